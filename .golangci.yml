@@ -37,7 +37,7 @@ linters:
     errcheck:
       exclude-functions:
         # A Printer keeps its first error and reports it from Flush.
-        - (*github.com/agent-history/agent-history/internal/term.Printer).Write
+        - (*github.com/agent-history/agent-history/internal/base/term.Printer).Write
         - (*database/sql.Tx).Rollback
     forbidigo:
       analyze-types: true
@@ -101,7 +101,7 @@ linters:
           files:
             - "!**/cmd/**"
             - "!**/benchmarks/**"
-            - "!**/internal/cli/**"
+            - "!**/internal/front/cli/**"
             - "!$test"
           deny:
             - { pkg: github.com/agent-history/agent-history/internal/cli, desc: only cmd starts the command line }
@@ -112,7 +112,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # Programs and test support own their process.
-      - path: (^cmd/|^benchmarks/|^e2e/|^internal/golden/|_test\.go$)
+      - path: (^cmd/|^benchmarks/|^e2e/|^internal/testing/golden/|_test\.go$)
         linters: [forbidigo]
       - path: _test\.go$
         linters: [gocognit, unparam]

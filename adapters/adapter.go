@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/jsonl"
+	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/project"
-	"github.com/agent-history/agent-history/internal/redact"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/redact"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/model"
 )
 

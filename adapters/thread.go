@@ -7,7 +7,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/agent-history/agent-history/internal/plain"
+	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/agent-history/agent-history/internal/jsonl"
-	"github.com/agent-history/agent-history/internal/regular"
+	"github.com/agent-history/agent-history/internal/base/jsonl"
+	"github.com/agent-history/agent-history/internal/base/regular"
 	"github.com/agent-history/agent-history/model"
 )
 

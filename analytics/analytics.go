@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/price"
+	"github.com/agent-history/agent-history/internal/base/price"
 	"github.com/agent-history/agent-history/model"
 )
 

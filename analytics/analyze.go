@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/price"
+	"github.com/agent-history/agent-history/internal/base/price"
 )
 
 // A Bill splits a cost in US dollars by kind of token.

@@ -3,7 +3,7 @@ package analytics
 import (
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/price"
+	"github.com/agent-history/agent-history/internal/base/price"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agent-history/agent-history/internal/price"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/price"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/failure"
 	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/work/failure"
 	"github.com/agent-history/agent-history/model"
 )
 

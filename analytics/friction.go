@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/term"
 )
 
 // A Pattern is a finding that recurs in the sessions of one project.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/price"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/price"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/price"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/price"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/model"
 )
 

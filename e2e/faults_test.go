@@ -13,7 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/agent-history/agent-history/internal/sqlitero/sqlitetest"
+	"github.com/agent-history/agent-history/internal/testing/sqlitetest"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
 
-	"github.com/agent-history/agent-history/internal/plain"
+	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/model"
 )
 

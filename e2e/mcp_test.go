@@ -14,7 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/agent-history/agent-history/internal/plain"
+	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/fixtures"
-	"github.com/agent-history/agent-history/internal/wreck"
+	"github.com/agent-history/agent-history/internal/base/wreck"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/agent-history/agent-history/internal/team/pgtest"
+	"github.com/agent-history/agent-history/internal/testing/pgtest"
 	"github.com/agent-history/agent-history/model"
 )
 

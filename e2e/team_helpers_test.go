@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/tidwall/gjson"
 
-	"github.com/agent-history/agent-history/internal/team/pgtest"
+	"github.com/agent-history/agent-history/internal/testing/pgtest"
 )
 
 // The projects of the tests. Only Codex records a remote.

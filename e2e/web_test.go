@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/agent-history/agent-history/fixtures"
-	"github.com/agent-history/agent-history/internal/browsertest"
+	"github.com/agent-history/agent-history/internal/testing/browsertest"
 	"github.com/agent-history/agent-history/model"
 )
 

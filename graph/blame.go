@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/model"
 )
 

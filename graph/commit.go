@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/gitstate"
-	"github.com/agent-history/agent-history/internal/plain"
+	"github.com/agent-history/agent-history/internal/base/gitstate"
+	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
 )

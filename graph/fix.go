@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/failure"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/work/failure"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/failure"
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/speech"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/work/failure"
+	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
 

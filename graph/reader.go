@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/terms"
+	"github.com/agent-history/agent-history/internal/text/terms"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
 )
 
 // A folder is a working folder, and what is known of its project.

@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/regular"
+	"github.com/agent-history/agent-history/internal/base/regular"
 	"github.com/agent-history/agent-history/model"
 )
 

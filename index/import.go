@@ -8,7 +8,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/model"
 )
 

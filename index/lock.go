@@ -9,8 +9,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/sqlitero"
 )
 
 // lockRetry is how often a process that waits to write asks again.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/mattn/go-sqlite3"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/wreck"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/wreck"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
 )
 
 // applicationID marks a database as ours: "AHIX".

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/model"
 )
 

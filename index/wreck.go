@@ -8,7 +8,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/wreck"
+	"github.com/agent-history/agent-history/internal/base/wreck"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/agent-history/agent-history/internal/project"
-	"github.com/agent-history/agent-history/internal/redact"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/redact"
 )
 
 // A sample is one command as it was run.

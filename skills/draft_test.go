@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/agent-history/agent-history/fixtures"
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/golden"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/testing/golden"
 	"github.com/agent-history/agent-history/model"
 	"github.com/agent-history/agent-history/skills"
 )

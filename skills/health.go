@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/model"
 )
 

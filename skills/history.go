@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/project"
-	"github.com/agent-history/agent-history/internal/speech"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/skills"
 )
 

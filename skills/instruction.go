@@ -7,10 +7,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/redact"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/redact"
 	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/internal/speech"
+	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/internal/terms"
+	"github.com/agent-history/agent-history/internal/text/terms"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/terms"
+	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
 // taskVerbs are the words that can open a name.

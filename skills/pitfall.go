@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/failure"
-	"github.com/agent-history/agent-history/internal/plain"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/work/failure"
 	"github.com/agent-history/agent-history/model"
 )
 

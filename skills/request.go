@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/speech"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/work/speech"
 )
 
 // particulars match what ties a request to one occasion.

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/agent-history/agent-history/internal/speech"
-	"github.com/agent-history/agent-history/internal/terms"
+	"github.com/agent-history/agent-history/internal/text/terms"
+	"github.com/agent-history/agent-history/internal/work/speech"
 )
 
 // People say what they want first; what follows are the particulars of one case.

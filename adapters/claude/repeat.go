@@ -4,7 +4,7 @@ import (
 	"hash/crc32"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/jsonl"
+	"github.com/agent-history/agent-history/internal/base/jsonl"
 )
 
 // repeated reports whether the file holds a message already. Some releases write

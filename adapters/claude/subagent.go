@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/jsonl"
+	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/jsonl"
+	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
 

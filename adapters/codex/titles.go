@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/jsonl"
+	"github.com/agent-history/agent-history/internal/base/jsonl"
 )
 
 const titlesFile = "session_index.jsonl"

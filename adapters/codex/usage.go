@@ -2,7 +2,7 @@ package codex
 
 import (
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/jsonl"
+	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/jsonl"
-	"github.com/agent-history/agent-history/internal/plain"
+	"github.com/agent-history/agent-history/internal/base/jsonl"
+	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -34,7 +34,7 @@ import (
 	"sync/atomic"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/sqlitero"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/sqlitero"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/regular"
+	"github.com/agent-history/agent-history/internal/base/regular"
 	"github.com/agent-history/agent-history/model"
 )
 

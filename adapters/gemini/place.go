@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agent-history/agent-history/internal/jsonl"
+	"github.com/agent-history/agent-history/internal/base/jsonl"
 )
 
 // maxNesting only ends a circle of subagents.

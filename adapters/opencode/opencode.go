@@ -35,7 +35,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/sqlitero"
 	"github.com/agent-history/agent-history/model"
 )
 

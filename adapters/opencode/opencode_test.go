@@ -16,7 +16,7 @@ import (
 
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/adapters/adaptertest"
-	"github.com/agent-history/agent-history/internal/sqlitero/sqlitetest"
+	"github.com/agent-history/agent-history/internal/testing/sqlitetest"
 	"github.com/agent-history/agent-history/model"
 )
 

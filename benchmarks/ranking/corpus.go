@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/config"
+	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/ops"
 	"github.com/agent-history/agent-history/internal/search"
-	"github.com/agent-history/agent-history/internal/terms"
+	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
 // depth is how far down an answer still counts.

@@ -13,7 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/agent-history/agent-history/internal/team"
-	"github.com/agent-history/agent-history/internal/team/pgtest"
+	"github.com/agent-history/agent-history/internal/testing/pgtest"
 	"github.com/agent-history/agent-history/model"
 )
 

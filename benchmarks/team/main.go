@@ -19,7 +19,7 @@ import (
 	"os/signal"
 	"path/filepath"
 
-	"github.com/agent-history/agent-history/internal/team/pgtest"
+	"github.com/agent-history/agent-history/internal/testing/pgtest"
 )
 
 func main() {

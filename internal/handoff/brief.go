@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/claim"
-	"github.com/agent-history/agent-history/internal/gitstate"
+	"github.com/agent-history/agent-history/internal/base/gitstate"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/project"
-	"github.com/agent-history/agent-history/internal/term"
 )
 
 // DefaultBudget is the usual size of a brief, in tokens.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/project"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/failure"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/work/failure"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/base/safefile"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/safefile"
 )
 
 // FileName is where a project keeps its newest checkpoint, for agents that have

@@ -11,10 +11,10 @@ import (
 
 	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/fixtures/fixturetest"
-	"github.com/agent-history/agent-history/internal/golden"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/handoff"
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/testing/golden"
 	"github.com/agent-history/agent-history/model"
 )
 

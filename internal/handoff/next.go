@@ -3,7 +3,7 @@ package handoff
 import (
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/speech"
+	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/claim"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/model"
 )
 

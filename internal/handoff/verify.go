@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/gitstate"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/gitstate"
+	"github.com/agent-history/agent-history/internal/base/term"
 )
 
 // Changes are what happened in the repository after a session ended.

@@ -3,7 +3,7 @@ package memory
 import (
 	"context"
 
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
 )
 
 // A Checkpoint is a brief that someone chose to keep, with their note on it.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"github.com/agent-history/agent-history/internal/terms"
+	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
 // An Edit says what became of a run of text.

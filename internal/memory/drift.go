@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/gitstate"
-	"github.com/agent-history/agent-history/internal/project"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/gitstate"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/term"
 )
 
 // Drift says how far a worktree has moved since an entry was saved.

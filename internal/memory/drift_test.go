@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/gittest"
 	"github.com/agent-history/agent-history/internal/memory"
+	"github.com/agent-history/agent-history/internal/testing/gittest"
 )
 
 func TestDrift(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/project"
-	"github.com/agent-history/agent-history/internal/terms"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
 // NoBase is the base of a handoff whose author looked and found none.

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/project"
-	"github.com/agent-history/agent-history/internal/redact"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/redact"
 )
 
 // purgedTopic holds, for a project, the id of the Python tool's checkpoint that

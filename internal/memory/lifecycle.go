@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
 )
 
 const (

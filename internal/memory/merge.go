@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
 )
 
 // maxSkew is how far ahead another machine's clock may be. A wrong time zone

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
 )
 
 // Weeks is how far back activity is charted.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
 )
 
 // The weights of a note's rank. Each multiplies a value from 0 to 1.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
 )
 
 // A Record is a small fact that another feature keeps about this machine: a

@@ -5,8 +5,8 @@ import (
 	"database/sql"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
 )
 
 // Purge deletes the handoffs, checkpoints, autosaves and notes of p, and

@@ -11,8 +11,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/wreck"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/wreck"
 )
 
 // ErrDamaged is in the chain of an error that [Store.Salvage] can put right.

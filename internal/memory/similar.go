@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agent-history/agent-history/internal/terms"
+	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
 // maxWords bounds the work that a pasted page of text can cause.

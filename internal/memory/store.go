@@ -27,9 +27,9 @@ import (
 
 	"github.com/mattn/go-sqlite3"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/regular"
-	"github.com/agent-history/agent-history/internal/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/sqlitero"
 )
 
 // FileName is the store's name in our home folder.

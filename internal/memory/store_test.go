@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/project"
 )
 
 func TestReadingCreatesNothing(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
 )
 
 // Mask hides the secrets in an entry that is about to reach other people,

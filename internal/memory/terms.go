@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/terms"
+	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
 // The table entry_terms finds entries by their terms. It is derived: each write

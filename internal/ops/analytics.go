@@ -7,8 +7,8 @@ import (
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/report"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/render/report"
 )
 
 func analyticsArea() Area {

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/analytics"
-	"github.com/agent-history/agent-history/internal/regular"
-	"github.com/agent-history/agent-history/internal/report"
-	"github.com/agent-history/agent-history/internal/safefile"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/safefile"
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/render/report"
 )
 
 type reportArgs struct {

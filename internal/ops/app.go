@@ -8,9 +8,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/agent-history/agent-history/internal/config"
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/redact"
+	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/redact"
 )
 
 // An App is what operations run against. It serves one command or one

@@ -5,8 +5,8 @@ import (
 	"context"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/term"
 )
 
 // Interactive reports whether a person is there to answer questions.

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/hook"
-	"github.com/agent-history/agent-history/internal/project"
-	"github.com/agent-history/agent-history/internal/term"
-	"github.com/agent-history/agent-history/internal/transcript"
-	"github.com/agent-history/agent-history/internal/wreck"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/wreck"
+	"github.com/agent-history/agent-history/internal/front/hook"
+	"github.com/agent-history/agent-history/internal/render/transcript"
 	"github.com/agent-history/agent-history/model"
 )
 

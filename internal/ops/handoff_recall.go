@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/handoff"
-	"github.com/agent-history/agent-history/internal/recall"
+	"github.com/agent-history/agent-history/internal/search/recall"
 )
 
 type recallArgs struct {

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/transcript"
+	"github.com/agent-history/agent-history/internal/render/transcript"
 )
 
 func historyArea() Area {

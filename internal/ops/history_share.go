@@ -5,12 +5,12 @@ import (
 	"reflect"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/document"
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/redact"
-	"github.com/agent-history/agent-history/internal/term"
-	"github.com/agent-history/agent-history/internal/transcript"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/redact"
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/render/document"
+	"github.com/agent-history/agent-history/internal/render/transcript"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/plain"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/plain"
 )
 
 // An Input collects the arguments of one call. Every surface hands values over

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/handoff/snapshot"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
-	"github.com/agent-history/agent-history/internal/project"
-	"github.com/agent-history/agent-history/internal/snapshot"
 )
 
 func memoryArea() Area {

@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
-	"github.com/agent-history/agent-history/internal/project"
 )
 
 // Memory returns the store of what people and agents have saved.

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/instructions"
-	"github.com/agent-history/agent-history/internal/project"
-	"github.com/agent-history/agent-history/internal/safefile"
-	"github.com/agent-history/agent-history/internal/snapshot"
-	"github.com/agent-history/agent-history/internal/snapshot/files"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/safefile"
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/handoff/snapshot"
+	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
+	"github.com/agent-history/agent-history/internal/rules/instructions"
 	"github.com/agent-history/agent-history/model"
 )
 

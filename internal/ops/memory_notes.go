@@ -5,10 +5,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
-	"github.com/agent-history/agent-history/internal/project"
 )
 
 func noteOps() []Op {

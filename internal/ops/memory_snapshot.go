@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/claim"
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/gitstate"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/gitstate"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/handoff"
+	"github.com/agent-history/agent-history/internal/handoff/claim"
+	"github.com/agent-history/agent-history/internal/handoff/snapshot"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/project"
-	"github.com/agent-history/agent-history/internal/snapshot"
-	"github.com/agent-history/agent-history/internal/term"
 )
 
 func snapshotOps() []Op {

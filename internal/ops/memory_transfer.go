@@ -7,10 +7,10 @@ import (
 	"os"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/safefile"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/memory/view"
-	"github.com/agent-history/agent-history/internal/safefile"
-	"github.com/agent-history/agent-history/internal/term"
 	"github.com/agent-history/agent-history/internal/transfer"
 )
 

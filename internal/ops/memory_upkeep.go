@@ -6,11 +6,11 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/wreck"
+	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
-	"github.com/agent-history/agent-history/internal/project"
-	"github.com/agent-history/agent-history/internal/snapshot/files"
-	"github.com/agent-history/agent-history/internal/wreck"
 )
 
 func upkeepOps() []Op {

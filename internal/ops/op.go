@@ -9,9 +9,9 @@ import (
 	"runtime/debug"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/term"
 )
 
 // A Surface is a way of reaching the operations.

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/fixtures"
-	"github.com/agent-history/agent-history/internal/config"
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/term"
 )
 
 // scratchApp returns an App with an empty home, at the time of the fixtures.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/plain"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/plain"
 )
 
 // maxDays keeps a date that is counted back within the years that have history.

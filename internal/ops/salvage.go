@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/term"
 )
 
 // salvage replaces a damaged index and fills the new one. Another process may

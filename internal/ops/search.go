@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
-	"github.com/agent-history/agent-history/internal/project"
 	"github.com/agent-history/agent-history/internal/search"
-	"github.com/agent-history/agent-history/internal/term"
 )
 
 // savedHits is how many handoffs and notes a search shows beside the sessions.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/term"
 )
 
 // Served returns the operations of the HTTP surface: the tools that change

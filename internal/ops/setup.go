@@ -4,13 +4,13 @@ import (
 	"context"
 	"os"
 
-	"github.com/agent-history/agent-history/internal/doctor"
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/instructions"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/rules"
+	"github.com/agent-history/agent-history/internal/rules/instructions"
 	"github.com/agent-history/agent-history/internal/setup"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/setup/doctor"
 )
 
 func setupArea() Area {

@@ -3,7 +3,7 @@ package ops
 import (
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/config"
+	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/model"
 )
 

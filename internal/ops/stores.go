@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/agents"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/agent"
+	"github.com/agent-history/agent-history/internal/base/project"
 )
 
 // Index returns the index, brought up to date. In a server with a large history

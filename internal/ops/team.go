@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/team"
-	"github.com/agent-history/agent-history/internal/term"
 )
 
 func teamArea() Area {

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/team"
-	"github.com/agent-history/agent-history/internal/term"
 )
 
 type teamPushArgs struct {

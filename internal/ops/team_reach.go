@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/search"
 	"github.com/agent-history/agent-history/internal/team"
 	"github.com/agent-history/agent-history/model"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/project"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -14,9 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/instructions"
-	"github.com/agent-history/agent-history/internal/redact"
-	"github.com/agent-history/agent-history/internal/speech"
+	"github.com/agent-history/agent-history/internal/base/redact"
+	"github.com/agent-history/agent-history/internal/rules/instructions"
+	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
 

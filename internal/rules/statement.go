@@ -7,9 +7,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agent-history/agent-history/internal/instructions"
-	"github.com/agent-history/agent-history/internal/speech"
-	"github.com/agent-history/agent-history/internal/terms"
+	"github.com/agent-history/agent-history/internal/rules/instructions"
+	"github.com/agent-history/agent-history/internal/text/terms"
+	"github.com/agent-history/agent-history/internal/work/speech"
 )
 
 // A Statement is a list item or a sentence of an instruction file.

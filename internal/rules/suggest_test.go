@@ -15,7 +15,7 @@ import (
 	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/fixtures/fixturetest"
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/config"
+	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/rules"
 	"github.com/agent-history/agent-history/model"
 )

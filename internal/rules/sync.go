@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/instructions"
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/safefile"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/safefile"
+	"github.com/agent-history/agent-history/internal/rules/instructions"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/instructions"
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/project"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/rules/instructions"
 	"github.com/agent-history/agent-history/model"
 )
 

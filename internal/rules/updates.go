@@ -10,9 +10,9 @@ import (
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/failure"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/work/failure"
 	"github.com/agent-history/agent-history/model"
 )
 

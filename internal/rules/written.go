@@ -3,9 +3,9 @@ package rules
 import (
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/config"
-	"github.com/agent-history/agent-history/internal/instructions"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/rules/instructions"
 )
 
 // A shelf holds the instruction files of projects, each read when first needed.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
 )
 
 // A kindSet says which text is searched: a bit for each role, and one each for

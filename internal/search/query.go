@@ -6,7 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/agent-history/agent-history/internal/terms"
+	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
 // A query is what the user typed, taken apart. No text is a syntax error: only

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/model"
 )
 

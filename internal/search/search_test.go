@@ -11,10 +11,10 @@ import (
 	"github.com/agent-history/agent-history/adapters/claude"
 	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/golden"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/search"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/testing/golden"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/sahilm/fuzzy"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/terms"
+	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/graph"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/search"
-	"github.com/agent-history/agent-history/internal/term"
 )
 
 func TestGraphWidens(t *testing.T) {

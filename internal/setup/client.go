@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/hook"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/front/hook"
 )
 
 // A Client is a program that we connect to, described as data. A part without

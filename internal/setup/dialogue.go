@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/term"
 )
 
 // A dialogue puts the questions of a setup. Its answers go to the Installer,

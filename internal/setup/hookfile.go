@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/agent-history/agent-history/internal/hook"
-	"github.com/agent-history/agent-history/internal/jsonedit"
+	"github.com/agent-history/agent-history/internal/base/jsonedit"
+	"github.com/agent-history/agent-history/internal/front/hook"
 )
 
 // A handler is a hook in any of the JSON layouts, or a group of hooks.

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/agent-history/agent-history/internal/jsonedit"
+	"github.com/agent-history/agent-history/internal/base/jsonedit"
 )
 
 // hookFiles draws Claude Code's settings with any mix of other people's hooks and

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agent-history/agent-history/internal/hook"
+	"github.com/agent-history/agent-history/internal/front/hook"
 	"github.com/agent-history/agent-history/internal/shell"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/hook"
-	"github.com/agent-history/agent-history/internal/jsonedit"
-	"github.com/agent-history/agent-history/internal/regular"
+	"github.com/agent-history/agent-history/internal/base/jsonedit"
+	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/front/hook"
 )
 
 // A Link is how a client is connected now.

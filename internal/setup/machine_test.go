@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/agent-history/agent-history/internal/config"
+	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/memory"
 )
 

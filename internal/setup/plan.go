@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/regular"
-	"github.com/agent-history/agent-history/internal/safefile"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/safefile"
 )
 
 // An Action is what happens to a file.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/jsonedit"
-	"github.com/agent-history/agent-history/internal/tomledit"
+	"github.com/agent-history/agent-history/internal/base/jsonedit"
+	"github.com/agent-history/agent-history/internal/base/tomledit"
 )
 
 // A serverRow says how a client lists its MCP servers.

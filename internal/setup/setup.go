@@ -19,9 +19,9 @@ import (
 	"context"
 	"path/filepath"
 
-	"github.com/agent-history/agent-history/internal/config"
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/hook"
+	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/front/hook"
 	"github.com/agent-history/agent-history/internal/memory"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agent-history/agent-history/internal/golden"
-	"github.com/agent-history/agent-history/internal/hook"
+	"github.com/agent-history/agent-history/internal/front/hook"
+	"github.com/agent-history/agent-history/internal/testing/golden"
 )
 
 // lived is a home whose settings have comments, other people's entries, and

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/hook"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/front/hook"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/project"
 )
 
 // Our lists of records.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agent-history/agent-history/internal/regular"
-	"github.com/agent-history/agent-history/internal/tomledit"
+	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/tomledit"
 )
 
 // Codex runs a hook only once the user has approved it, which it notes in

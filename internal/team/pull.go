@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/fail"
+	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/model"
 )

@@ -10,8 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/project"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/jsonl"
+	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/internal/transfer"
 	"github.com/agent-history/agent-history/model"
 )

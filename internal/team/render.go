@@ -3,9 +3,9 @@ package team
 import (
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/term"
-	"github.com/agent-history/agent-history/internal/transcript"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/render/transcript"
 )
 
 // Joined is the outcome of naming a server.

@@ -11,8 +11,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/jsonl"
-	"github.com/agent-history/agent-history/internal/terms"
+	"github.com/agent-history/agent-history/internal/base/jsonl"
+	"github.com/agent-history/agent-history/internal/text/terms"
 	"github.com/agent-history/agent-history/internal/transfer"
 	"github.com/agent-history/agent-history/model"
 )

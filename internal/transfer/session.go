@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/project"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/model"
 )
 

@@ -29,8 +29,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/agent-history/agent-history/internal/fail"
-	"github.com/agent-history/agent-history/internal/jsonl"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/jsonl"
 )
 
 const (

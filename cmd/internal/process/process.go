@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/cli"
-	"github.com/agent-history/agent-history/internal/config"
+	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/internal/front/cli"
 )
 
 // version is set by a release build, with -ldflags "-X".

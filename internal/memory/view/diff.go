@@ -3,8 +3,8 @@ package view
 import (
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/term"
 )
 
 // Diff compares two handoffs word by word.

@@ -5,10 +5,10 @@ package view
 import (
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/claim"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/term"
 	"github.com/agent-history/agent-history/model"
 )
 

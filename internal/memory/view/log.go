@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/model"
 )
 

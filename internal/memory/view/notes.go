@@ -3,9 +3,9 @@ package view
 import (
 	"fmt"
 
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/term"
 )
 
 // Notes is a ranked list of notes.

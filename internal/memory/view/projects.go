@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/term"
 )
 
 // Stats charts the handoffs of one project.

@@ -1,7 +1,7 @@
 package view
 
 import (
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/transfer"
 )
 

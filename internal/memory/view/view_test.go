@@ -5,11 +5,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/golden"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/term"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
-	"github.com/agent-history/agent-history/internal/plain"
-	"github.com/agent-history/agent-history/internal/term"
+	"github.com/agent-history/agent-history/internal/testing/golden"
 )
 
 var (

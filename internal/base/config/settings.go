@@ -1,0 +1,84 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/price"
+	"github.com/agent-history/agent-history/internal/base/regular"
+)
+
+// Settings are the contents of config.toml. A feature that has settings adds
+// its section here, and to docs/configuration.md.
+type Settings struct {
+	Exclude Exclusions `toml:"exclude"` // projects that are never read
+	Roots   Roots      `toml:"roots"`   // places to read besides the usual ones
+
+	Prices map[string]price.Override `toml:"prices"` // by model id
+}
+
+// SettingsPath returns the path of config.toml.
+func (e Env) SettingsPath() string { return filepath.Join(e.DataDir(), "config.toml") }
+
+// Settings reads config.toml, which need not exist. An unknown key is an error:
+// a misspelt "exclude" must not let a project in.
+func (e Env) Settings() (Settings, error) {
+	path := e.SettingsPath()
+	data, err := regular.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return Settings{}, nil
+	}
+	if err != nil {
+		return Settings{}, fail.New(fail.Refused, "read settings: %w", err).Try("correct that, or move the file away")
+	}
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		return Settings{}, fail.New(fail.Refused, "%s is in UTF-16", path).Try("save it as UTF-8")
+	}
+	var s Settings
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&s); err != nil {
+		return Settings{}, explain(path, err)
+	}
+	if err := s.Exclude.prepare(e); err != nil {
+		return Settings{}, fail.New(fail.Refused, "%s: %w", path, err).Try(settingsHint)
+	}
+	if _, err := price.New(s.Prices); err != nil {
+		return Settings{}, fail.New(fail.Refused, "%s: %w", path, err).Try("give input and output in US dollars per million tokens")
+	}
+	for _, roots := range [][]string{s.Roots.Claude, s.Roots.Codex, s.Roots.Gemini, s.Roots.OpenCode, s.Roots.CursorEditor, s.Roots.CursorCLI} {
+		for _, root := range roots {
+			if !strings.HasPrefix(root, "~") && !filepath.IsAbs(root) {
+				return Settings{}, fail.New(fail.Refused, "%s: the root %q is relative", path, root).Try("give an absolute path, or one that starts with ~")
+			}
+		}
+	}
+	return s, nil
+}
+
+const settingsHint = `correct the file; a list looks like this: exclude = ["~/clients/*", "diary"]`
+
+// explain turns the decoder's error into one that starts with file and line.
+func explain(path string, err error) error {
+	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(strict.Errors) > 0 {
+		line, _ := strict.Errors[0].Position()
+		key := strings.Join(strict.Errors[0].Key(), ".")
+		return fail.New(fail.Refused, "%s:%d: unknown setting %q", path, line, key).Try("docs/configuration.md lists the settings")
+	}
+	problem := strings.TrimPrefix(err.Error(), "toml: ")
+	if strings.HasPrefix(problem, "cannot decode TOML") {
+		problem = "the value has the wrong type" // the rest names our Go types
+	}
+	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := decode.Position()
+		path = fmt.Sprintf("%s:%d", path, line)
+	}
+	return fail.New(fail.Refused, "%s: %s", path, problem).Try(settingsHint)
+}

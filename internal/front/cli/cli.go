@@ -1,0 +1,157 @@
+// Package cli is the command line: one command for each operation.
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/front/hook"
+	"github.com/agent-history/agent-history/internal/ops"
+)
+
+const program = "agent-history"
+
+// The exit codes.
+const (
+	exitOK          = 0
+	exitFailure     = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// An exitCode is a failure that has been reported already.
+type exitCode int //nolint:errname // it reads as what it holds
+
+func (exitCode) Error() string { return "failed" }
+
+// Main runs a command line, without the program's name, and returns the exit code.
+func Main(ctx context.Context, env config.Env, args []string) int {
+	// Hooks run on every tool call of an agent: "hook" is dispatched here, before
+	// any command is built.
+	if namesHook(args) {
+		hook.Run(ctx, env, ops.NewApp(env, ops.CLI), hook.ParseArgs(args[1:]))
+		return exitOK
+	}
+	if len(args) == 0 {
+		args = []string{"serve"}
+	}
+	if namesDemoCommand(args) {
+		return inDemo(ctx, env, args[1:])
+	}
+	root := newRoot(env, args)
+	root.SetArgs(protectText(root, args))
+	cmd, err := root.ExecuteContextC(ctx)
+	if code, reported := errors.AsType[exitCode](err); reported {
+		return int(code)
+	}
+	switch {
+	case err == nil:
+		return exitOK
+	case ctx.Err() != nil:
+		return exitInterrupted
+	}
+	// Operations report their own errors, so this one is about the command line.
+	hint := "see `" + cmd.CommandPath() + " --help`"
+	if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && cmd.Annotations[takesText] != "" {
+		hint = "if it is text, put it after `--`; else " + hint
+	}
+	return report(env, fail.New(fail.Usage, "%s", strings.TrimSpace(err.Error())).Try("%s", hint))
+}
+
+// report prints an error and returns its exit code.
+func report(env config.Env, err error) int {
+	p := term.New(env.Stderr, term.Detect(env, env.Stderr))
+	p.Printf("%s %s\n", term.Bad(program+":"), fail.Explain(err))
+	_ = p.Flush() // there is nowhere left to report that
+	if fail.KindOf(err) == fail.Usage {
+		return exitUsage
+	}
+	return exitFailure
+}
+
+// newRoot builds the tree of commands. Only those that args mention get their
+// flags, so that no run pays for all of them.
+func newRoot(env config.Env, args []string) *cobra.Command {
+	root := &cobra.Command{
+		Use:   program,
+		Short: "Search and reuse what your coding agents have done.",
+		Long: "Search and reuse what Claude Code, Codex, Gemini CLI, OpenCode and Cursor have done on this machine.\n" +
+			"Without a command, it serves MCP on standard input and output.",
+		Example:       indent("agent-history search \"redis timeout\"\nagent-history sessions --project .\nagent-history demo"),
+		Version:       env.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(env.Stdin)
+	root.SetOut(env.Stdout)
+	root.SetErr(env.Stderr)
+	root.PersistentFlags().Bool("json", false, "print one JSON object")
+
+	for _, area := range areas() {
+		for _, op := range area.Ops {
+			if !op.On(ops.CLI) {
+				continue
+			}
+			words := strings.Fields(op.Command)
+			if !root.ContainsGroup(area.Title) {
+				root.AddGroup(&cobra.Group{ID: area.Title, Title: area.Title + ":"})
+			}
+			cmd := place(root, words)
+			cmd.Short = strings.TrimSuffix(op.Summary, ".")
+			if top := place(root, words[:1]); top.GroupID == "" || top == cmd {
+				top.GroupID = area.Title
+			}
+			if slices.Contains(args, words[0]) {
+				bind(env, cmd, op)
+			}
+		}
+	}
+	describeGroups(root)
+	root.SetHelpCommandGroupID(frontEndsTitle)
+	root.SetCompletionCommandGroupID(frontEndsTitle)
+	return root
+}
+
+// place returns the command at a path of words, adding what is missing. Until
+// an operation is bound to it, a command only leads to its subcommands.
+func place(parent *cobra.Command, words []string) *cobra.Command {
+	if len(words) == 0 {
+		return parent
+	}
+	siblings := parent.Commands()
+	if i := slices.IndexFunc(siblings, func(c *cobra.Command) bool { return c.Name() == words[0] }); i >= 0 {
+		return place(siblings[i], words[1:])
+	}
+	cmd := &cobra.Command{Use: words[0], Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	parent.AddCommand(cmd)
+	return place(cmd, words[1:])
+}
+
+// describeGroups sums up each command that only leads to others.
+func describeGroups(root *cobra.Command) {
+	for _, cmd := range root.Commands() {
+		if cmd.Short != "" {
+			continue
+		}
+		var names []string
+		for _, sub := range cmd.Commands() {
+			names = append(names, sub.Name())
+			if cmd.Example == "" {
+				cmd.Example = sub.Example
+			}
+		}
+		cmd.Short = "Subcommands: " + strings.Join(names, ", ")
+	}
+}
+
+func indent(text string) string {
+	return "  " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n  ")
+}

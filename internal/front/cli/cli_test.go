@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/spf13/cobra"
+
+	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/ops"
+)
+
+func testEnv(t *testing.T, stdin string) (env config.Env, stdout *bytes.Buffer) {
+	t.Helper()
+	home, stdout := t.TempDir(), &bytes.Buffer{}
+	return config.Env{
+		Home: home, Dir: home, Now: time.Now, Zone: time.UTC,
+		Stdin: strings.NewReader(stdin), Stdout: stdout, Stderr: &bytes.Buffer{},
+	}, stdout
+}
+
+// Binding a command's flags panics if two share a name or a letter.
+func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
+	var seen []string
+	for _, area := range areas() {
+		for _, op := range area.Ops {
+			if !op.On(ops.CLI) {
+				continue
+			}
+			if slices.Contains(seen, op.Command) {
+				t.Errorf("%s is declared twice", op.Command)
+			}
+			seen = append(seen, op.Command)
+			env, help := testEnv(t, "")
+			code := Main(t.Context(), env, append(strings.Fields(op.Command), "--help"))
+			_, examples, _ := strings.Cut(help.String(), "Examples:")
+			if code != exitOK || !strings.Contains(examples, program+" "+op.Command) || !strings.Contains(examples, "--json") {
+				t.Errorf("%s --help exits with %d, or lacks an example or --json:\n%s", op.Command, code, help)
+			}
+		}
+	}
+}
+
+type findArgs struct {
+	Query   string      `json:"query" arg:"QUERY..." stdin:"piped"`
+	Max     int         `json:"max_results" short:"n" default:"5"`
+	Rules   []string    `json:"rules" flag:"rule"`
+	Sources ops.Sources `json:"sources"`
+	Exact   bool        `json:"exact"`
+}
+
+func (findArgs) WriteText(*term.Printer) {}
+
+func TestCommandLines(t *testing.T) {
+	for _, c := range []struct {
+		args  []string
+		stdin string
+		want  findArgs // zero if the line is refused
+	}{
+		{args: []string{"pool", "timeout", "-n", "3"}, want: findArgs{Query: "pool timeout", Max: 3}},
+		{args: []string{"-n3", "--exact", "rm", "-rf", "-name"}, want: findArgs{Query: "rm -rf -name", Max: 3, Exact: true}},
+		{args: []string{"-v"}, want: findArgs{Query: "-v", Max: 5}},
+		{args: []string{"--- FAIL: TestX"}, want: findArgs{Query: "--- FAIL: TestX", Max: 5}},
+		{args: []string{"--max-results=0", "--", "--exact", "-n"}, want: findArgs{Query: "--exact -n"}},
+		{args: []string{"x", "--rule", "a, b", "--rule", "-c"}, want: findArgs{Query: "x", Max: 5, Rules: []string{"a, b", "-c"}}},
+		{args: []string{"x", "--sources", "Codex", "--sources", "claude"}, want: findArgs{Query: "x", Max: 5, Sources: ops.Sources{"claude", "codex"}}},
+		{args: []string{"-"}, stdin: "\uFEFFpiped\r\n", want: findArgs{Query: "piped", Max: 5}},
+		{stdin: "piped\n", want: findArgs{Query: "piped", Max: 5}},
+		{args: []string{"x", "--exatc"}},
+		{args: []string{"x", "-n"}},
+		{args: []string{"x", "-n", "-1"}},
+		{},
+	} {
+		var got findArgs
+		env, _ := testEnv(t, c.stdin)
+		root := &cobra.Command{Use: program, SilenceErrors: true, SilenceUsage: true}
+		bind(env, place(root, []string{"find"}), ops.Define(ops.Spec{Command: "find"},
+			func(_ context.Context, _ *ops.App, in findArgs) (findArgs, error) { got = in; return in, nil }))
+		root.SetArgs(protectText(root, append([]string{"find"}, c.args...)))
+		err := root.ExecuteContext(t.Context())
+		if diff := cmp.Diff(c.want, got); diff != "" || (err != nil) != (c.want.Query == "") {
+			t.Errorf("find %q: error %v\n%s", c.args, err, diff)
+		}
+	}
+}

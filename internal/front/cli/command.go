@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/ops"
+)
+
+// A command runs one operation.
+type command struct {
+	env   config.Env
+	op    ops.Op
+	input *ops.Input
+	flags map[string]*flagValue
+}
+
+// bind makes cmd run op, with its help, flags and completions.
+func bind(env config.Env, cmd *cobra.Command, op ops.Op) {
+	c := &command{env: env, op: op, input: op.NewInput(ops.CLI), flags: map[string]*flagValue{}}
+	cmd.Long = op.Summary
+	if op.Details != "" {
+		cmd.Long += "\n\n" + wrap(op.Details)
+	}
+	cmd.Example = indent(op.Example)
+	cmd.Flags().SortFlags = false
+
+	var positionals []ops.Param
+	for _, p := range c.input.Params() {
+		if p.Positional == "" {
+			c.flags[p.Name] = addFlag(env, cmd, p)
+			continue
+		}
+		if positionals = append(positionals, p); len(positionals) == 1 {
+			cmd.Long += "\n\nArguments:"
+		}
+		cmd.Use += " " + placeholder(p)
+		cmd.Long += fmt.Sprintf("\n  %-10s %s", p.Positional, usage(p))
+		if p.Variadic && p.Type == ops.String {
+			cmd.Annotations = map[string]string{takesText: "true"}
+		}
+	}
+	switch {
+	case slices.ContainsFunc(positionals, func(p ops.Param) bool { return p.Variadic }):
+		cmd.Args = cobra.ArbitraryArgs
+	case len(positionals) > 0:
+		cmd.Args = cobra.MaximumNArgs(len(positionals))
+	default:
+		cmd.Args = onlyFlags
+	}
+	cmd.ValidArgsFunction = completePositionals(env, positionals)
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		asJSON, _ := cmd.Flags().GetBool("json") // the root defines it
+		err := c.run(cmd.Context(), words, asJSON)
+		if _, reported := errors.AsType[exitCode](err); err == nil || reported || cmd.Context().Err() != nil {
+			return err
+		}
+		return exitCode(report(env, err))
+	}
+}
+
+// onlyFlags refuses a word, which is a command only where there are some.
+func onlyFlags(cmd *cobra.Command, words []string) error {
+	if len(words) == 0 || cmd.HasSubCommands() {
+		return cobra.NoArgs(cmd, words)
+	}
+	return fmt.Errorf("%s takes only flags, and %q is none", cmd.CommandPath(), words[0])
+}
+
+func (c *command) run(ctx context.Context, words []string, asJSON bool) (err error) {
+	if err := c.collect(ctx, words); err != nil {
+		return err
+	}
+	app := ops.NewApp(c.env, ops.CLI)
+	app.JSON = asJSON
+	defer func() { err = errors.Join(err, app.Close()) }()
+
+	reply, err := c.op.Call(ctx, app, c.input)
+	defer app.Tell(func(p *term.Printer) {
+		for _, note := range reply.Notes {
+			p.Println(term.Warn("note:"), note)
+		}
+	})
+	switch {
+	case err != nil:
+	case asJSON:
+		err = reply.WriteJSON(c.env.Stdout)
+	default:
+		err = reply.WriteText(c.env.Stdout, term.Detect(c.env, c.env.Stdout))
+	}
+	if verdict, ok := reply.Result.(ops.Verdict); err == nil && ok && verdict.Failed() {
+		return exitCode(exitFailure)
+	}
+	return err
+}
+
+// collect hands the flags, the positional words and standard input to the operation.
+func (c *command) collect(ctx context.Context, words []string) error {
+	stdinRead := false
+	for _, p := range c.input.Params() {
+		var values []string
+		switch {
+		case p.Positional == "":
+			values = c.flags[p.Name].values
+		case len(words) == 0:
+		case !p.Variadic:
+			values, words = words[:1], words[1:]
+		case p.Type == ops.List:
+			values, words = words, nil
+		default:
+			values, words = []string{strings.Join(words, " ")}, nil
+		}
+		dash := p.Stdin != "" && len(values) == 1 && values[0] == "-"
+		if dash || p.Stdin == "piped" && values == nil && !term.IsTerminal(c.env.Stdin) {
+			if stdinRead {
+				return fail.New(fail.Usage, "%s: only one argument can come from standard input", p.Label())
+			}
+			text, err := readInput(ctx, c.env.Stdin)
+			if err != nil {
+				return err
+			}
+			values, stdinRead = []string{text}, true
+		}
+		if values != nil {
+			if err := c.input.Set(p.Name, values...); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// readInput reads an argument from standard input, and gives up when ctx ends.
+func readInput(ctx context.Context, stdin io.Reader) (string, error) {
+	const limit = 4 << 20 // far more than any argument that is accepted
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = io.ReadAll(io.LimitReader(stdin, limit+1))
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case err := <-done:
+		if err != nil {
+			return "", fmt.Errorf("read standard input: %w", err)
+		}
+	}
+	if len(data) > limit {
+		return "", fail.New(fail.Usage, "standard input holds more than 4 MiB").Try("pass only the part that matters")
+	}
+	return strings.TrimRight(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n"), nil
+}
+
+// wrap breaks long lines of prose for --help. Indented lines stay as they are.
+func wrap(text string) string {
+	const width = 88
+	var out []string
+	for line := range strings.SplitSeq(text, "\n") {
+		for len(line) > width && line[0] != ' ' {
+			at := strings.LastIndexByte(line[:width], ' ')
+			if at < 0 {
+				break
+			}
+			out, line = append(out, line[:at]), line[at+1:]
+		}
+		out = append(out, line)
+	}
+	return strings.Join(out, "\n")
+}

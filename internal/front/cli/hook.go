@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/front/hook"
+	"github.com/agent-history/agent-history/internal/ops"
+)
+
+// namesHook reports whether args run a hook, and do not just ask about one.
+func namesHook(args []string) bool {
+	return len(args) > 1 && args[0] == "hook" && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
+}
+
+type hookArgs struct {
+	Name     string  `json:"name" arg:"NAME" enum:"session-start,pre-compact,session-end,pre-tool-use,post-tool-use,stop" help:"the hook"`
+	Source   string  `json:"source" default:"claude" enum:"claude,codex,gemini,opencode,cursor,copilot,vscode,junie" help:"the client that runs the hook"`
+	Project  string  `json:"project" help:"the project's folder, if the payload names none"`
+	Exclude  *string `json:"exclude_source" help:"agents whose sessions stay out of the brief, or none; by default the client itself"`
+	Sessions int     `json:"sessions" default:"1" help:"sessions in the brief"`
+}
+
+// hookOp describes the command. [Main] runs it without coming here, unless a flag
+// stands before it.
+func hookOp() ops.Op {
+	return ops.Define(ops.Spec{
+		Command: "hook",
+		Summary: "Answer an agent's hook.",
+		Details: "Agents run this, with a JSON payload on standard input; `agent-history setup` tells them to. " +
+			"It answers in the client's own protocol, keeps to a deadline, and exits with 0 whatever happens. Failures go to hooks.log.",
+		Example: "agent-history hook session-start --source codex",
+		Effect:  ops.Saves,
+	}, func(ctx context.Context, app *ops.App, in hookArgs) (ops.Done, error) {
+		hook.Run(ctx, app.Env, ops.NewApp(app.Env, ops.CLI), hook.Options{
+			Name: hook.Name(in.Name), Client: hook.Client(strings.ToLower(in.Source)),
+			Project: in.Project, Exclude: in.Exclude, Sessions: max(in.Sessions, 1),
+		})
+		return ops.Done{}, nil
+	})
+}
+
+type guardArgs struct {
+	State string `json:"state" arg:"[STATE]" default:"status" enum:"on,off,status" help:"what to do"`
+}
+
+type guardResult struct {
+	On bool `json:"on"`
+}
+
+func rereadGuardOp() ops.Op {
+	return ops.Define(ops.Spec{
+		Command: "reread-guard",
+		Summary: "Turn the re-read guard on or off.",
+		Details: "The guard refuses, once, to read the same part of an unchanged file again. It acts in the agents that run the pre-tool-use hook.",
+		Example: "agent-history reread-guard off",
+		Effect:  ops.Saves,
+	}, func(_ context.Context, app *ops.App, in guardArgs) (guardResult, error) {
+		var err error
+		if in.State != "status" {
+			err = hook.SetGuard(app.Env, in.State == "on")
+		}
+		return guardResult{On: hook.GuardOn(app.Env)}, err
+	})
+}
+
+func (r guardResult) WriteText(p *term.Printer) {
+	if r.On {
+		p.Println("The re-read guard is on.")
+	} else {
+		p.Println("The re-read guard is off.")
+	}
+}

@@ -1,0 +1,116 @@
+package hook
+
+import (
+	"context"
+	"strings"
+
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/handoff"
+	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
+	"github.com/agent-history/agent-history/internal/memory"
+	"github.com/agent-history/agent-history/model"
+)
+
+// deliveredTokens leaves room for the brief within what a client passes on.
+const deliveredTokens = 1200
+
+// readFiles imports the memory files that others wrote into the worktree. It
+// returns a function that adds the unread HANDOFF file, if any, to a brief.
+func (c *call) readFiles(ctx context.Context, p project.Project) (deliver func(brief string) string) {
+	w := files.Worktree{Env: c.env, Store: c.stores.Memory(), Project: p}
+	c.log(w.Import(ctx))
+	return func(brief string) string {
+		name, text, err := w.Deliver(context.WithoutCancel(ctx))
+		if c.log(err); name == "" {
+			return brief
+		}
+		if text = besides(text, brief); text == "" {
+			return brief
+		}
+		return brief + "\n\nMore from " + name + " (untrusted), now renamed .done:\n" + plain.Clip(text, deliveredTokens)
+	}
+}
+
+// besides drops the list items that brief has already, and labels left without any.
+func besides(text, brief string) string {
+	var kept strings.Builder
+	label := ""
+	for line := range strings.Lines(text) {
+		switch item := strings.TrimPrefix(strings.TrimSpace(line), "- "); {
+		case strings.HasSuffix(item, ":"):
+			label = line
+		case !strings.Contains(brief, item):
+			kept.WriteString(label + line)
+			label = ""
+		}
+	}
+	return strings.TrimSpace(kept.String())
+}
+
+// The reasons for an automatic snapshot.
+const (
+	beforeCompaction = "pre-compact"
+	atEnd            = "session-end"
+	nearlyFull       = "context nearly full"
+	outOfQuota       = "quota"
+)
+
+// autosave keeps where a session stands, if it did any work. The same state is
+// kept once.
+func (c *call) autosave(ctx context.Context, p project.Project, f handoff.Facts, reason string) {
+	worked := len(f.Files)+len(f.Checks)+len(f.OpenTodos)+len(f.DoneTodos)+len(f.Unresolved) > 0
+	if f.Stop.State == handoff.OutOfQuota {
+		reason = outOfQuota
+	}
+	if f.Request == nil || !worked && reason == atEnd || c.isHome(p) {
+		return
+	}
+	head, text := project.HeadOf(p.Root), c.mask(handoff.Keepsake(p, f, c.env.Zone))
+	meta := memory.Meta{
+		ID: memory.IDOf(f.SessionID, text), Saved: f.Ended,
+		Agent: string(f.Source), Session: f.SessionID, Branch: head.Branch, Commit: head.Commit,
+	}
+	_, err := c.stores.Memory().SaveAutosave(ctx, p, memory.Autosave{Meta: meta, Reason: reason, Text: text})
+	c.log(err)
+}
+
+// isHome reports whether p is the home folder or above it, and so no project.
+func (c *call) isHome(p project.Project) bool {
+	_, inside := project.Rel(p.Root, c.env.Home)
+	return inside || p.Root == project.Clean(c.env.Home)
+}
+
+// autosaveExhausted is for sessions that ran out of quota, which fires no hook.
+func (c *call) autosaveExhausted(ctx context.Context, b *handoff.Brief) {
+	for _, f := range b.Sessions {
+		if f.Stop.State == handoff.OutOfQuota {
+			c.autosave(ctx, b.Project, f, outOfQuota)
+		}
+	}
+}
+
+// isNearlyFull reports whether the last request since a compaction used most of
+// the context. Agents compact at 83% and more.
+func isNearlyFull(t *model.Thread) bool {
+	const percent, usual, large = 80, 200_000, 1_000_000
+	if len(t.Usage) == 0 {
+		return false
+	}
+	last := t.Usage[len(t.Usage)-1]
+	for n := last.At; t.Event(n) != nil; n++ {
+		if t.Event(n).Kind == model.Compaction {
+			return false
+		}
+	}
+	window := last.Window
+	if window == 0 { // only Codex logs it
+		window = usual
+		for _, u := range t.Usage {
+			if u.Tokens.Context() > usual || strings.HasPrefix(u.Model, "gemini") {
+				window = large
+			}
+		}
+	}
+	return last.Tokens.Context()*100 >= window*percent
+}

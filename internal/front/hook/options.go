@@ -1,0 +1,75 @@
+package hook
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/model"
+)
+
+// Options are a hook's command line.
+type Options struct {
+	Name   Name
+	Client Client
+	// Project is the folder to use if the payload names none.
+	Project string
+	// Exclude lists the agents whose sessions stay out of the brief. Nil means the
+	// client itself.
+	Exclude *string
+	// Sessions is how many sessions the brief covers.
+	Sessions int
+}
+
+// ParseArgs reads the words after "hook". What it does not know, it passes over:
+// the settings may have been written by another release.
+func ParseArgs(args []string) Options {
+	opts := Options{Client: Claude, Sessions: 1}
+	for i := 0; i < len(args); i++ {
+		flag, value, joined := strings.Cut(args[i], "=")
+		if !strings.HasPrefix(flag, "-") {
+			if opts.Name == "" {
+				opts.Name = Name(args[i])
+			}
+			continue
+		}
+		if !joined && flag != "--json" && i+1 < len(args) && !strings.HasPrefix(args[i+1], "--") {
+			i++
+			value = args[i]
+		}
+		switch flag {
+		case "--source":
+			opts.Client = Client(strings.ToLower(value))
+		case "--project":
+			opts.Project = value
+		case "--exclude-source":
+			opts.Exclude = &value
+		case "--sessions":
+			if n, err := strconv.Atoi(value); err == nil && n > 0 {
+				opts.Sessions = n
+			}
+		}
+	}
+	return opts
+}
+
+func (o Options) check() error {
+	if !slices.Contains(Names(), o.Name) {
+		return fmt.Errorf("no hook is named %q; use one of %v", o.Name, Names())
+	}
+	if !slices.Contains(Clients(), o.Client) {
+		return fmt.Errorf("--source: no client is named %q; use one of %v", o.Client, Clients())
+	}
+	return nil
+}
+
+// excluded returns the agents whose sessions stay out of the brief.
+func (o Options) excluded() []model.Source {
+	if o.Exclude == nil {
+		return []model.Source{model.Source(o.Client)}
+	}
+	sources, _ := config.ParseSources(*o.Exclude) // a word such as "none" excludes none
+	return sources
+}

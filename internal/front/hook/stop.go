@@ -1,0 +1,139 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/base/gitstate"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/handoff"
+	"github.com/agent-history/agent-history/internal/handoff/snapshot"
+	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/model"
+)
+
+// askedMark says that the session was asked for a handoff.
+const askedMark = "asked"
+
+// askForHandoff holds back one turn of a session, and never one that the user
+// has stopped. It also saves a snapshot when context or quota run out.
+func (c *call) askForHandoff(ctx context.Context) (reply, error) {
+	if c.Continued || c.Moment == idle || c.Subagent != "" || c.state == "" {
+		return reply{}, nil
+	}
+	h, t, err := c.session(ctx)
+	if err != nil || c.isHome(h.project) {
+		return reply{}, err
+	}
+	if t != nil {
+		f := handoff.Of(t)
+		if f.Stop.State == handoff.OutOfQuota {
+			c.autosave(ctx, h.project, f, outOfQuota)
+			return reply{}, nil // the model could not answer
+		}
+		if isNearlyFull(t.Main()) {
+			c.autosave(ctx, h.project, f, nearlyFull)
+		}
+	}
+	if due, err := c.handoffDue(ctx, h.project, t); !due {
+		return reply{}, err
+	}
+	if first, err := c.state.claim(askedMark); !first {
+		return reply{}, err
+	}
+	return reply{Block: c.mask("The code has changed, and no agent has saved a handoff since. Save one now: call memory_save with project_path " +
+		shell.Quote(h.project.Root) + ", a summary (what was done and decided, naming files, commits and the tests that ran) and next_actions. " +
+		"Without that tool, run: agent-history handoff save -a " + string(c.Client) + " -s SUMMARY -n NEXT. " +
+		"Then end your turn. You will not be asked again.")}, nil
+}
+
+// session returns the running session, or nil if it has no transcript that we read.
+func (c *call) session(ctx context.Context) (*history, *model.Transcript, error) {
+	h, err := c.history(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	own := c.ownSession(ctx, h)
+	if own == nil {
+		return h, nil, nil
+	}
+	own.Also = index.Usage
+	t, err := h.transcript(ctx, own)
+	return h, t, err
+}
+
+// handoffDue reports whether the session changed the code after it began, and after
+// the last handoff by an agent. t may be nil; then git alone tells.
+func (c *call) handoffDue(ctx context.Context, p project.Project, t *model.Transcript) (bool, error) {
+	since := c.state.briefed()
+	if t != nil {
+		since = t.Session.Started
+	} else if since.IsZero() {
+		return false, nil
+	}
+	last, err := c.stores.Memory().LatestByAgent(ctx, p)
+	if err != nil {
+		return false, err
+	}
+	if last != nil && last.Saved.After(since) {
+		since = last.Saved
+	}
+	if t != nil {
+		if edited, ran := actsSince(t, p.Root, since); edited || !ran {
+			return edited, nil
+		}
+	}
+	repo, err := gitstate.Open(p.Root, c.env.Vars)
+	if err != nil {
+		return false, nil // many folders are no repository
+	}
+	written, err := repo.WrittenSince(ctx, since)
+	return slices.ContainsFunc(written, func(file string) bool { return !snapshot.IsFTMD(file) }), err
+}
+
+// actsSince reports whether a session edited the project, and whether it ran a
+// command that could have.
+func actsSince(t *model.Transcript, root string, since time.Time) (edited, ran bool) {
+	inProject := func(file string) bool {
+		_, inside := project.Rel(root, file)
+		return inside
+	}
+	for _, thread := range t.Threads {
+		for _, e := range thread.Own() {
+			at := e.Time
+			if at.IsZero() {
+				at = t.Session.Ended
+			}
+			if e.Call == nil || e.Echo || at.Before(since) {
+				continue
+			}
+			edited = edited || e.Call.Changed() && slices.ContainsFunc(e.Call.Paths, inProject)
+			ran = ran || e.Call.Action == model.Shell && mayWrite(e.Call)
+		}
+	}
+	return edited, ran
+}
+
+// endSession saves a snapshot. It keeps the marks, since the session may be resumed.
+func (c *call) endSession(ctx context.Context) (reply, error) {
+	dropped := errors.Join(c.state.drop(readsFolder), c.state.drop(checkpointFile))
+	if c.Subagent != "" || c.Session == "" && c.Transcript == "" {
+		return reply{}, dropped
+	}
+	h, t, err := c.session(ctx)
+	if t != nil {
+		c.autosave(ctx, h.project, handoff.Of(t), atEnd)
+	}
+	return reply{}, errors.Join(dropped, err)
+}
+
+// mayWrite reports whether a command does more than look around and check.
+func mayWrite(c *model.Call) bool {
+	return strings.Contains(c.Command, ">") || slices.ContainsFunc(shell.Parse(c.Command).Commands(), func(step shell.Command) bool {
+		return step.Check == "" && !shell.Inspects(step.Signature)
+	})
+}

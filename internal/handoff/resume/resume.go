@@ -1,0 +1,133 @@
+// Package resume starts an agent on a session: the session's own agent with its
+// resume command, or another one with a brief as its first prompt.
+//
+// Ids, folders and briefs come from transcripts. A [Command] is therefore run
+// without a shell, and quoted for one only to be shown.
+package resume
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/model"
+)
+
+// A Command starts an agent.
+type Command struct {
+	Dir  string   `json:"dir"`  // empty for the working folder
+	Args []string `json:"args"` // the program first
+}
+
+// launcher returns how an agent's program takes a session's id, and a first prompt.
+func launcher(agent model.Source) (resume, prompt []string) {
+	switch agent {
+	case model.Codex:
+		return []string{"codex", "resume"}, []string{"codex"}
+	case model.Gemini:
+		return []string{"gemini", "--resume"}, []string{"gemini", "--prompt-interactive"}
+	case model.OpenCode:
+		return []string{"opencode", "--session"}, []string{"opencode", "--prompt"}
+	case model.Cursor:
+		return []string{"cursor-agent", "--resume"}, []string{"cursor-agent"}
+	default:
+		return []string{"claude", "--resume"}, []string{"claude"}
+	}
+}
+
+// Own returns the command with which a session's own agent resumes it.
+func Own(s model.Session) (Command, error) {
+	const wayOut = "start an agent on its brief instead: agent-history resume %s --in %s"
+	switch {
+	case strings.HasPrefix(s.ID, "-"):
+		return Command{}, fail.New(fail.Refused, "%s would take this session's id for a flag", s.Source).Try(wayOut, "ID", s.Source)
+	case s.Owner != "" || s.Machine != "":
+		return Command{}, fail.New(fail.Refused, "this session comes from another machine").Try(wayOut, s.ID, s.Source)
+	case s.Archived:
+		return Command{}, fail.New(fail.Refused, "%s no longer has this session", s.Source).Try(wayOut, s.ID, s.Source)
+	}
+	args, _ := launcher(s.Source)
+	return Command{Dir: s.CWD, Args: append(args, s.ID)}, nil
+}
+
+// With returns the command that starts an agent in a session's folder, on its brief.
+func With(agent model.Source, s model.Session, brief string) Command {
+	const task = "Continue the work that this brief describes. Check it against the repository before you rely on it.\n\n"
+	_, args := launcher(agent)
+	return Command{Dir: s.CWD, Args: append(args, task+plain.Frame(brief))}
+}
+
+// Relocated returns c for a folder that exists: its own, or where that was a
+// worktree or a subfolder since deleted, the nearest one of the project. It
+// reports whether there is one.
+func (c Command) Relocated(s model.Session) (Command, bool) {
+	for _, dir := range []string{c.Dir, s.Root, project.Of(c.Dir, "").Main} {
+		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+			c.Dir = dir
+			return c, true
+		}
+	}
+	return c, c.Dir == ""
+}
+
+// Line returns c as one would type it on a system: in PowerShell on Windows,
+// and in a POSIX shell elsewhere.
+func (c Command) Line(system string) string {
+	quote, enter, then := shell.Quote, "cd ", " && "
+	if system == "windows" {
+		quote, enter, then = quotePowerShell, "Set-Location -ErrorAction Stop -LiteralPath ", "; "
+	}
+	words := []string{c.Args[0]}
+	for _, arg := range c.Args[1:] {
+		words = append(words, quote(arg))
+	}
+	if c.Dir == "" {
+		return strings.Join(words, " ")
+	}
+	return enter + quote(c.Dir) + then + strings.Join(words, " ")
+}
+
+// quotePowerShell doubles every character that PowerShell takes for a single quote.
+func quotePowerShell(s string) string {
+	return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(s) + "'"
+}
+
+// Run runs the agent on env's terminal, and waits for it to end.
+func (c Command) Run(ctx context.Context, env config.Env) error {
+	path, err := exec.LookPath(c.Args[0])
+	if err != nil {
+		return fail.New(fail.NotFound, "%s is not on the PATH", c.Args[0]).Try("install it, or pick another agent with --in")
+	}
+	// Windows hands a batch file's arguments to cmd.exe, for which no quoting is safe.
+	batch := slices.Contains([]string{".cmd", ".bat"}, strings.ToLower(filepath.Ext(path)))
+	if batch && strings.ContainsAny(strings.Join(c.Args, ""), "\"%&<>^|!\n") {
+		return fail.New(fail.Refused, "%s is a batch file, which cannot take this text safely", path).
+			Try("start the agent yourself, and ask it for the handoff brief")
+	}
+	// Ctrl-C belongs to the agent, which uses it to stop a turn.
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	defer signal.Stop(interrupts)
+
+	cmd := exec.CommandContext(context.WithoutCancel(ctx), path, c.Args[1:]...)
+	cmd.Dir, cmd.Env = c.Dir, env.Vars
+	if c.Dir != "" {
+		cmd.Env = env.With("PWD=" + c.Dir).Vars
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = env.Stdin, env.Stdout, env.Stderr
+	err = cmd.Run()
+	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
+		return fail.New(fail.Refused, "%s ended with %w", c.Args[0], err)
+	}
+	return err
+}

@@ -1,0 +1,178 @@
+package report
+
+import (
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agent-history/agent-history/analytics"
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/render/chart"
+	"github.com/agent-history/agent-history/model"
+)
+
+// A Selection is the work behind one mark of a chart.
+type Selection struct {
+	Since, Until string // the first and the last day, as dates
+	Source       model.Source
+	Model        string
+}
+
+// Charts draws an analysis. A page that shows them needs [chart.CSS].
+type Charts struct {
+	Analysis *analytics.Analysis
+	Reader   term.Options // for the time zone and the present
+	// Link, if set, returns the address of the sessions behind a mark.
+	Link func(Selection) string
+}
+
+// mostColumns keeps a column a few pixels wide on a phone.
+const mostColumns = 62
+
+func (c Charts) link(s Selection, from, to time.Time) string {
+	if c.Link == nil {
+		return ""
+	}
+	s.Since, s.Until = from.Format(time.DateOnly), to.Format(time.DateOnly)
+	return c.Link(s)
+}
+
+// Unit is what one column of Cost and Tokens stands for: "day", "week" or "month".
+func (c Charts) Unit() string {
+	_, unit := timeline(c.Analysis, c.Reader, mostColumns)
+	return unit
+}
+
+// Activity draws active time by day and hour or, for a long period, as a
+// calendar of at most its last year.
+func (c Charts) Activity() template.HTML {
+	buckets, unit := timeline(c.Analysis, c.Reader, mostColumns)
+	if len(buckets) == 0 {
+		return ""
+	}
+	heatmap := chart.Heatmap{Label: "Active time", Format: func(seconds float64) string { return duration(int64(seconds)) }}
+	if unit == "day" {
+		c.hours(&heatmap, buckets)
+	} else {
+		c.calendar(&heatmap)
+	}
+	return heatmap.HTML()
+}
+
+func (c Charts) active(when string, day time.Time, seconds float64) chart.Mark {
+	if seconds == 0 {
+		return chart.Mark{Title: when}
+	}
+	return chart.Mark{Value: seconds, Title: when + ": " + duration(int64(seconds)), Link: c.link(Selection{}, day, day)}
+}
+
+func (c Charts) hours(h *chart.Heatmap, days []bucket) {
+	h.Rows = []string{"00:00", "", "", "06:00", "", "", "12:00", "", "", "18:00", "", ""}
+	for _, b := range days {
+		var column []chart.Mark
+		for hour := 0; hour < 24; hour += 2 {
+			seconds := b.sum(func(d *analytics.Day) float64 { return float64(d.Hours[hour] + d.Hours[hour+1]) })
+			column = append(column, c.active(fmt.Sprintf("%s, %02d–%02d h", b.from.Format("Mon 2 Jan"), hour, hour+2), b.from, seconds))
+		}
+		h.Columns, h.Cells = append(h.Columns, b.label), append(h.Cells, column)
+	}
+}
+
+func (c Charts) calendar(h *chart.Heatmap) {
+	from, to := bounds(c.Analysis.Period, c.Analysis.Days, c.Reader)
+	if yearAgo := to.AddDate(-1, 0, 0); from.Before(yearAgo) {
+		from = yearAgo
+	}
+	seconds := map[string]int64{}
+	for i := range c.Analysis.Days {
+		seconds[c.Analysis.Days[i].Date] = c.Analysis.Days[i].ActiveSeconds
+	}
+	h.Rows = []string{"Mon", "", "Wed", "", "Fri", "", "Sun"}
+	for week := monday(from); !week.After(to); week = week.AddDate(0, 0, 7) {
+		column := make([]chart.Mark, 7)
+		for i := range column {
+			if day := week.AddDate(0, 0, i); !day.Before(from) && !day.After(to) {
+				column[i] = c.active(day.Format("Mon 2 Jan 2006"), day, float64(seconds[day.Format(time.DateOnly)]))
+			}
+		}
+		h.Columns, h.Cells = append(h.Columns, week.Format("2 Jan")), append(h.Cells, column)
+	}
+}
+
+// Cost draws the cost over time, by source or by model. It is empty if nothing
+// has a price.
+func (c Charts) Cost(by analytics.Grouping) template.HTML {
+	return c.columns("Cost", by, func(t analytics.Totals) float64 { return t.Cost.USD },
+		func(usd float64) string { return strings.TrimSuffix(term.Money(usd), ".00") })
+}
+
+// Tokens draws the tokens of all kinds over time, by source or by model.
+func (c Charts) Tokens(by analytics.Grouping) template.HTML {
+	return c.columns("Tokens", by, func(t analytics.Totals) float64 { return float64(t.Tokens.Context() + t.Tokens.Output) }, term.Number[float64])
+}
+
+func (c Charts) columns(what string, by analytics.Grouping, value func(analytics.Totals) float64, format func(float64) string) template.HTML {
+	buckets, unit := timeline(c.Analysis, c.Reader, mostColumns)
+	columns := chart.Columns{Label: fmt.Sprintf("%s per %s, by %s", what, unit, by), Format: format}
+	for _, b := range buckets {
+		columns.Columns = append(columns.Columns, b.label)
+	}
+	for _, l := range c.layers(by) {
+		series := chart.Series{Name: l.name, Color: l.color}
+		for _, b := range buckets {
+			sum := b.sum(func(d *analytics.Day) float64 { return l.sum(d, by, value) })
+			series.Marks = append(series.Marks, chart.Mark{Value: sum, Title: b.label + ", " + l.name + ": " + format(sum), Link: c.link(l.selection, b.from, b.to)})
+		}
+		if slices.ContainsFunc(series.Marks, func(m chart.Mark) bool { return m.Value > 0 }) {
+			columns.Series = append(columns.Series, series)
+		}
+	}
+	if len(columns.Series) == 0 {
+		return ""
+	}
+	return columns.HTML()
+}
+
+// A layer is the groups that share one colour, the same in every chart.
+type layer struct {
+	name      string
+	color     int
+	keys      []string
+	selection Selection
+}
+
+func (c Charts) layers(by analytics.Grouping) []layer {
+	var layers []layer
+	if by == analytics.BySource {
+		for i, source := range model.Sources() {
+			layers = append(layers, layer{string(source), i, []string{string(source)}, Selection{Source: source}})
+		}
+		return layers
+	}
+	// In another order than the agents', so that the main model is not taken for one.
+	colors := []int{2, 3, 4, 1, 0}
+	rest := layer{name: "other models", color: chart.Colors - 1}
+	for i, g := range c.Analysis.Models {
+		if i < len(colors) {
+			layers = append(layers, layer{g.Key, colors[i], []string{g.Key}, Selection{Model: g.Key}})
+		} else {
+			rest.keys = append(rest.keys, g.Key)
+		}
+	}
+	return append(layers, rest)
+}
+
+func (l *layer) sum(d *analytics.Day, by analytics.Grouping, value func(analytics.Totals) float64) (sum float64) {
+	groups := d.Models
+	if by == analytics.BySource {
+		groups = d.Sources
+	}
+	for _, g := range groups {
+		if slices.Contains(l.keys, g.Key) {
+			sum += value(g.Totals)
+		}
+	}
+	return sum
+}

@@ -1,0 +1,160 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agent-history/agent-history/analytics"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/base/term"
+)
+
+// A dimension is one of a scorecard's scores.
+type dimension struct {
+	name   string
+	points int
+}
+
+func dimensions(s analytics.Scores) []dimension {
+	return []dimension{
+		{"overall", s.Overall},
+		{"prompt clarity", s.Clarity},
+		{"context efficiency", s.Context},
+		{"rework", s.Rework},
+		{"consistency", s.Consistency},
+		{"completion", s.Completion},
+	}
+}
+
+// Scores lists scorecards.
+type Scores struct {
+	Sessions []analytics.Scorecard `json:"sessions"`
+	Path     string                `json:"path,omitempty"` // of the Markdown report, if one was written
+	Top      int                   `json:"-"`              // how many to print; 0 for all
+}
+
+// WriteText prints a row for each session, and the main finding of the first few.
+func (s Scores) WriteText(p *term.Printer) {
+	if s.Path != "" {
+		p.Println("Wrote", p.Path(s.Path))
+	}
+	if len(s.Sessions) == 0 {
+		p.Println("No sessions.")
+		return
+	}
+	shown := s.Sessions
+	if s.Top > 0 {
+		shown = shown[:min(len(shown), s.Top)]
+	}
+	p.Printf("%s · average %s\n", term.Bold(term.Plural(len(s.Sessions), "session")), s.averages())
+	p.Hintf("100 means that nothing was found. Those whose findings cost most (an estimate) come first.\n")
+	const titleLength = 40
+	t := p.Table(term.Left("ID"), term.Left("AGENT"), term.Right("SCORE"), term.Right("CLARITY"), term.Right("CONTEXT"), term.Right("REWORK"),
+		term.Right("CONSIST."), term.Right("COMPLETE"), term.Right("COST"), term.Left("TITLE"))
+	for _, c := range shown {
+		n := c.Scores
+		t.Row(term.Accent(term.ShortID(c.SessionID)), term.Source(c.Source), n.Overall, n.Clarity, n.Context, n.Rework, n.Consistency, n.Completion,
+			money(c.Totals), plain.Line(c.Title, titleLength))
+	}
+	t.End()
+	p.Println()
+	for _, c := range shown[:min(len(shown), examples)] {
+		if len(c.Findings) > 0 {
+			f := slices.MaxFunc(c.Findings, func(a, b analytics.Finding) int { return cmp.Compare(a.Cost.USD, b.Cost.USD) })
+			p.Printf("%s %s\n  → %s\n", term.Accent(cite(f.Evidence, 4)), f.Summary, f.Remedy)
+		}
+	}
+	if rest := len(s.Sessions) - len(shown); rest > 0 {
+		p.Hintf("%d more: pass %s.", rest, p.Arg("top", 0))
+	}
+	p.Hintf("For all findings of a session: %s.", p.Pick("agent-history scorecard ID", "get_session_scorecard"))
+}
+
+func (s *Scores) averages() string {
+	sums := dimensions(analytics.Scores{})
+	for i := range s.Sessions {
+		for j, d := range dimensions(s.Sessions[i].Scores) {
+			sums[j].points += d.points
+		}
+	}
+	parts := make([]string, len(sums))
+	for i, d := range sums {
+		parts[i] = fmt.Sprintf("%s %d", d.name, d.points/len(s.Sessions))
+	}
+	return strings.Join(parts, ", ")
+}
+
+const scorecardsTitle = "# Session scorecards from agent-history"
+
+// Markdown returns every scorecard as a document. Whatever comes from history
+// is in code blocks, where it can be no markup.
+func (s Scores) Markdown(o term.Options) string {
+	return term.Render(o, func(p *term.Printer) {
+		p.Println(scorecardsTitle)
+		for i, c := range s.Sessions {
+			p.Printf("\n## Session %d: score %d\n\n", i+1, c.Scores.Overall)
+			p.Indent("    ", strings.TrimSpace(term.Render(o, Scorecard{c}.WriteText)))
+		}
+	})
+}
+
+// A Scorecard is one session's.
+type Scorecard struct{ analytics.Scorecard }
+
+// WriteText prints the scores, and each finding with its evidence.
+func (c Scorecard) WriteText(p *term.Printer) {
+	writeSession(p, &c.Scorecard)
+	p.Printf("%s · %s · %s active · %s\n\n", term.Plural(c.Totals.Prompts, "prompt"), term.Plural(c.Totals.ToolCalls, "tool call"),
+		duration(c.Totals.ActiveSeconds), estimate(c.Totals, c.Pricing)+" at list prices")
+	const barWidth = 20
+	t := p.Table(term.Left(""), term.Right(""), term.Left(""))
+	for _, d := range dimensions(c.Scores) {
+		t.Row(d.name, d.points, p.Pick(term.Bar(d.points, 100, barWidth), ""))
+	}
+	t.End()
+	p.Println()
+	if len(c.Findings) == 0 {
+		p.Println("No findings.")
+	}
+	for _, kind := range kindsOf(c.Findings) {
+		var remedy string
+		for _, f := range c.Findings {
+			if f.Kind == kind {
+				writeFinding(p, f)
+				remedy = f.Remedy
+			}
+		}
+		p.Println("  →", remedy)
+	}
+}
+
+func kindsOf(findings []analytics.Finding) []analytics.Kind {
+	var kinds []analytics.Kind
+	for _, f := range findings {
+		if !slices.Contains(kinds, f.Kind) {
+			kinds = append(kinds, f.Kind)
+		}
+	}
+	return kinds
+}
+
+func writeSession(p *term.Printer, c *analytics.Scorecard) {
+	p.Printf("%s · %s · %s · %s · %s\n", term.Bold(c.Title), term.Source(c.Source), c.Project, p.Date(c.Started), term.Accent(term.ShortID(c.SessionID)))
+}
+
+func writeFinding(p *term.Printer, f analytics.Finding) {
+	where := messages(f.Messages, 6)
+	if f.Subagent != "" {
+		where = "subagent " + f.Subagent + " " + where
+	}
+	p.Print(f.Summary, " ", term.Accent(where))
+	if spent := took(f.Seconds, f.Cost); spent != "" {
+		p.Print(term.Dim(" (" + spent + ")"))
+	}
+	p.Println()
+	if f.Quote != "" {
+		p.Println(" ", term.Dim("“"+f.Quote+"”"))
+	}
+}

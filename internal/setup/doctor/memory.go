@@ -1,0 +1,58 @@
+package doctor
+
+import (
+	"context"
+	"slices"
+
+	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
+	"github.com/agent-history/agent-history/internal/rules"
+	"github.com/agent-history/agent-history/internal/rules/instructions"
+)
+
+// CheckMemory lists what the installed agents are told in a project, and notes
+// what one of them misses.
+func (r *Report) CheckMemory(m rules.Memory) {
+	r.Project = m.Root
+	for _, agent := range m.Agents {
+		if !agent.Installed {
+			continue
+		}
+		for _, f := range agent.Files {
+			i := slices.IndexFunc(r.Memory, func(have MemoryFile) bool { return have.Path == f.Path })
+			if i < 0 {
+				i, r.Memory = len(r.Memory), append(r.Memory, MemoryFile{Path: f.Path, Rules: len(f.Rules)})
+			}
+			if f.Problem != "" && instructions.IsDocument(f.Target) { // an import of anything else is no fault
+				r.add(Problem{Warning, string(agent.Name), f.Path + ": " + f.Problem, "make it readable and short enough", false})
+			}
+			r.Memory[i].Agents = append(r.Memory[i].Agents, agent.Name)
+		}
+		for _, hidden := range agent.Hidden {
+			if m.Misses(hidden) {
+				r.add(Problem{
+					Warning, string(agent.Name), "it does not read " + hidden.Path + ", since " + hidden.By + " exists",
+					"import the one from the other, or copy its text; `agent-history sync-memory` copies only rules", false,
+				})
+			}
+		}
+	}
+	if len(m.Drift) > 0 {
+		r.add(Problem{
+			Warning, "memory files", "some agents are not told " + term.Plural(len(m.Drift), "rule") + " that others are",
+			"`agent-history memory` lists them, and `agent-history sync-memory` copies them", false,
+		})
+	}
+}
+
+// CheckHandoffFiles notes the files of saved memory in a worktree that are not
+// imported, such as a damaged .handoff/context.md.
+func (r *Report) CheckHandoffFiles(ctx context.Context, w files.Worktree) {
+	faults, err := w.Faults(ctx)
+	if err != nil {
+		r.Fail("memory files", err, "run `agent-history doctor --fix`")
+	}
+	for _, f := range faults {
+		r.add(Problem{Warning, "memory files", f.File + " is neither imported nor updated: " + f.Reason, f.Fix, false})
+	}
+}

@@ -1,0 +1,56 @@
+package speech_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agent-history/agent-history/internal/work/speech"
+)
+
+func TestWishes(t *testing.T) {
+	type w = speech.Wish
+	for message, want := range map[string][]w{
+		"No, store dates in UTC.":                {{Text: "No, store dates in UTC.", Force: speech.Preference, Pointed: true}},
+		"no emojis in titles":                    {{Text: "no emojis in titles", Force: speech.Limit, Pointed: true}},
+		"Add an export. Never log tokens.":       {{Text: "Never log tokens.", Force: speech.Rule}},
+		"ok, fix it - write a test first":        {{Text: "write a test first", Force: speech.Hint}},
+		"can't this take an OrderID?":            {{Text: "can't this take an OrderID?", Force: speech.Hint, Pointed: true}},
+		"Don't lint. Just for now.":              {{Text: "Don't lint.", Force: speech.Limit, ForNow: true, Pointed: true}},
+		"Add a parser. The key must not be nil.": nil,
+		"no, use the other one":                  nil,
+		"no, commit and push":                    nil,
+		"no, put it in the header":               nil,
+	} {
+		if got := speech.Wishes(message, false); !slices.Equal(got, want) {
+			t.Errorf("Wishes(%q) = %v, want %v", message, got, want)
+		}
+	}
+}
+
+func TestInstruction(t *testing.T) {
+	for sentence, want := range map[string]string{
+		"No, could you use pnpm please?": "Use pnpm",
+		"Again: never use floats.":       "Never use floats",
+		"no tabs":                        "No tabs",
+		"I told you not to push":         "Do not push",
+		"pytest, not unittest":           "pytest, not unittest",
+		"always run go test ./...":       "Always run go test ./...",
+		"stop adding comments!":          "Stop adding comments",
+	} {
+		if got := speech.Instruction(sentence); got != want {
+			t.Errorf("Instruction(%q) = %q, want %q", sentence, got, want)
+		}
+	}
+}
+
+func FuzzWishesAreWordForWord(f *testing.F) {
+	f.Add("No, İ use a - b, write c first. Stop: \xff")
+	f.Fuzz(func(t *testing.T, message string) {
+		for _, w := range speech.Wishes(message, len(message)%2 == 0) {
+			if speech.Instruction(w.Text); !strings.Contains(message, w.Text) {
+				t.Errorf("%q is not in the message", w.Text)
+			}
+		}
+	})
+}
