@@ -37,7 +37,7 @@ linters:
     errcheck:
       exclude-functions:
         # A Printer keeps its first error and reports it from Flush.
-        - (*github.com/agent-history/agent-history/internal/base/term.Printer).Write
+        - (*github.com/agent-history/agent-history/internal/base/terminal.Printer).Write
         - (*database/sql.Tx).Rollback
     forbidigo:
       analyze-types: true
@@ -61,20 +61,20 @@ linters:
           allow: [$gostd]
         leaves:
           files:
-            - "**/internal/{config,fail,failure,gitstate,golden,jsonl,plain,price,project,redact,regular,safefile,shell,speech,sqlitero,term,terms,wreck}/*.go"
+            - "**/internal/{config,fail,failure,gitstate,golden,jsonl,plain,price,project,redact,regular,safefile,shell,speech,sqlitefile,term,terms,wreck}/*.go"
             - "!$test"
           deny:
             - { pkg: github.com/agent-history/agent-history/adapters, desc: a leaf knows no transcript format }
         below-the-index:
           files:
-            - "**/internal/{config,fail,failure,gitstate,golden,jsonl,plain,price,project,redact,regular,safefile,shell,speech,sqlitero,term,terms,wreck}/*.go"
+            - "**/internal/{config,fail,failure,gitstate,golden,jsonl,plain,price,project,redact,regular,safefile,shell,speech,sqlitefile,term,terms,wreck}/*.go"
             - "**/adapters/**"
             - "!$test"
           deny:
             - { pkg: github.com/agent-history/agent-history/index, desc: the index builds on leaves and adapters }
         below-the-features:
           files:
-            - "**/internal/{config,fail,failure,gitstate,golden,jsonl,plain,price,project,redact,regular,safefile,shell,speech,sqlitero,term,terms,wreck}/*.go"
+            - "**/internal/{config,fail,failure,gitstate,golden,jsonl,plain,price,project,redact,regular,safefile,shell,speech,sqlitefile,term,terms,wreck}/*.go"
             - "**/adapters/**"
             - "**/index/**"
             - "!$test"

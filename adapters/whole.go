@@ -11,14 +11,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/internal/base/jsonl"
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/model"
 )
 
 // ReadFile reads a regular file that is one record, and so no longer than the
 // longest line.
 func ReadFile(path string) (string, error) {
-	f, size, err := regular.Open(path)
+	f, size, err := regularfile.Open(path)
 	if err != nil {
 		return "", err
 	}

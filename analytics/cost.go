@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/agent-history/agent-history/internal/base/price"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -32,9 +32,9 @@ func (c Cost) String() string {
 	case c.Unpriced():
 		return "unpriced"
 	case c.Partial:
-		return term.Money(c.USD) + "+"
+		return terminal.Money(c.USD) + "+"
 	}
-	return term.Money(c.USD)
+	return terminal.Money(c.USD)
 }
 
 // MarshalJSON leaves out the digits that are only the noise of adding up.

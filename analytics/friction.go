@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // A Pattern is a finding that recurs in the sessions of one project.
@@ -119,6 +119,6 @@ func (p *Pattern) summary() string {
 	case UnclearPrompt:
 		return "The first prompt left the agent guessing"
 	default:
-		return fmt.Sprintf("Requests took runaway numbers of tool calls (%s)", term.Count(p.Count))
+		return fmt.Sprintf("Requests took runaway numbers of tool calls (%s)", terminal.Count(p.Count))
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/work/failure"
 	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
@@ -31,7 +31,7 @@ func (s *session) lapses() []Finding {
 			return
 		}
 		f := s.finding(kind, t, events...)
-		f.Summary = fmt.Sprintf(summary, term.Plural(len(events), noun))
+		f.Summary = fmt.Sprintf(summary, terminal.Plural(len(events), noun))
 		for _, e := range events {
 			switch kind {
 			case LongPaste, LargeOutput:
@@ -87,7 +87,7 @@ func (s *session) openTodos() []Finding {
 		if e := &t.events[i]; e.Todos != nil {
 			f := s.finding(OpenTodos, t, e)
 			f.Count, f.Quote = len(open), quote(open[0].Text)
-			f.Summary = "The todo list ended with " + term.Plural(len(open), "open item")
+			f.Summary = "The todo list ended with " + terminal.Plural(len(open), "open item")
 			return []Finding{f}
 		}
 	}

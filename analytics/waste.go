@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/price"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -76,7 +76,7 @@ func (s *session) cacheLosses(t *thread, p Period) []Loss {
 		case r.Model != before.Model:
 			loss.kind, loss.Summary = CacheBreak, "after a switch to "+r.Model
 		case gap > cacheLife:
-			loss.kind, loss.Summary = IdleRewrite, "after a pause of "+term.Duration(gap)
+			loss.kind, loss.Summary = IdleRewrite, "after a pause of "+terminal.Duration(gap)
 		case r.Tokens.CacheWrite > 0:
 			loss.kind, loss.Summary = CacheBreak, "the cached prompt no longer matched"
 		default:
@@ -105,7 +105,7 @@ func (s *session) outputLosses(t *thread, p Period) []Loss {
 			continue
 		}
 		if tokens, cost := t.resent(e, p); tokens > 0 {
-			summary := s.describe(e.Call) + ": " + term.Number(t.tokens(e)) + " tokens, re-sent " + term.Plural(tokens/t.tokens(e), "time")
+			summary := s.describe(e.Call) + ": " + terminal.Number(t.tokens(e)) + " tokens, re-sent " + terminal.Plural(tokens/t.tokens(e), "time")
 			losses = append(losses, Loss{summary, s.evidence(t, e), tokens, cost, ResentOutput})
 		}
 	}

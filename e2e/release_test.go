@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/fixtures"
-	"github.com/agent-history/agent-history/internal/base/wreck"
+	"github.com/agent-history/agent-history/internal/base/salvage"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -56,7 +56,7 @@ func TestEarlierStores(t *testing.T) {
 			wantIn(t, m.Run("notes", "search", "cents", "--project", "shop"), "integer cents")
 
 			m.History(model.Codex, work("forgotten", 1)+work("new", 1))
-			if wantIn(t, m.Holdings(), "found: [new]"); len(wreck.Asides(m.Data("index.db")))+len(wreck.Asides(m.Data("memory.db"))) > 0 {
+			if wantIn(t, m.Holdings(), "found: [new]"); len(salvage.Asides(m.Data("index.db")))+len(salvage.Asides(m.Data("memory.db"))) > 0 {
 				t.Error("a store was taken to be damaged")
 			}
 		})

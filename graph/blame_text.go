@@ -4,37 +4,37 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // WriteText prints each session with its requests, edits and commits.
-func (b Blamed) WriteText(p *term.Printer) {
+func (b Blamed) WriteText(p *terminal.Printer) {
 	if len(b.Results) == 0 {
 		p.Printf("No session changed %s.\n", b.Path)
 		return
 	}
-	p.Printf("%s changed %s.\n\n", term.Plural(b.Sessions, "session"), term.Accent(b.Path))
-	shown := writeItems(p, len(b.Results), func(p *term.Printer, i int) { b.Results[i].writeText(p) })
+	p.Printf("%s changed %s.\n\n", terminal.Plural(b.Sessions, "session"), terminal.Accent(b.Path))
+	shown := writeItems(p, len(b.Results), func(p *terminal.Printer, i int) { b.Results[i].writeText(p) })
 	changes := b.Results[0].Changes
 	writeReadOn(p, &b.Results[0].Origin, changes[len(changes)-1].Edits[0], moreHint(p, shown < len(b.Results), len(b.Results) < b.Sessions))
 }
 
-func (a *Author) writeText(p *term.Printer) {
+func (a *Author) writeText(p *terminal.Printer) {
 	const shown = 4 // the latest
 	a.writeHeader(p)
 	changes := a.Changes[max(len(a.Changes)-shown, 0):]
 	if earlier := len(a.Changes) - len(changes); earlier > 0 {
-		p.Println(term.Dim(fmt.Sprintf("  %s, from %s", term.Plural(earlier, "earlier change"), a.Changes[0].Edits[0].text())))
+		p.Println(terminal.Dim(fmt.Sprintf("  %s, from %s", terminal.Plural(earlier, "earlier change"), a.Changes[0].Edits[0].text())))
 	}
 	for i, c := range changes {
 		if c.Request != nil && (i == 0 || c.Request != changes[i-1].Request) {
-			writeLine(p, c.Request.text(), "user", term.Dim, c.Request.Text)
+			writeLine(p, c.Request.text(), "user", terminal.Dim, c.Request.Text)
 		}
 		edited := listPaths(c.Paths)
 		if len(c.Edits) > 1 {
 			edited += fmt.Sprintf(" (%d edits)", len(c.Edits))
 		}
-		writeLine(p, c.Edits[0].text(), "edited", term.Dim, edited)
+		writeLine(p, c.Edits[0].text(), "edited", terminal.Dim, edited)
 		if c.Commit != nil && (i == len(changes)-1 || !c.Commit.same(changes[i+1].Commit)) {
 			c.Commit.writeText(p)
 		}
@@ -45,11 +45,11 @@ func (c *Commit) same(other *Commit) bool {
 	return other != nil && c.ID == other.ID && c.Subject == other.Subject
 }
 
-func (c *Commit) writeText(p *term.Printer) {
+func (c *Commit) writeText(p *terminal.Printer) {
 	text := strings.TrimSpace(c.ID + " " + c.Subject)
 	if c.Run == nil {
-		writeLine(p, "", "commit", term.Good, text+" (the file's next in git)")
+		writeLine(p, "", "commit", terminal.Good, text+" (the file's next in git)")
 		return
 	}
-	writeLine(p, c.Run.text(), "commit", term.Good, text)
+	writeLine(p, c.Run.text(), "commit", terminal.Good, text)
 }

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // WriteText prints each sighting as a story: the failure, the fix and the pass.
-func (f Fixes) WriteText(p *term.Printer) {
+func (f Fixes) WriteText(p *terminal.Printer) {
 	if len(f.Results) == 0 {
 		if len(f.Errors) == 0 {
 			p.Println("That text says too little to tell one error from another.")
@@ -19,38 +19,38 @@ func (f Fixes) WriteText(p *term.Printer) {
 		}
 		return
 	}
-	shown := writeItems(p, len(f.Results), func(p *term.Printer, i int) { f.Results[i].writeText(p) })
+	shown := writeItems(p, len(f.Results), func(p *terminal.Printer, i int) { f.Results[i].writeText(p) })
 	writeReadOn(p, &f.Results[0].Origin, f.Results[0].Pointer, moreHint(p, shown < len(f.Results), f.More))
 }
 
-func (s *Sighting) writeText(p *term.Printer) {
+func (s *Sighting) writeText(p *terminal.Printer) {
 	s.writeHeader(p)
 	if s.Status == Reported {
-		writeLine(p, s.text(), "user", term.Dim, s.Error)
+		writeLine(p, s.text(), "user", terminal.Dim, s.Error)
 	} else {
-		writeLine(p, s.text(), "failed", term.Bad, s.Command+": "+s.Error)
+		writeLine(p, s.text(), "failed", terminal.Bad, s.Command+": "+s.Error)
 	}
 	s.writeSteps(p)
 	if s.Pass != nil {
-		writeLine(p, s.Pass.text(), "passed", term.Good, s.Pass.Text)
+		writeLine(p, s.Pass.text(), "passed", terminal.Good, s.Pass.Text)
 	}
 	if s.Explanation != nil {
-		writeLine(p, s.Explanation.text(), "agent", term.Dim, s.Explanation.Text)
+		writeLine(p, s.Explanation.text(), "agent", terminal.Dim, s.Explanation.Text)
 	}
 	switch s.Status {
 	case Reported:
-		p.Println(term.Dim("  Reported by the user; no run shows that it went away."))
+		p.Println(terminal.Dim("  Reported by the user; no run shows that it went away."))
 	case Retried:
-		p.Println(term.Dim("  It passed later, with no change on record."))
+		p.Println(terminal.Dim("  It passed later, with no change on record."))
 	case Unresolved:
-		p.Println(term.Dim("  No pass followed."))
+		p.Println(terminal.Dim("  No pass followed."))
 	case Solved:
 	}
 }
 
 // writeSteps prints a short fix whole. Of a long one it prints each file and
 // command once, and the diffs only of the file that the error names.
-func (s *Sighting) writeSteps(p *term.Printer) {
+func (s *Sighting) writeSteps(p *terminal.Printer) {
 	const short, shown = 3, 6
 	var told []string
 	diffs := 0
@@ -62,15 +62,15 @@ func (s *Sighting) writeSteps(p *term.Printer) {
 		whole := len(s.Steps) <= short || diffs < short && len(step.Diff) > 0 && s.isAbout(step)
 		fresh := !slices.Contains(told, text)
 		if told = appendNew(told, text); whole || fresh && len(told) <= shown {
-			writeLine(p, Pointer{step.Message, s.Subagent}.text(), label, term.Dim, text)
+			writeLine(p, Pointer{step.Message, s.Subagent}.text(), label, terminal.Dim, text)
 		}
 		if whole && len(step.Diff) > 0 {
-			p.Indent(strings.Repeat(" ", len("  [m100] edited   ")), term.Diff(strings.Join(step.Diff, "\n")))
+			p.Indent(strings.Repeat(" ", len("  [m100] edited   ")), terminal.Diff(strings.Join(step.Diff, "\n")))
 			diffs++
 		}
 	}
 	if len(told) > shown {
-		p.Println(term.Dim(fmt.Sprintf("  %d files and commands in all", len(told))))
+		p.Println(terminal.Dim(fmt.Sprintf("  %d files and commands in all", len(told))))
 	}
 }
 
@@ -79,7 +79,7 @@ func (s *Sighting) isAbout(step Step) bool {
 }
 
 // WriteHint prints a solved error in two lines, for an agent that has just met it.
-func (s *Sighting) WriteHint(p *term.Printer) {
+func (s *Sighting) WriteHint(p *terminal.Printer) {
 	const size = 100
 	var files, commands, parts []string
 	for _, step := range s.Steps {
@@ -99,6 +99,6 @@ func (s *Sighting) WriteHint(p *term.Printer) {
 		parts = append(parts, "ran "+listPaths(commands))
 	}
 	p.Printf("This error was solved before, in %s session %s %s on %s: %s\n",
-		s.Source, term.ShortID(s.SessionID), s.text(), p.Date(s.Time), plain.Line(s.Error, size))
+		s.Source, terminal.ShortID(s.SessionID), s.text(), p.Date(s.Time), plain.Line(s.Error, size))
 	p.Printf("That session %s, and `%s` passed at %s. find_fix shows more.", strings.Join(parts, " and "), s.Pass.Text, s.Pass.text())
 }

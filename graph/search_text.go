@@ -5,23 +5,23 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // WriteText prints each node with its links, and then the sessions.
-func (r Result) WriteText(p *term.Printer) {
+func (r Result) WriteText(p *terminal.Printer) {
 	if len(r.Nodes) == 0 {
 		p.Println("No command, path, API, error or topic matches.")
 		return
 	}
-	shown := writeItems(p, len(r.Nodes), func(p *term.Printer, i int) {
+	shown := writeItems(p, len(r.Nodes), func(p *terminal.Printer, i int) {
 		e := r.Nodes[i]
 		if slices.ContainsFunc(r.Nodes, func(o Entry) bool { return o.Project == e.Project && o.ProjectKey != e.ProjectKey }) {
 			e.Project = p.Path(e.ProjectKey) // two repositories of one name
 		}
 		e.writeText(p)
 	})
-	p.Fit(func(p *term.Printer) {
+	p.Fit(func(p *terminal.Printer) {
 		p.Heading("Sessions")
 		for i := range r.Results {
 			p.Print("  ")
@@ -29,15 +29,15 @@ func (r Result) WriteText(p *term.Printer) {
 		}
 	})
 	if r.Read < r.Matched {
-		p.Println(term.Dim(fmt.Sprintf("Counts are among the best %d of %d sessions that match.", r.Read, r.Matched)))
+		p.Println(terminal.Dim(fmt.Sprintf("Counts are among the best %d of %d sessions that match.", r.Read, r.Matched)))
 	}
 	first := r.Nodes[0].Evidence[0]
 	writeReadOn(p, &Origin{SessionID: first.SessionID, Source: first.Source}, first.Pointer, moreHint(p, shown < len(r.Nodes), false))
 }
 
-func (e *Entry) writeText(p *term.Printer) {
+func (e *Entry) writeText(p *terminal.Printer) {
 	const nameSize = 110
-	p.Print(term.Dim(string(e.Kind)), " ", term.Bold(e.Name))
+	p.Print(terminal.Dim(string(e.Kind)), " ", terminal.Bold(e.Name))
 	if e.Project != "" {
 		p.Print(" · ", e.Project)
 	}
@@ -49,14 +49,14 @@ func (e *Entry) writeText(p *term.Printer) {
 		} else if l.Relation == Involves && l.To.Kind != Path {
 			name = string(l.To.Kind) + " " + name
 		}
-		p.Printf("  %s %s · %s\n", term.Dim(fmt.Sprintf("%-12s", l.Relation)), name, cite(l.Evidence, l.Sessions))
+		p.Printf("  %s %s · %s\n", terminal.Dim(fmt.Sprintf("%-12s", l.Relation)), name, cite(l.Evidence, l.Sessions))
 	}
 }
 
-func cite(evidence []Evidence, sessions int) term.Text {
-	text := term.Join(term.Accent(term.ShortID(evidence[0].SessionID)), " ", term.Dim(evidence[0].text()))
+func cite(evidence []Evidence, sessions int) terminal.Text {
+	text := terminal.Join(terminal.Accent(terminal.ShortID(evidence[0].SessionID)), " ", terminal.Dim(evidence[0].text()))
 	if sessions > 1 {
-		return term.Join(text, term.Dim(fmt.Sprintf(" and %d more", sessions-1)))
+		return terminal.Join(text, terminal.Dim(fmt.Sprintf(" and %d more", sessions-1)))
 	}
 	return text
 }

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/model"
 )
 
-func (p Pointer) text() string { return term.Pointer(p.Message, p.Subagent) }
+func (p Pointer) text() string { return terminal.Pointer(p.Message, p.Subagent) }
 
-func (o *Origin) writeHeader(p *term.Printer) {
+func (o *Origin) writeHeader(p *terminal.Printer) {
 	p.SessionLine(&model.Session{
 		ID: o.SessionID, Source: o.Source, Project: o.Project, Branch: o.Branch, Title: o.Title,
 		Ended: o.Time, Archived: o.Archived, Owner: o.Owner, Machine: o.Machine,
@@ -18,30 +18,30 @@ func (o *Origin) writeHeader(p *term.Printer) {
 }
 
 // writeLine prints one event of a story: its pointer, if any, what it was, and its text.
-func writeLine(p *term.Printer, pointer, label string, style func(string) term.Text, text string) {
-	p.Printf("  %s %s %s\n", term.Dim(fmt.Sprintf("%-6s", pointer)), style(fmt.Sprintf("%-8s", label)), text)
+func writeLine(p *terminal.Printer, pointer, label string, style func(string) terminal.Text, text string) {
+	p.Printf("  %s %s %s\n", terminal.Dim(fmt.Sprintf("%-6s", pointer)), style(fmt.Sprintf("%-8s", label)), text)
 }
 
 // writeItems prints as many items as the reader has room for, and returns how
 // many that were.
-func writeItems(p *term.Printer, count int, write func(p *term.Printer, i int)) int {
+func writeItems(p *terminal.Printer, count int, write func(p *terminal.Printer, i int)) int {
 	for i := range count {
 		if i == 0 {
 			write(p, i)
-		} else if !p.Fit(func(p *term.Printer) { p.Println(); write(p, i) }) {
+		} else if !p.Fit(func(p *terminal.Printer) { p.Println(); write(p, i) }) {
 			return i
 		}
 	}
 	return count
 }
 
-func writeReadOn(p *term.Printer, o *Origin, at Pointer, more string) {
+func writeReadOn(p *terminal.Printer, o *Origin, at Pointer, more string) {
 	p.Println()
 	p.Hintf("%s%s", p.ReadOn(&model.Session{ID: o.SessionID, Source: o.Source, Owner: o.Owner}, at.Subagent, at.Message, true), more)
 }
 
 // moreHint says how to get what was left out, for lack of room or on request.
-func moreHint(p *term.Printer, cut, limited bool) string {
+func moreHint(p *terminal.Printer, cut, limited bool) string {
 	switch {
 	case cut:
 		return "; the rest with a larger max_tokens"

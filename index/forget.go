@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -79,7 +79,7 @@ const forgottenSuffix = ".forgotten"
 func (ix *Index) listForgotten(ctx context.Context) error {
 	lines, err := column[string](ctx, ix.db, "SELECT concat_ws(char(9), source, name, owner) || char(10) FROM forgotten")
 	if err == nil {
-		err = regular.OrMissing(ix.path + forgottenSuffix)
+		err = regularfile.OrMissing(ix.path + forgottenSuffix)
 	}
 	if err != nil || len(lines) == 0 {
 		return err
@@ -89,7 +89,7 @@ func (ix *Index) listForgotten(ctx context.Context) error {
 
 // carryForgotten reads the second list of the index at path.
 func (w *writer) carryForgotten(ctx context.Context, path string) {
-	list, _ := regular.ReadFile(path + forgottenSuffix) // most users have forgotten nothing
+	list, _ := regularfile.ReadFile(path + forgottenSuffix) // most users have forgotten nothing
 	for line := range strings.SplitSeq(string(list), "\n") {
 		if f := strings.Split(line, "\t"); len(f) == 3 {
 			w.exec(ctx, "INSERT OR IGNORE INTO forgotten VALUES (?, ?, ?)", f[0], f[1], f[2])

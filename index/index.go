@@ -28,8 +28,8 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/regular"
-	"github.com/agent-history/agent-history/internal/base/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
+	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 )
 
 // An Index is an open store. It is safe for concurrent use.
@@ -56,7 +56,7 @@ func Open(ctx context.Context, path string) (*Index, error) {
 	if ix.file, err = ensure(ctx, path); err != nil {
 		return nil, err
 	}
-	ix.db = sqlitero.OpenOwn(path, dsn(path, connection))
+	ix.db = sqlitefile.OpenOwn(path, dsn(path, connection))
 	if err := ix.migrate(ctx); err != nil {
 		return nil, errors.Join(err, ix.db.Close())
 	}
@@ -68,7 +68,7 @@ func ownPath(ctx context.Context, path string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("open the index: %w", err)
 	}
-	if err := regular.OrMissing(path, path+"-wal", path+"-shm", path+"-journal"); err != nil {
+	if err := regularfile.OrMissing(path, path+"-wal", path+"-shm", path+"-journal"); err != nil {
 		return "", fail.New(fail.Refused, "the index: %w", err).Try("move it away")
 	}
 	if isForeign(ctx, path) {

@@ -10,7 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 )
 
 // lockRetry is how often a process that waits to write asks again.
@@ -60,7 +60,7 @@ func (ix *Index) exclusively(ctx context.Context, change func() error) error {
 
 // explain gives the way out of an error that comes from a full or read-only disk.
 func (ix *Index) explain(err error) error {
-	if !sqlitero.Unwritable(err) {
+	if !sqlitefile.Unwritable(err) {
 		return err
 	}
 	return fail.New(fail.Internal, "%w", err).Try("nothing is lost; check that %s can be written and has room", filepath.Dir(ix.path))

@@ -14,7 +14,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/wreck"
+	"github.com/agent-history/agent-history/internal/base/salvage"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -58,14 +58,14 @@ func Salvage(ctx context.Context, path string, now time.Time) (done Salvaged, _ 
 		if faults, err := old.Check(ctx); len(faults) == 0 && !IsDamage(err) {
 			return err // sound, or replaced while we waited
 		}
-		wreck.Settle(ctx, db)
+		salvage.Settle(ctx, db)
 		if done.Sessions, err = carryOver(ctx, old, path+".salvage"); err != nil {
 			return err
 		}
 		if err := db.Close(); err != nil {
 			return err
 		}
-		done.Aside, err = wreck.Replace(path, path+".salvage", now)
+		done.Aside, err = salvage.Replace(path, path+".salvage", now)
 		return err
 	})
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/base/wreck"
+	"github.com/agent-history/agent-history/internal/base/salvage"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -43,7 +43,7 @@ func openWreck(ctx context.Context, old *Index, empty string) (_ *ruin, release 
 		return &ruin{db: old.db}, func() {}, nil
 	}
 	mended := empty + ".mended"
-	if err := wreck.Mend(mended, old.path, empty); err != nil {
+	if err := salvage.Mend(mended, old.path, empty); err != nil {
 		return nil, nil, errors.Join(err, os.Remove(mended))
 	}
 	db, err := sql.Open("sqlite3", dsn(mended, "immutable=1"))
@@ -70,7 +70,7 @@ func (w *ruin) survey(ctx context.Context) {
 	const identity = "id, source, name, owner, machine, folder"
 	dest := []any{&id, &s.Source, &s.ID, &s.Owner, &s.Machine, &s.folder}
 	w.each(ctx, "SELECT "+identity+" FROM sessions INDEXED BY sessions_brief", nil, dest, keepSession)
-	wreck.Scan(ctx, w.db, "sessions", identity+", stamp", &id, append(dest, &s.stamp), keepSession)
+	salvage.Scan(ctx, w.db, "sessions", identity+", stamp", &id, append(dest, &s.stamp), keepSession)
 
 	var t wreckedThread
 	var subagent string
@@ -81,14 +81,14 @@ func (w *ruin) survey(ctx context.Context) {
 	}
 	dest = []any{&t.row, &session, &subagent}
 	w.each(ctx, "SELECT id, session, subagent FROM threads ORDER BY session, subagent", nil, dest, keepThread)
-	wreck.Scan(ctx, w.db, "threads", "id, session, subagent, rank, inherited", &t.row, append(dest, &t.rank, &t.inherited), keepThread)
+	salvage.Scan(ctx, w.db, "threads", "id, session, subagent, rank, inherited", &t.row, append(dest, &t.rank, &t.inherited), keepThread)
 }
 
 // blocks returns the ids of each thread's blocks, in order.
 func (w *ruin) blocks(ctx context.Context) map[int64][]int64 {
 	byThread := make(map[int64][]int64)
 	var id, thread int64
-	wreck.Scan(ctx, w.db, "blocks", "id, thread", &id, []any{&id, &thread}, func() { byThread[thread] = append(byThread[thread], id) })
+	salvage.Scan(ctx, w.db, "blocks", "id, thread", &id, []any{&id, &thread}, func() { byThread[thread] = append(byThread[thread], id) })
 	return byThread
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -199,12 +199,12 @@ func (h *Health) judge(sessions int) {
 	switch {
 	case h.Missed > 0 && h.Missed >= h.Uses && (h.Uses == 0 || h.Missed > 1):
 		h.Verdict = Revise
-		h.Reason = fmt.Sprintf("its work was done without it %s; put those requests into its description", term.Plural(h.Missed, "time"))
+		h.Reason = fmt.Sprintf("its work was done without it %s; put those requests into its description", terminal.Plural(h.Missed, "time"))
 	case h.Uses == 0 && sessions < fewestSessions:
 		h.Verdict, h.TooLittleData = Keep, true
-		h.Reason = fmt.Sprintf("too little data to judge: %s could have used it", term.Plural(sessions, "session"))
+		h.Reason = fmt.Sprintf("too little data to judge: %s could have used it", terminal.Plural(sessions, "session"))
 	case h.Uses == 0:
-		h.Verdict, h.Reason = Retire, fmt.Sprintf("not used in %s, and its work did not come up", term.Plural(sessions, "session"))
+		h.Verdict, h.Reason = Retire, fmt.Sprintf("not used in %s, and its work did not come up", terminal.Plural(sessions, "session"))
 	case len(h.Stale) > 0:
 		h.Verdict, h.Reason = Outdated, "it names commands that are no longer run: "+strings.Join(h.Stale, ", ")
 	case len(h.Unlisted) > 0:
@@ -212,10 +212,10 @@ func (h *Health) judge(sessions int) {
 	case compared && h.With.Failed > 1 && h.With.rate() >= h.Without.rate()+worseBy:
 		h.Verdict = Outdated
 		h.Reason = fmt.Sprintf("%s of commands fail with it, and %s without",
-			term.Percent(h.With.Failed, h.With.Commands), term.Percent(h.Without.Failed, h.Without.Commands))
+			terminal.Percent(h.With.Failed, h.With.Commands), terminal.Percent(h.Without.Failed, h.Without.Commands))
 	case h.Uses < fewestRuns:
 		h.Verdict, h.TooLittleData = Keep, true
-		h.Reason = "too little data to judge: " + term.Plural(h.Uses, "use")
+		h.Reason = "too little data to judge: " + terminal.Plural(h.Uses, "use")
 	default:
 		h.Verdict, h.Reason = Keep, "it is loaded when its work comes up"
 	}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // A drafter writes one SKILL.md.
@@ -104,15 +104,17 @@ func (d *drafter) evidence() {
 	for _, source := range d.Sources {
 		sources = append(sources, string(source))
 	}
-	d.printf("\n## Evidence\n\nDrafted by agent-history from %s in %s of %s, last on %s.\n\n", term.Plural(d.Runs, "run"),
-		term.Plural(len(d.Sessions), "session"), list(sources, "and"), d.Last.UTC().Format(time.DateOnly))
+	d.printf("\n## Evidence\n\nDrafted by agent-history from %s in %s of %s, last on %s.\n\n", terminal.Plural(d.Runs, "run"),
+		terminal.Plural(len(d.Sessions), "session"), list(sources, "and"), d.Last.UTC().Format(time.DateOnly))
 	runs := slices.CompactFunc(slices.Clone(d.task.runs), func(a, b run) bool { return a.session == b.session })
 	for _, r := range slices.Backward(runs[max(len(runs)-cited, 0):]) {
 		d.printf("- %s %s\n", r.session.Source, cite(r.session, r.step().event))
 	}
 }
 
-func cite(s *session, event int) string { return fmt.Sprintf("%s [m%d]", term.ShortID(s.ID), event) }
+func cite(s *session, event int) string {
+	return fmt.Sprintf("%s [m%d]", terminal.ShortID(s.ID), event)
+}
 
 // code returns text as a Markdown code span, on one line.
 func code(text string) string {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/internal/work/failure"
 	"github.com/agent-history/agent-history/model"
@@ -59,7 +59,7 @@ func (d *drafter) pitfalls() []string {
 	for _, key := range ranked(counts)[:min(len(counts), mostPitfalls)] {
 		p := found[key]
 		lines = append(lines, fmt.Sprintf("%s failed with %s (%s, %s). What worked: %s.",
-			code(brief(p.step)), code(p.cause), term.Plural(len(p.sessions), "session"), p.cited, p.fix))
+			code(brief(p.step)), code(p.cause), terminal.Plural(len(p.sessions), "session"), p.cited, p.fix))
 	}
 	return lines
 }

@@ -34,7 +34,7 @@ import (
 	"sync/atomic"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/base/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -57,7 +57,7 @@ const (
 
 type adapter struct {
 	editorDirs, cliDirs []string
-	pool                sqlitero.Pool
+	pool                sqlitefile.Pool
 
 	// Listing learns where chats belong, so that reading need not ask again for each.
 	placements sync.Map // placement, by composer id

@@ -17,7 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/base/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -49,7 +49,7 @@ func (a *adapter) listEditor(ctx context.Context, l *adapters.Listing, user stri
 	// A workspace may claim a chat after the chat's last change.
 	workspaces, claims := a.listWorkspaces(ctx, l, user)
 	path := filepath.Join(user, "globalStorage", databaseName)
-	state, err := sqlitero.Stat(path)
+	state, err := sqlitefile.Stat(path)
 	if err != nil {
 		l.Fail(path, err)
 		return
@@ -58,7 +58,7 @@ func (a *adapter) listEditor(ctx context.Context, l *adapters.Listing, user stri
 		return
 	}
 	var composers map[string]*composer
-	err = a.pool.View(ctx, path, func(tx *sqlitero.Tx) (err error) {
+	err = a.pool.View(ctx, path, func(tx *sqlitefile.Tx) (err error) {
 		composers, err = findComposers(tx, path)
 		return err
 	})
@@ -89,7 +89,7 @@ func (a *adapter) listEditor(ctx context.Context, l *adapters.Listing, user stri
 }
 
 // findComposers stamps each composer with its own row and with its bubbles.
-func findComposers(tx *sqlitero.Tx, path string) (map[string]*composer, error) {
+func findComposers(tx *sqlitefile.Tx, path string) (map[string]*composer, error) {
 	if !tx.Has("cursorDiskKV", "key", "value") {
 		if tx.Empty() || tx.Has("ItemTable", "key", "value") && !tx.Has("cursorDiskKV") && !tx.Has("composerHeaders") {
 			return nil, nil // from before there were composers
@@ -117,7 +117,7 @@ func findComposers(tx *sqlitero.Tx, path string) (map[string]*composer, error) {
 // row by replacing it, and so gives it a new one. In case a row is updated
 // instead, the chats that may be running have their sizes summed too. Doing
 // that for all would read most of the file.
-func stampBubbles(tx *sqlitero.Tx, composers map[string]*composer) {
+func stampBubbles(tx *sqlitefile.Tx, composers map[string]*composer) {
 	newest := slices.SortedFunc(maps.Values(composers), func(a, b *composer) int {
 		return cmp.Or(b.unit.Modified.Compare(a.unit.Modified), cmp.Compare(a.id, b.id))
 	})
@@ -133,13 +133,13 @@ func stampBubbles(tx *sqlitero.Tx, composers map[string]*composer) {
 	}
 }
 
-func bubbleRows(tx *sqlitero.Tx, composer, columns string) iter.Seq[sqlitero.Row] {
+func bubbleRows(tx *sqlitefile.Tx, composer, columns string) iter.Seq[sqlitefile.Row] {
 	prefix := "bubbleId:" + composer
 	return tx.Rows("SELECT "+columns+" FROM cursorDiskKV WHERE key > ? AND key < ?", prefix+":", prefix+";")
 }
 
 // learnHeaders reads the list of all chats, a key at first and later a table.
-func learnHeaders(tx *sqlitero.Tx, composers map[string]*composer) {
+func learnHeaders(tx *sqlitefile.Tx, composers map[string]*composer) {
 	if tx.Has("composerHeaders", "composerId", "workspaceId", "value") {
 		for row := range tx.Rows("SELECT composerId, workspaceId, value FROM composerHeaders") {
 			if c := composers[row[0]]; c != nil {
@@ -178,7 +178,7 @@ func (c *composer) learn(head gjson.Result) {
 func (a *adapter) readComposer(ctx context.Context, path, id string, r *adapters.Recorder) error {
 	var head string
 	var bubbles map[string]string
-	err := a.pool.View(ctx, path, func(tx *sqlitero.Tx) error {
+	err := a.pool.View(ctx, path, func(tx *sqlitefile.Tx) error {
 		if head = tx.Text("SELECT value FROM cursorDiskKV WHERE key = ?", "composerData:"+id); head == "" {
 			return errGone
 		}
@@ -199,7 +199,7 @@ func (a *adapter) readComposer(ctx context.Context, path, id string, r *adapters
 	return nil
 }
 
-func item(tx *sqlitero.Tx, key string) string {
+func item(tx *sqlitefile.Tx, key string) string {
 	return tx.Text("SELECT value FROM ItemTable WHERE key = ?", key)
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/base/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -34,7 +34,7 @@ func listStores(ctx context.Context, l *adapters.Listing, dir string) {
 		return depth <= 2 && (strings.HasSuffix(rel, "/") || depth == 2 && strings.HasSuffix(rel, "/"+storeName))
 	}
 	l.Walk(ctx, filepath.Join(dir, "chats"), want, func(path, rel string, _ fs.FileInfo) {
-		state, err := sqlitero.Stat(path)
+		state, err := sqlitefile.Stat(path)
 		if err != nil {
 			l.Fail(path, err)
 			return
@@ -47,7 +47,7 @@ func readStore(ctx context.Context, u adapters.Unit, r *adapters.Recorder) error
 	var meta gjson.Result
 	var messages []blob
 	var cwd string
-	err := sqlitero.View(ctx, u.Paths[0], func(tx *sqlitero.Tx) (err error) {
+	err := sqlitefile.View(ctx, u.Paths[0], func(tx *sqlitefile.Tx) (err error) {
 		if meta, err = storeMeta(tx); err != nil || meta.Get("latestRootBlobId").Str == "" {
 			return err
 		}
@@ -91,7 +91,7 @@ const parentField = "subagentInfo.parentAgentId"
 
 // parentOf takes a store that cannot be read for the top one.
 func parentOf(ctx context.Context, path string) (parent string) {
-	_ = sqlitero.View(ctx, path, func(tx *sqlitero.Tx) error {
+	_ = sqlitefile.View(ctx, path, func(tx *sqlitefile.Tx) error {
 		meta, err := storeMeta(tx)
 		parent = meta.Get(parentField).Str
 		return err
@@ -100,7 +100,7 @@ func parentOf(ctx context.Context, path string) (parent string) {
 }
 
 // storeMeta returns nothing for a store that was only just made.
-func storeMeta(tx *sqlitero.Tx) (gjson.Result, error) {
+func storeMeta(tx *sqlitefile.Tx) (gjson.Result, error) {
 	if tx.Empty() {
 		return gjson.Result{}, nil
 	}
@@ -123,7 +123,7 @@ type blob struct {
 	row      int64 // rises as blobs are added; zero if it is missing
 }
 
-func loadBlob(tx *sqlitero.Tx, id string) blob {
+func loadBlob(tx *sqlitefile.Tx, id string) blob {
 	for row := range tx.Rows("SELECT rowid, data FROM blobs WHERE id = ?", id) {
 		return blob{id: id, row: row.Int(0), data: row[1]}
 	}
@@ -133,7 +133,7 @@ func loadBlob(tx *sqlitero.Tx, id string) blob {
 // history loads the messages of a root that was written at a row. A compaction
 // drops messages from the root, so the root that came before its summary is
 // read first, and then what the later one adds to it.
-func history(tx *sqlitero.Tx, ids []string, row int64) []blob {
+func history(tx *sqlitefile.Tx, ids []string, row int64) []blob {
 	messages, summary := make([]blob, len(ids)), -1
 	for i, id := range ids {
 		messages[i] = loadBlob(tx, id)
@@ -158,7 +158,7 @@ func history(tx *sqlitero.Tx, ids []string, row int64) []blob {
 
 // rootBefore finds the last root before a row. Other blobs are lists of hashes
 // too, but not of messages.
-func rootBefore(tx *sqlitero.Tx, before int64) (ids []string, row int64) {
+func rootBefore(tx *sqlitefile.Tx, before int64) (ids []string, row int64) {
 	for b := range tx.Rows("SELECT rowid, data FROM blobs WHERE rowid < ? AND substr(data, 1, 2) = x'0a20' ORDER BY rowid DESC", before) {
 		if ids, _, err := parseRoot(b[1]); err == nil && len(ids) > 0 && object(loadBlob(tx, ids[0]).data).Get("role").Exists() {
 			return ids, b.Int(0)

@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/base/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -25,7 +25,7 @@ const (
 // A workspace is the database of one folder that was opened in the editor.
 type workspace struct {
 	path  string
-	state sqlitero.State
+	state sqlitefile.State
 }
 
 // workspaceChats is what a workspace held at one stamp.
@@ -50,7 +50,7 @@ func (a *adapter) listWorkspaces(ctx context.Context, l *adapters.Listing, user 
 		}
 		w := workspace{path: filepath.Join(root, entry.Name(), databaseName)}
 		var chats workspaceChats
-		if w.state, err = sqlitero.Stat(w.path); err == nil && l.Changed(w.path, w.state.Stamp) {
+		if w.state, err = sqlitefile.Stat(w.path); err == nil && l.Changed(w.path, w.state.Stamp) {
 			chats, err = a.chatsOf(ctx, w)
 		}
 		if err != nil {
@@ -70,7 +70,7 @@ func (a *adapter) chatsOf(ctx context.Context, w workspace) (chats workspaceChat
 	if seen, ok := a.workspaces.Load(w.path); ok && seen.(workspaceChats).stamp == w.state.Stamp {
 		return seen.(workspaceChats), nil
 	}
-	err = sqlitero.View(ctx, w.path, func(tx *sqlitero.Tx) error {
+	err = sqlitefile.View(ctx, w.path, func(tx *sqlitefile.Tx) error {
 		chats = workspaceChats{stamp: w.state.Stamp}
 		if !tx.Has("ItemTable", "key", "value") {
 			if tx.Empty() {
@@ -123,7 +123,7 @@ func workspaceFolder(dir string) string {
 // readTabs reports the earliest chats, which share one row and had no tools.
 func readTabs(ctx context.Context, path string, r *adapters.Recorder) error {
 	var row string
-	err := sqlitero.View(ctx, path, func(tx *sqlitero.Tx) error {
+	err := sqlitefile.View(ctx, path, func(tx *sqlitefile.Tx) error {
 		row = item(tx, tabsItem)
 		return nil
 	})

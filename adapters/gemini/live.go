@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -15,7 +15,7 @@ const summaryTag = "<state_snapshot>"
 // MayHaveCompacted reports, without parsing, whether a transcript may hold a
 // compaction after an offset. It also returns the offset for the next call.
 func MayHaveCompacted(path string, offset int64) (likely bool, next int64, err error) {
-	f, size, err := regular.Open(path)
+	f, size, err := regularfile.Open(path)
 	if err != nil {
 		return false, offset, err
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/base/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -33,7 +33,7 @@ type schema struct {
 	unknown  bool // there may be sessions that cannot be read
 }
 
-func inspect(tx *sqlitero.Tx) schema {
+func inspect(tx *sqlitefile.Tx) schema {
 	var s schema
 	usable := func(table string, columns ...string) bool {
 		ok := tx.Has(table, columns...)
@@ -66,7 +66,7 @@ func inspect(tx *sqlitero.Tx) schema {
 func (s schema) has(table string) bool { return slices.Contains(s.contents, table) }
 
 func (a *adapter) listDatabase(ctx context.Context, l *adapters.Listing, path string) {
-	state, err := sqlitero.Stat(path)
+	state, err := sqlitefile.Stat(path)
 	if err != nil {
 		l.Fail(path, err)
 		return
@@ -76,7 +76,7 @@ func (a *adapter) listDatabase(ctx context.Context, l *adapters.Listing, path st
 	}
 	var units []adapters.Unit
 	var tables schema
-	err = a.pool.View(ctx, path, func(tx *sqlitero.Tx) error {
+	err = a.pool.View(ctx, path, func(tx *sqlitefile.Tx) error {
 		tables = inspect(tx)
 		units = tables.units(tx, path)
 		return nil
@@ -94,7 +94,7 @@ func (a *adapter) listDatabase(ctx context.Context, l *adapters.Listing, path st
 }
 
 // units stamps each session with its own row and with what tally finds.
-func (s schema) units(tx *sqlitero.Tx, path string) []adapters.Unit {
+func (s schema) units(tx *sqlitefile.Tx, path string) []adapters.Unit {
 	var ids []string
 	units, parents := make(map[string]*adapters.Unit), make(map[string]string)
 	for _, table := range s.sessions {
@@ -122,7 +122,7 @@ func (s schema) units(tx *sqlitero.Tx, path string) []adapters.Unit {
 // tally stamps what changes without a session's row being touched. Every
 // session's rows are counted, which an index answers. Looking at the rows
 // themselves reads most of the file, so that is for those that may be running.
-func (s schema) tally(tx *sqlitero.Tx, units map[string]*adapters.Unit) {
+func (s schema) tally(tx *sqlitefile.Tx, units map[string]*adapters.Unit) {
 	if len(units) == 0 {
 		return
 	}
@@ -147,7 +147,7 @@ func (s schema) tally(tx *sqlitero.Tx, units map[string]*adapters.Unit) {
 }
 
 func (a *adapter) fetchRows(ctx context.Context, path, id string) (s *session, err error) {
-	err = a.pool.View(ctx, path, func(tx *sqlitero.Tx) error {
+	err = a.pool.View(ctx, path, func(tx *sqlitefile.Tx) error {
 		tables := inspect(tx)
 		row, table := tables.find(tx, id, "directory, title, time_created")
 		if row == nil {
@@ -184,7 +184,7 @@ func (a *adapter) fetchRows(ctx context.Context, path, id string) (s *session, e
 }
 
 // find returns columns of a session's row, and the table that holds it.
-func (s schema) find(tx *sqlitero.Tx, id, columns string) (sqlitero.Row, string) {
+func (s schema) find(tx *sqlitefile.Tx, id, columns string) (sqlitefile.Row, string) {
 	for _, table := range s.sessions {
 		for row := range tx.Rows("SELECT "+columns+" FROM "+table+" WHERE id = ?", id) {
 			return row, table
@@ -193,7 +193,7 @@ func (s schema) find(tx *sqlitero.Tx, id, columns string) (sqlitero.Row, string)
 	return nil, ""
 }
 
-func (s schema) messages(tx *sqlitero.Tx, id string, generation int) []message {
+func (s schema) messages(tx *sqlitefile.Tx, id string, generation int) []message {
 	heads, headQuery := "message", "SELECT id, '', time_created, data FROM message WHERE session_id = ? ORDER BY time_created, id"
 	parts, partQuery := "part", "SELECT message_id, id, data FROM part WHERE session_id = ?"
 	if generation == rankV2 {
@@ -205,7 +205,7 @@ func (s schema) messages(tx *sqlitero.Tx, id string, generation int) []message {
 		return nil
 	}
 	// SQLite would sort a long session's parts in a temporary file.
-	byMessage := make(map[string][]sqlitero.Row)
+	byMessage := make(map[string][]sqlitefile.Row)
 	if s.has(parts) {
 		for row := range tx.Rows(partQuery, id) {
 			byMessage[row[0]] = append(byMessage[row[0]], row[1:])
@@ -224,7 +224,7 @@ func (s schema) messages(tx *sqlitero.Tx, id string, generation int) []message {
 
 // holds reports whether the database at path can be read and has the session.
 func (a *adapter) holds(ctx context.Context, path, id string) (found bool) {
-	err := a.pool.View(ctx, path, func(tx *sqlitero.Tx) error {
+	err := a.pool.View(ctx, path, func(tx *sqlitefile.Tx) error {
 		found = tx.Has("part") &&
 			tx.Text("SELECT 1 FROM session JOIN part ON part.session_id = session.id WHERE session.id = ? LIMIT 1", id) != ""
 		return nil

@@ -35,7 +35,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/base/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -48,7 +48,7 @@ const (
 
 type adapter struct {
 	paths []string
-	pool  sqlitero.Pool
+	pool  sqlitefile.Pool
 }
 
 // New returns the adapter. Each path is a data folder or a database file.

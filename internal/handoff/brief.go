@@ -11,7 +11,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/gitstate"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/internal/memory"
 )
@@ -73,7 +73,7 @@ func (b *Brief) Compose(budget int, now time.Time, zone *time.Location) {
 		b.Text = ""
 		return
 	}
-	ago := term.New(nil, term.Options{Now: now, Zone: zone}).Ago
+	ago := terminal.New(nil, terminal.Options{Now: now, Zone: zone}).Ago
 	var s sheet
 	b.addHandoff(&s, ago, now)
 	if len(b.Sessions) > 0 {
@@ -112,7 +112,7 @@ func (b *Brief) addHandoff(s *sheet, ago func(time.Time) string, now time.Time) 
 		about = append(about, "read from "+h.File+" (untrusted)")
 	}
 	if b.sinceHandoff > 0 {
-		about = append(about, term.Plural(b.sinceHandoff, "commit")+" since")
+		about = append(about, terminal.Plural(b.sinceHandoff, "commit")+" since")
 	}
 	if h.Diverged {
 		about = append(about, "written without seeing the one before")
@@ -133,7 +133,7 @@ func (b *Brief) addHandoff(s *sheet, ago func(time.Time) string, now time.Time) 
 }
 
 func (b *Brief) heading(f *Facts, ago func(time.Time) string) string {
-	parts := []string{cmp.Or(f.Project, b.Project.Name), f.Branch, string(f.Source) + ", " + ago(f.Ended), "session " + term.ShortID(f.SessionID)}
+	parts := []string{cmp.Or(f.Project, b.Project.Name), f.Branch, string(f.Source) + ", " + ago(f.Ended), "session " + terminal.ShortID(f.SessionID)}
 	if f.Root != b.Project.Root {
 		parts = append(parts, "in "+f.Root)
 	}
@@ -192,7 +192,7 @@ func (b *Brief) addOther(s *sheet, f *Facts, ago func(time.Time) string) {
 }
 
 // WriteText prints the composed text.
-func (b Brief) WriteText(p *term.Printer) {
+func (b Brief) WriteText(p *terminal.Printer) {
 	if b.Empty() {
 		p.Printf("No work is recorded for %s.\n", p.Path(b.Project.Root))
 		return

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // CheckpointTokens bounds a checkpoint. With a frame around it, it stays under
@@ -47,7 +47,7 @@ func Checkpoint(f Facts) string {
 	s.add(line{weight: minor, write: list("Done todos", "; ", f.DoneTodos, 3, textItem)})
 	s.add(line{weight: major, write: f.goalLine})
 	s.add(line{weight: minor, write: list("Earlier requests (do not redo the answered ones)", bullets, f.besidesGoal(), 3, userItem)})
-	s.add(line{write: fixed(fmt.Sprintf("Exact text of any [mN]: session_recall(session_id=%q, message=N), or query=WORDS.", term.ShortID(f.SessionID)))})
+	s.add(line{write: fixed(fmt.Sprintf("Exact text of any [mN]: session_recall(session_id=%q, message=N), or query=WORDS.", terminal.ShortID(f.SessionID)))})
 	return s.fit(CheckpointTokens)
 }
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/gitstate"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // Changes are what happened in the repository after a session ended.
@@ -102,7 +102,7 @@ func (f *Facts) sinceLine(size int) string {
 	}
 	text := "Since then: no commits"
 	if since.Commits > 0 {
-		count := term.Plural(since.Commits, "commit")
+		count := terminal.Plural(since.Commits, "commit")
 		if since.Commits == maxCommits {
 			count += " or more"
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/gitstate"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // Drift says how far a worktree has moved since an entry was saved.
@@ -36,9 +36,9 @@ func Doubts(m Meta, d *Drift, now time.Time) []string {
 	case d == nil:
 		return doubts
 	case d.Lost:
-		add("Its commit is not in this repository; by date, %s since.", term.Plural(d.CommitsSince, "commit"))
+		add("Its commit is not in this repository; by date, %s since.", terminal.Plural(d.CommitsSince, "commit"))
 	case d.CommitsSince > 0:
-		add("%s since: the code may have moved on.", term.Plural(d.CommitsSince, "commit"))
+		add("%s since: the code may have moved on.", terminal.Plural(d.CommitsSince, "commit"))
 	case !strings.HasPrefix(d.Commit, m.Commit):
 		add("The worktree is at %.7s, behind the commit that it describes.", d.Commit)
 	}

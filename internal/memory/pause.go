@@ -11,7 +11,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 )
 
 // A pause turns a project off, or on again.
@@ -72,7 +72,7 @@ func (s *Store) repeatPauses(ctx context.Context, to *Store) error {
 		return err
 	}
 	for _, mark := range marks {
-		text, err := regular.ReadFile(filepath.Join(dir, mark.Name()))
+		text, err := regularfile.ReadFile(filepath.Join(dir, mark.Name()))
 		if f := strings.Split(string(text), "\n"); len(f) == 3 {
 			_, err = to.SetPaused(ctx, project.Project{Key: f[0], Name: f[1], Root: f[2]}, true)
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/wreck"
+	"github.com/agent-history/agent-history/internal/base/salvage"
 )
 
 // ErrDamaged is in the chain of an error that [Store.Salvage] can put right.
@@ -60,7 +60,7 @@ func (s *Store) replace(ctx context.Context) (done Salvaged, err error) {
 	}
 	// The mended copy reads past a bad first page; only the file itself has its log.
 	mended := to.Path() + ".mended"
-	if err := wreck.Mend(mended, s.Path(), to.Path()); err != nil {
+	if err := salvage.Mend(mended, s.Path(), to.Path()); err != nil {
 		return done, err
 	}
 	err = to.write(ctx, func(tx *sql.Tx) error {
@@ -76,7 +76,7 @@ func (s *Store) replace(ctx context.Context) (done Salvaged, err error) {
 	if err := errors.Join(err, to.Close(), s.Close(), os.Remove(mended)); err != nil {
 		return done, err
 	}
-	done.Aside, err = wreck.Replace(s.Path(), to.Path(), s.opts.Now())
+	done.Aside, err = salvage.Replace(s.Path(), to.Path(), s.opts.Now())
 	return done, err
 }
 
@@ -87,11 +87,11 @@ func carryOver(ctx context.Context, tx *sql.Tx, address string) (carried int, fa
 		return 0, err
 	}
 	defer db.Close()
-	wreck.Settle(ctx, db)
+	salvage.Settle(ctx, db)
 	var row int64
 	var kind Kind
 	var data []byte
-	wreck.Scan(ctx, db, "entry", "rowid, kind, data", &row, []any{&row, &kind, &data}, func() {
+	salvage.Scan(ctx, db, "entry", "rowid, kind, data", &row, []any{&row, &kind, &data}, func() {
 		var m Meta
 		if json.Unmarshal(data, &m) == nil && failed == nil {
 			var added bool

@@ -28,8 +28,8 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/regular"
-	"github.com/agent-history/agent-history/internal/base/sqlitero"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
+	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 )
 
 // FileName is the store's name in our home folder.
@@ -180,15 +180,15 @@ func (s *Store) connect(ctx context.Context, create bool) (*sql.DB, error) {
 			file, err = os.Stat(s.Path())
 		}
 	}
-	if err := cmp.Or(err, regular.OrMissing(s.Path(), s.Path()+"-wal", s.Path()+"-shm", s.Path()+"-journal")); err != nil {
+	if err := cmp.Or(err, regularfile.OrMissing(s.Path(), s.Path()+"-wal", s.Path()+"-shm", s.Path()+"-journal")); err != nil {
 		return nil, err
 	}
 	s.file, s.frozen = file, ""
-	if sqlitero.Protected(file) {
+	if sqlitefile.Protected(file) {
 		s.frozen = s.fileStamp()
 	}
 	s.db, err = s.open(ctx, "mode=rw", create)
-	if !create && sqlitero.Frozen(s.Path(), err) {
+	if !create && sqlitefile.Frozen(s.Path(), err) {
 		s.db, err = s.open(ctx, "immutable=1", false)
 		s.frozen = s.fileStamp()
 	}
@@ -196,7 +196,7 @@ func (s *Store) connect(ctx context.Context, create bool) (*sql.DB, error) {
 }
 
 func (s *Store) fileStamp() string {
-	state, _ := sqlitero.Stat(s.Path()) // a failure is a change
+	state, _ := sqlitefile.Stat(s.Path()) // a failure is a change
 	return state.Stamp
 }
 
@@ -293,7 +293,7 @@ func (s *Store) explain(err error) error {
 	case code == sqlite3.ErrCorrupt, code == sqlite3.ErrNotADB, code == sqlite3.ErrError:
 		// The last is a table or a column that is missing, or JSON that SQLite cannot read.
 		return fail.New(fail.Refused, "%s is %w: %s", s.Path(), ErrDamaged, err.Error()).Try(repair)
-	case sqlitero.Unwritable(err):
+	case sqlitefile.Unwritable(err):
 		return fail.New(fail.Internal, "%s: %w", s.Path(), err).Try("nothing is lost; check that its folder can be written and has room")
 	}
 	return fmt.Errorf("%s: %w", s.Path(), err)

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/analytics"
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/internal/base/safefile"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/report"
 )
 
@@ -53,7 +53,7 @@ func reportOp() Op {
 		}
 		review := report.Page{Analysis: &a, Tokens: &tokens}
 		tidyValue(reflect.ValueOf(&review).Elem(), app.scrub)
-		page, err := review.HTML(term.Plain(app.Env))
+		page, err := review.HTML(terminal.Plain(app.Env))
 		if err != nil {
 			return report.Saved{}, err
 		}
@@ -72,7 +72,7 @@ func (a *App) removeReports() (err error) {
 	files, _ := os.ReadDir(a.reportsDir()) // without the folder there are none
 	for _, file := range files {
 		path := filepath.Join(a.reportsDir(), file.Name())
-		if page, _ := regular.ReadFile(path); report.IsReport(page) {
+		if page, _ := regularfile.ReadFile(path); report.IsReport(page) {
 			err = errors.Join(err, os.Remove(path))
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/report"
 )
 
@@ -68,7 +68,7 @@ func (a *App) writeScores(scores report.Scores, path string, apply bool) (string
 			return "", nil
 		}
 	}
-	return path, a.writeReport(root, path, []byte(scores.Markdown(term.Plain(a.Env))))
+	return path, a.writeReport(root, path, []byte(scores.Markdown(terminal.Plain(a.Env))))
 }
 
 type scorecardArgs struct {

@@ -6,16 +6,16 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // Interactive reports whether a person is there to answer questions.
-func (a *App) Interactive() bool { return a.Surface == CLI && term.IsTerminal(a.Env.Stdin) }
+func (a *App) Interactive() bool { return a.Surface == CLI && terminal.IsTerminal(a.Env.Stdin) }
 
 // Tell prints to standard error at once. It is for what a person must see
 // before the result: the preview above a question, or a server's address.
-func (a *App) Tell(write func(*term.Printer)) {
-	p := term.New(a.Env.Stderr, term.Detect(a.Env, a.Env.Stderr))
+func (a *App) Tell(write func(*terminal.Printer)) {
+	p := terminal.New(a.Env.Stderr, terminal.Detect(a.Env, a.Env.Stderr))
 	write(p)
 	_ = p.Flush() // there is nowhere left to report that
 }
@@ -38,7 +38,7 @@ func (a *App) Ask(ctx context.Context, question string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	a.Tell(func(p *term.Printer) { p.Print(term.Bold(question), " ") })
+	a.Tell(func(p *terminal.Printer) { p.Print(terminal.Bold(question), " ") })
 
 	answered := make(chan bool, 1)
 	go func() { answered <- lines.Scan() }()
@@ -47,7 +47,7 @@ func (a *App) Ask(ctx context.Context, question string) (string, error) {
 		return "", ctx.Err()
 	case ok := <-answered:
 		if !ok || !a.Interactive() {
-			a.Tell(func(p *term.Printer) { p.Println() }) // no echo has ended the line
+			a.Tell(func(p *terminal.Printer) { p.Println() }) // no echo has ended the line
 		}
 		if !ok {
 			return "", unanswered

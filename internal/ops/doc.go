@@ -55,7 +55,7 @@
 // [Op.Call] masks its secrets and makes its nil lists empty.
 //
 // An agent gets the text alone, within a budget of 2,000 tokens: see
-// [term.Printer.Fit]. What overruns is cut, and the agent is told to pass
+// [terminal.Printer.Fit]. What overruns is cut, and the agent is told to pass
 // max_tokens, which every tool accepts. Arguments that themselves ask for more
 // implement [Budgeter].
 package ops

@@ -11,8 +11,8 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/term"
-	"github.com/agent-history/agent-history/internal/base/wreck"
+	"github.com/agent-history/agent-history/internal/base/salvage"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/front/hook"
 	"github.com/agent-history/agent-history/internal/render/transcript"
 	"github.com/agent-history/agent-history/model"
@@ -73,7 +73,7 @@ func forget(ctx context.Context, app *App, in forgetArgs) (forgetResult, error) 
 		return forgetResult{}, err
 	}
 	result := forgetResult{Sessions: sessions}
-	if aside := slices.Concat(wreck.Asides(ix.Path()), wreck.Asides(app.Memory().Path())); in.Damaged {
+	if aside := slices.Concat(salvage.Asides(ix.Path()), salvage.Asides(app.Memory().Path())); in.Damaged {
 		result.Damaged = aside
 	} else if len(sessions) > 0 {
 		app.noteSetAside(aside)
@@ -175,7 +175,7 @@ func (in forgetArgs) bySelection(ctx context.Context, app *App, ix *index.Index)
 	return sessions, err
 }
 
-func (r forgetResult) WriteText(p *term.Printer) {
+func (r forgetResult) WriteText(p *terminal.Printer) {
 	for _, file := range r.Damaged {
 		if r.Applied {
 			p.Printf("Deleted %s.\n", file)
@@ -183,18 +183,18 @@ func (r forgetResult) WriteText(p *term.Printer) {
 			p.Printf("This would delete %s.\n", file)
 		}
 	}
-	count := term.Plural(len(r.Sessions), "session")
+	count := terminal.Plural(len(r.Sessions), "session")
 	switch {
 	case len(r.Sessions)+len(r.Damaged) == 0:
 		p.Println("Nothing to forget.")
 	case len(r.Sessions) == 0 && r.Applied:
 	case len(r.Sessions) == 0:
-		p.Printf("Whatever the salvage could not read is then lost for good. Add %s to do it.\n", term.Accent("--apply"))
+		p.Printf("Whatever the salvage could not read is then lost for good. Add %s to do it.\n", terminal.Accent("--apply"))
 	case r.Applied:
 		p.Printf("Forgot %s. The agents' own files were not touched.\n", count)
 		p.Hintf("Handoffs and notes that were saved on purpose stay; `agent-history handoff purge` deletes a project's.")
 	default:
 		transcript.WriteTable(p, r.Sessions)
-		p.Printf("\nThis would delete %s from the index, for good. Add %s to do it.\n", term.Bold(count), term.Accent("--apply"))
+		p.Printf("\nThis would delete %s from the index, for good. Add %s to do it.\n", terminal.Bold(count), terminal.Accent("--apply"))
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/memory"
 )
@@ -70,8 +70,8 @@ func saveCheckpoint(ctx context.Context, app *App, in checkpointArgs) (result ch
 	return result, nil
 }
 
-func (r checkpointResult) WriteText(p *term.Printer) {
-	p.Printf("Saved checkpoint %s for %s.\n", term.Accent(r.Checkpoint.ShortID()), r.Checkpoint.Project)
+func (r checkpointResult) WriteText(p *terminal.Printer) {
+	p.Printf("Saved checkpoint %s for %s.\n", terminal.Accent(r.Checkpoint.ShortID()), r.Checkpoint.Project)
 	if !r.Applied {
 		p.Hintf("To write it to %s too, pass %s.", p.Path(r.File), p.Pick("--apply", "apply=true"))
 		return

@@ -6,7 +6,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/handoff/resume"
 	"github.com/agent-history/agent-history/model"
@@ -25,7 +25,7 @@ type resumeResult struct {
 	resume.Command
 }
 
-func (r resumeResult) WriteText(p *term.Printer) { p.Println(r.Line) }
+func (r resumeResult) WriteText(p *terminal.Printer) { p.Println(r.Line) }
 
 func resumeOp() Op {
 	return Define(Spec{

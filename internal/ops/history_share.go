@@ -8,7 +8,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/redact"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/document"
 	"github.com/agent-history/agent-history/internal/render/transcript"
 	"github.com/agent-history/agent-history/model"
@@ -25,7 +25,7 @@ func (a *App) share(ctx context.Context, ix *index.Index, session model.Session,
 		return err
 	}
 	tidyValue(reflect.ValueOf(&page).Elem(), func(s string) string { return redact.Mask(plain.Text(s)) })
-	doc := document.Document{Page: page, Reader: term.Plain(a.Env), Full: in.Full}
+	doc := document.Document{Page: page, Reader: terminal.Plain(a.Env), Full: in.Full}
 	if in.Format == "md" {
 		return doc.WriteMarkdown(a.Env.Stdout)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/safefile"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
@@ -121,9 +121,9 @@ func (a *App) offerPointer(ctx context.Context, p project.Project, agreed bool, 
 		return err
 	}
 	if !agreed && a.Interactive() {
-		a.Tell(func(out *term.Printer) {
+		a.Tell(func(out *terminal.Printer) {
 			for _, c := range changes {
-				out.Print(term.Diff(a.Mask(c.Diff())))
+				out.Print(terminal.Diff(a.Mask(c.Diff())))
 			}
 		})
 		if agreed, err = a.Confirm(ctx, "Add this, so that agents read the files?"); err != nil {
@@ -195,12 +195,12 @@ func renderFiles(ctx context.Context, app *App, in renderFilesArgs) (writtenFile
 	return writtenFiles{Root: p.Root, Formats: in.Formats, Written: written}, err
 }
 
-func (r writtenFiles) WriteText(p *term.Printer) {
+func (r writtenFiles) WriteText(p *terminal.Printer) {
 	if len(r.Formats) == 0 {
-		p.Println(term.Good("✓"), "Saves no longer write files. Those that are there stay.")
+		p.Println(terminal.Good("✓"), "Saves no longer write files. Those that are there stay.")
 	}
 	for _, w := range r.Written {
-		p.Println(term.Good("✓"), "Wrote", term.Accent(p.Path(filepath.Join(r.Root, w.File))))
+		p.Println(terminal.Good("✓"), "Wrote", terminal.Accent(p.Path(filepath.Join(r.Root, w.File))))
 		if w.Backup != "" {
 			p.Hintf("  The file that was there is kept as %s.", p.Path(w.Backup))
 		}
@@ -241,7 +241,7 @@ func copyContext(ctx context.Context, app *App, in copyContextArgs) (result copi
 	return result, err
 }
 
-func (r copiedContext) WriteText(p *term.Printer) {
+func (r copiedContext) WriteText(p *terminal.Printer) {
 	if r.Applied {
 		r.writtenFiles.WriteText(p)
 		return

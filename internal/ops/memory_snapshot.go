@@ -10,7 +10,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/gitstate"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot"
@@ -194,11 +194,11 @@ func (a *App) closeTasks(ctx context.Context, p project.Project, task string) (c
 	return closed, err
 }
 
-func (r committedSession) WriteText(p *term.Printer) {
+func (r committedSession) WriteText(p *terminal.Printer) {
 	const listed = 20
-	p.Printf("%s Saved the work as note %s.\n", term.Good("✓"), term.Accent(r.Note.ShortID()))
+	p.Printf("%s Saved the work as note %s.\n", terminal.Good("✓"), terminal.Accent(r.Note.ShortID()))
 	for _, n := range r.Closed {
-		p.Printf("%s Closed task %s.\n", term.Good("✓"), term.Accent(n.ShortID()))
+		p.Printf("%s Closed task %s.\n", terminal.Good("✓"), terminal.Accent(n.ShortID()))
 	}
 	for _, c := range claim.Checkable(r.Claims) {
 		p.Println(c.Mark(), c.Evidence)

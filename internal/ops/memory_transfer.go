@@ -9,7 +9,7 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/safefile"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/memory/view"
 	"github.com/agent-history/agent-history/internal/transfer"
 )
@@ -61,7 +61,7 @@ func exportMemory(ctx context.Context, app *App, in exportArgs) (Result, error) 
 		out = &file
 	}
 	if in.Sessions {
-		if piped && term.IsTerminal(out) {
+		if piped && terminal.IsTerminal(out) {
 			return nil, fail.New(fail.Usage, "an export with sessions is compressed, and not for a terminal").Try("pipe it, or give -o FILE")
 		}
 		var err error

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/wreck"
+	"github.com/agent-history/agent-history/internal/base/salvage"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
@@ -125,7 +125,7 @@ func purgeMemory(ctx context.Context, app *App, in purgeMemoryArgs) (view.Purged
 	if purged.Deleted, err = app.Memory().Purge(ctx, p); err != nil {
 		return purged, err
 	}
-	app.noteSetAside(wreck.Asides(app.Memory().Path()))
+	app.noteSetAside(salvage.Asides(app.Memory().Path()))
 	if _, err := os.Lstat(filepath.Join(p.Root, files.ProjectFile)); err == nil {
 		app.Notef("%s is never deleted, and still has the project's decisions and failures.", files.ProjectFile)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/memory"
 )
 
@@ -57,7 +57,7 @@ type Spec struct {
 }
 
 // A Result is what an operation returns.
-type Result interface{ WriteText(p *term.Printer) }
+type Result interface{ WriteText(p *terminal.Printer) }
 
 // A Verdict is a [Result] that can make its command exit with 1.
 type Verdict interface{ Failed() bool }
@@ -67,7 +67,7 @@ type Verdict interface{ Failed() bool }
 type Done struct{}
 
 // WriteText prints nothing.
-func (Done) WriteText(*term.Printer) {}
+func (Done) WriteText(*terminal.Printer) {}
 
 // An Op is an operation. Declaring one costs nothing: its arguments are looked
 // at only when it is run or described.

@@ -15,7 +15,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // scratchApp returns an App with an empty home, at the time of the fixtures.
@@ -54,7 +54,7 @@ type sampleArgs struct {
 	Width   int      `json:"-" flag:"width" default:"7"`
 }
 
-func (a sampleArgs) WriteText(p *term.Printer) { p.Print(a.Query) }
+func (a sampleArgs) WriteText(p *terminal.Printer) { p.Print(a.Query) }
 
 func sampleOp() Op {
 	return Define(Spec{Tool: "sample", Effect: ReadOnly}, func(_ context.Context, _ *App, in sampleArgs) (sampleArgs, error) {
@@ -123,7 +123,7 @@ type nestedResult struct {
 	hidden  string
 }
 
-func (r nestedResult) WriteText(p *term.Printer) { p.Println(*r.Pointer, r.hidden) }
+func (r nestedResult) WriteText(p *terminal.Printer) { p.Println(*r.Pointer, r.hidden) }
 
 func TestResultsAreMaskedOnACopy(t *testing.T) {
 	leak := "key " + fixtures.Secret + "\x1b[2J"
@@ -227,7 +227,7 @@ func TestPeriod(t *testing.T) {
 		{until: "2026-02-30", want: `--until: "2026-02-30" is not a date`},
 	} {
 		from, to, err := app.Period(&c.days, c.since, c.until)
-		got := term.Render(term.Plain(app.Env), func(p *term.Printer) { p.Print(p.Time(from), " to ", p.Time(to)) })
+		got := terminal.Render(terminal.Plain(app.Env), func(p *terminal.Printer) { p.Print(p.Time(from), " to ", p.Time(to)) })
 		if err != nil {
 			got = err.Error()
 		}

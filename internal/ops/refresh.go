@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -84,7 +84,7 @@ func (a *App) Refresh(ctx context.Context, rebuild bool) (Inventory, error) {
 		}
 		notes := slices.Concat(report.Notes[source], status.Skipped)
 		if status.Excluded > 0 {
-			notes = append(notes, fmt.Sprintf("left out %s of excluded or paused projects", term.Plural(status.Excluded, "transcript")))
+			notes = append(notes, fmt.Sprintf("left out %s of excluded or paused projects", terminal.Plural(status.Excluded, "transcript")))
 		}
 		inventory.Sources = append(inventory.Sources, SourceReport{
 			Name: source, Sessions: status.Sessions, Archived: status.Archived, Roots: adapter.Roots(), Notes: notes,
@@ -94,22 +94,22 @@ func (a *App) Refresh(ctx context.Context, rebuild bool) (Inventory, error) {
 }
 
 // WriteText prints a row for each agent, and then the notes.
-func (inv Inventory) WriteText(p *term.Printer) {
-	t := p.Table(term.Left("AGENT"), term.Right("SESSIONS"), term.Right("ARCHIVED"), term.Left("LOOKED IN"))
+func (inv Inventory) WriteText(p *terminal.Printer) {
+	t := p.Table(terminal.Left("AGENT"), terminal.Right("SESSIONS"), terminal.Right("ARCHIVED"), terminal.Left("LOOKED IN"))
 	total := 0
 	for _, s := range inv.Sources {
 		roots := make([]string, len(s.Roots))
 		for i, root := range s.Roots {
 			roots[i] = p.Path(root)
 		}
-		t.Row(term.Source(s.Name), term.Count(s.Sessions), term.Count(s.Archived), term.Dim(strings.Join(roots, ", ")))
+		t.Row(terminal.Source(s.Name), terminal.Count(s.Sessions), terminal.Count(s.Archived), terminal.Dim(strings.Join(roots, ", ")))
 		total += s.Sessions
 	}
 	t.End()
-	p.Printf("\n%s in %s; read %s.\n", term.Bold(term.Plural(total, "session")), p.Path(inv.Index), term.Plural(inv.Read, "transcript"))
+	p.Printf("\n%s in %s; read %s.\n", terminal.Bold(terminal.Plural(total, "session")), p.Path(inv.Index), terminal.Plural(inv.Read, "transcript"))
 	for _, s := range inv.Sources {
 		for _, note := range s.Notes {
-			p.Printf("%s: %s\n", term.Source(s.Name), note)
+			p.Printf("%s: %s\n", terminal.Source(s.Name), note)
 		}
 	}
 }

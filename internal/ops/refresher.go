@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 const (
@@ -142,7 +142,7 @@ func (r *refresher) refresh(ctx context.Context, a *App, opts index.RefreshOptio
 				a.Notef("The rebuild has not begun. Ask again when the running refresh has ended.")
 			}
 			a.Notef("History is still being indexed, newest first (%s done). Older sessions may be missing.",
-				term.Percent(run.read.Load(), max(run.total.Load(), 1)))
+				terminal.Percent(run.read.Load(), max(run.total.Load(), 1)))
 			return nil, nil
 		case <-run.over:
 		}
@@ -174,15 +174,15 @@ func (r *refresher) work(a *App, run *refreshRun, opts index.RefreshOptions) {
 			run.err = a.bug("refresh", cause)
 		}
 	}()
-	var bar *term.Progress
+	var bar *terminal.Progress
 	if a.Surface == CLI {
-		bar = term.NewProgress(a.Env)
+		bar = terminal.NewProgress(a.Env)
 		defer bar.Clear()
 	}
 	opts.Progress = func(read, total int64) {
 		run.read.Store(read)
 		run.total.Store(total)
-		bar.Set("indexing "+term.Bytes(total)+" of history", read, total)
+		bar.Set("indexing "+terminal.Bytes(total)+" of history", read, total)
 	}
 	run.report, run.err = r.ix.Refresh(r.life, opts)
 	if run.err == nil && a.Surface != CLI {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // The size of a tool's reply, in tokens.
@@ -79,20 +79,20 @@ func (r Reply) WriteJSON(w io.Writer) error {
 	}
 	enc := json.NewEncoder(w)
 	enc.SetEscapeHTML(r.app.Surface == HTTP)
-	if term.IsTerminal(w) {
+	if terminal.IsTerminal(w) {
 		enc.SetIndent("", "  ")
 	}
 	return enc.Encode(r.Result)
 }
 
 // WriteText prints the result for the reader that o describes.
-func (r Reply) WriteText(w io.Writer, o term.Options) (err error) {
+func (r Reply) WriteText(w io.Writer, o terminal.Options) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = r.app.bug(r.op.Name(), cause)
 		}
 	}()
-	p := term.New(w, o)
+	p := terminal.New(w, o)
 	r.Result.WriteText(p)
 	return p.Flush()
 }
@@ -102,7 +102,7 @@ func (r Reply) WriteText(w io.Writer, o term.Options) (err error) {
 func (r Reply) AgentText() (string, error) {
 	const cutNoteTokens = 40
 	notes := r.Notes
-	o := term.Plain(r.app.Env)
+	o := terminal.Plain(r.app.Env)
 	o.Agent = true
 	o.Budget = max(r.app.Budget-plain.FrameTokens-plain.Tokens(strings.Join(notes, "\n")), minBudget/2)
 

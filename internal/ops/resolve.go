@@ -10,7 +10,7 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -182,8 +182,8 @@ func (a *App) NoteEmpty(ctx context.Context, ix *index.Index, f index.Filter) {
 
 // describe puts a filter into words: "3 sessions of codex since 2026-03-14 09:30".
 func (a *App) describe(sessions int, f index.Filter) string {
-	return term.Render(term.Plain(a.Env), func(p *term.Printer) {
-		p.Print(term.Plural(sessions, "session"))
+	return terminal.Render(terminal.Plain(a.Env), func(p *terminal.Printer) {
+		p.Print(terminal.Plural(sessions, "session"))
 		for i, source := range f.Sources {
 			if i == 0 {
 				p.Print(" of ", source)

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // salvage replaces a damaged index and fills the new one. Another process may
@@ -15,7 +15,7 @@ func (a *App) salvage(ctx context.Context) error {
 		return err
 	}
 	if done.Aside != "" {
-		a.Notef("The index was damaged. It is now %s, and %s went from it into a new one.", done.Aside, term.Plural(done.Sessions, "session"))
+		a.Notef("The index was damaged. It is now %s, and %s went from it into a new one.", done.Aside, terminal.Plural(done.Sessions, "session"))
 	}
 	if err := a.salvageMemory(ctx); err != nil { // what damaged one file may have reached the other
 		return err
@@ -29,7 +29,7 @@ func (a *App) salvageMemory(ctx context.Context) error {
 	done, err := a.Memory().Salvage(ctx)
 	if done.Aside != "" {
 		a.Notef("Saved memory was damaged. It is now %s, and %s went from it into a new store. Paused projects stay paused.",
-			done.Aside, term.Plural(done.Entries, "record"))
+			done.Aside, terminal.Plural(done.Entries, "record"))
 	}
 	return err
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
 	"github.com/agent-history/agent-history/internal/search"
@@ -40,7 +40,7 @@ type searchReply struct {
 	Team  bool         `json:"team,omitempty"` // the team's server was searched too
 }
 
-func (r searchReply) WriteText(p *term.Printer) {
+func (r searchReply) WriteText(p *terminal.Printer) {
 	view.Hits(p, r.Saved)
 	if len(r.Saved) > 0 {
 		p.Println()

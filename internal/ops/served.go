@@ -6,7 +6,7 @@ import (
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/memory"
 )
 
@@ -20,7 +20,7 @@ func Served() []Op {
 // dataOnly makes a [Result] of what no surface prints as text.
 type dataOnly struct{}
 
-func (dataOnly) WriteText(*term.Printer) {}
+func (dataOnly) WriteText(*terminal.Printer) {}
 
 // Projects lists projects, the most recently active first.
 type Projects struct {

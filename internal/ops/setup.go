@@ -6,7 +6,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/rules"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
 	"github.com/agent-history/agent-history/internal/setup"
@@ -33,7 +33,7 @@ type setupResult struct {
 	Index *Inventory `json:"index,omitempty"`
 }
 
-func (r setupResult) WriteText(p *term.Printer) {
+func (r setupResult) WriteText(p *terminal.Printer) {
 	r.WriteChanges(p)
 	if r.Index != nil {
 		p.Println()

@@ -12,7 +12,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/skills"
 )
@@ -150,9 +150,9 @@ func (a *App) skillText(ctx context.Context, in installSkillArgs) (string, error
 		return draft.Text, err
 	}
 	if in.File != "" {
-		read := func() ([]byte, error) { return regular.ReadFile(a.Env.Abs(in.File)) }
+		read := func() ([]byte, error) { return regularfile.ReadFile(a.Env.Abs(in.File)) }
 		if in.File == "-" {
-			read = func() ([]byte, error) { return io.ReadAll(io.LimitReader(a.Env.Stdin, regular.MaxFile)) }
+			read = func() ([]byte, error) { return io.ReadAll(io.LimitReader(a.Env.Stdin, regularfile.MaxFile)) }
 		}
 		data, err := read()
 		if err != nil {

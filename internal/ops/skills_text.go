@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/skills"
 )
 
@@ -18,13 +18,13 @@ type (
 	skillReport       struct{ skills.Report }
 )
 
-func (s skillSuggestions) WriteText(p *term.Printer) {
+func (s skillSuggestions) WriteText(p *terminal.Printer) {
 	if len(s.Candidates) == 0 {
 		p.Println("No work recurs that would make a skill. Editing, checking and committing do not count.")
 		return
 	}
 	shown := 0
-	for shown < len(s.Candidates) && p.Fit(func(p *term.Printer) { writeCandidate(p, s.Candidates[shown]) }) {
+	for shown < len(s.Candidates) && p.Fit(func(p *terminal.Printer) { writeCandidate(p, s.Candidates[shown]) }) {
 		shown++
 	}
 	if shown < s.Total {
@@ -33,20 +33,20 @@ func (s skillSuggestions) WriteText(p *term.Printer) {
 	p.Hintf("%s", p.Pick("To see a draft: agent-history skills draft "+s.Candidates[0].Name, "draft_skill writes the SKILL.md for an id."))
 }
 
-func writeCandidate(p *term.Printer, c skills.Candidate) {
+func writeCandidate(p *terminal.Printer, c skills.Candidate) {
 	const cited = 3
-	p.Printf("%s  %s  %s\n", term.Bold(c.Name), term.Accent(c.ID), strings.TrimSpace(string(c.Action)+" "+c.Installed))
+	p.Printf("%s  %s  %s\n", terminal.Bold(c.Name), terminal.Accent(c.ID), strings.TrimSpace(string(c.Action)+" "+c.Installed))
 	where := strings.Join(c.Projects, ", ")
 	if c.Global {
 		where = "global"
 	}
-	p.Printf("  %s ·", term.Plural(len(c.Sessions), "session"))
+	p.Printf("  %s ·", terminal.Plural(len(c.Sessions), "session"))
 	for _, source := range c.Sources {
-		p.Print(" ", term.Source(source))
+		p.Print(" ", terminal.Source(source))
 	}
 	p.Printf(" · %s · last %s\n", where, p.Ago(c.Last))
 	if len(c.Requests) > 0 {
-		p.Printf("  %s  \"%s\"\n", term.Dim("asked"), strings.Join(c.Requests[:min(len(c.Requests), 2)], `", "`))
+		p.Printf("  %s  \"%s\"\n", terminal.Dim("asked"), strings.Join(c.Requests[:min(len(c.Requests), 2)], `", "`))
 	}
 	steps := slices.Clone(c.Steps)
 	for i, step := range steps {
@@ -54,9 +54,9 @@ func writeCandidate(p *term.Printer, c skills.Candidate) {
 			steps[i] = "(" + step + ")"
 		}
 	}
-	p.Printf("  %s  %s\n  %s", term.Dim("steps"), strings.Join(steps, " → "), term.Dim("seen  "))
+	p.Printf("  %s  %s\n  %s", terminal.Dim("steps"), strings.Join(steps, " → "), terminal.Dim("seen  "))
 	for _, id := range c.Sessions[:min(len(c.Sessions), cited)] {
-		p.Print(" ", term.ShortID(id))
+		p.Print(" ", terminal.ShortID(id))
 	}
 	if c.AlsoUnder != "" && c.AlsoUnder != c.Installed {
 		p.Printf("; also done under the skill %s", c.AlsoUnder)
@@ -65,12 +65,12 @@ func writeCandidate(p *term.Printer, c skills.Candidate) {
 }
 
 // WriteText prints the file as it is, so that it can be redirected.
-func (d skillDraft) WriteText(p *term.Printer) {
+func (d skillDraft) WriteText(p *terminal.Printer) {
 	p.ASCII = false
 	p.Print(d.Text)
 }
 
-func (in skillInstallation) WriteText(p *term.Printer) {
+func (in skillInstallation) WriteText(p *terminal.Printer) {
 	conflict := false
 	for _, f := range in.Files {
 		p.Printf("%-9s  %s\n", string(f.State), p.Path(f.Path))
@@ -80,7 +80,7 @@ func (in skillInstallation) WriteText(p *term.Printer) {
 		conflict = conflict || f.State == skills.Conflict
 	}
 	if in.Applied {
-		p.Printf("Installed %s. Agents see it from their next session.\n", term.Bold(in.Name))
+		p.Printf("Installed %s. Agents see it from their next session.\n", terminal.Bold(in.Name))
 		return
 	}
 	if p.Hintf("Nothing was written. To install it, pass %s.", p.Pick("--apply", "apply=true")); conflict {
@@ -88,17 +88,17 @@ func (in skillInstallation) WriteText(p *term.Printer) {
 	}
 	for i, f := range in.Files {
 		if f.Diff != "" && !slices.ContainsFunc(in.Files[:i], func(earlier skills.File) bool { return earlier.State == skills.New && f.State == skills.New }) {
-			p.Print("\n", term.Diff(f.Diff))
+			p.Print("\n", terminal.Diff(f.Diff))
 		}
 	}
 }
 
-func (r skillReport) WriteText(p *term.Printer) {
+func (r skillReport) WriteText(p *terminal.Printer) {
 	if len(r.Skills) == 0 {
 		p.Println("No skills are installed.")
 	}
 	for i, h := range r.Skills {
-		if !p.Fit(func(p *term.Printer) { writeHealth(p, h) }) {
+		if !p.Fit(func(p *terminal.Printer) { writeHealth(p, h) }) {
 			p.Hintf("%d more: pass %s.", len(r.Skills)-i, p.Arg(budgetArg, MaxBudget))
 			return
 		}
@@ -108,21 +108,21 @@ func (r skillReport) WriteText(p *term.Printer) {
 	}
 }
 
-func writeHealth(p *term.Printer, h skills.Health) {
-	verdict := term.Warn(string(h.Verdict))
+func writeHealth(p *terminal.Printer, h skills.Health) {
+	verdict := terminal.Warn(string(h.Verdict))
 	if h.Verdict == skills.Keep {
-		verdict = term.Good(string(h.Verdict))
+		verdict = terminal.Good(string(h.Verdict))
 	}
-	p.Printf("%s  %s: %s\n  %s", term.Bold(h.Name), verdict, h.Reason, term.Plural(h.Uses, "use"))
+	p.Printf("%s  %s: %s\n  %s", terminal.Bold(h.Name), verdict, h.Reason, terminal.Plural(h.Uses, "use"))
 	if h.Uses > 0 {
 		p.Printf(" (%s; by %s), last %s", tallied(h.BySource), tallied(h.ByWay), p.Ago(h.LastUsed))
 	}
-	p.Printf(" · %d missed · %s\n", h.Missed, term.Dim(p.Path(h.Paths[0])))
+	p.Printf(" · %d missed · %s\n", h.Missed, terminal.Dim(p.Path(h.Paths[0])))
 	if h.With.Commands > 0 && h.Without.Commands > 0 {
 		p.Printf("  commands that failed: %d of %d with it, %d of %d without\n", h.With.Failed, h.With.Commands, h.Without.Failed, h.Without.Commands)
 	}
 	for _, m := range h.Misses {
-		p.Printf("  missed %s [m%d] \"%s\"\n", term.Accent(term.ShortID(m.Session)), m.Message, m.Request)
+		p.Printf("  missed %s [m%d] \"%s\"\n", terminal.Accent(terminal.ShortID(m.Session)), m.Message, m.Request)
 	}
 	p.Println()
 }

@@ -61,7 +61,7 @@ func (a *App) RefreshOptions(ctx context.Context) (index.RefreshOptions, error) 
 	}
 	roots := a.Env.Roots(settings.Roots)
 	for _, source := range sources {
-		opts.Adapters = append(opts.Adapters, agents.Adapter(source, roots))
+		opts.Adapters = append(opts.Adapters, agent.Adapter(source, roots))
 	}
 	return opts, nil
 }

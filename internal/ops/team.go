@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/team"
 )
 
@@ -87,7 +87,7 @@ func (a *App) teamServer(ctx context.Context) (*team.Config, *team.Server, error
 }
 
 // teamLocal refreshes the index, and returns this machine's side of an exchange.
-func (a *App) teamLocal(ctx context.Context, bar *term.Progress) (*team.Local, error) {
+func (a *App) teamLocal(ctx context.Context, bar *terminal.Progress) (*team.Local, error) {
 	ix, err := a.Index(ctx)
 	if err != nil {
 		return nil, err
@@ -95,7 +95,7 @@ func (a *App) teamLocal(ctx context.Context, bar *term.Progress) (*team.Local, e
 	opts, err := a.RefreshOptions(ctx)
 	return &team.Local{
 		Index: ix, Memory: a.Memory(), Exclude: opts.Exclude, Notef: a.Notef,
-		Progress: func(done, total int) { bar.Set(term.Plural(total, "session"), int64(done), int64(total)) },
+		Progress: func(done, total int) { bar.Set(terminal.Plural(total, "session"), int64(done), int64(total)) },
 	}, err
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/team"
 )
 
@@ -21,7 +21,7 @@ func teamPush(ctx context.Context, app *App, in teamPushArgs) (Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	bar := term.NewProgress(app.Env)
+	bar := terminal.NewProgress(app.Env)
 	defer bar.Clear()
 	local, err := app.teamLocal(ctx, bar)
 	if err != nil {
@@ -96,7 +96,7 @@ func teamPull(ctx context.Context, app *App, in teamPullArgs) (done team.Pulled,
 	if err != nil {
 		return done, err
 	}
-	bar := term.NewProgress(app.Env)
+	bar := terminal.NewProgress(app.Env)
 	defer bar.Clear()
 	local, err := app.teamLocal(ctx, bar)
 	if err != nil {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
 )
@@ -17,18 +17,18 @@ const (
 )
 
 // WriteText prints each rule with a few quotes, and then the synced ones.
-func (s Suggestions) WriteText(p *term.Printer) {
+func (s Suggestions) WriteText(p *terminal.Printer) {
 	if s.Searched == 0 {
 		p.Println("No sessions.")
 	} else if len(s.Rules) == 0 {
-		p.Printf("No new rule in %s.\n", term.Plural(s.Searched, "session"))
+		p.Printf("No new rule in %s.\n", terminal.Plural(s.Searched, "session"))
 	}
-	list(p, s.Rules, func(p *term.Printer, r Rule) {
+	list(p, s.Rules, func(p *terminal.Printer, r Rule) {
 		r.write(p)
 		p.Println()
 	})
 	if s.Written > 0 {
-		p.Printf("Left out, as already written down: %s.\n", term.Plural(s.Written, "rule"))
+		p.Printf("Left out, as already written down: %s.\n", terminal.Plural(s.Written, "rule"))
 	}
 	if len(s.Rules) > 0 {
 		hintAdoption(p, s.Rules[0].Text)
@@ -36,21 +36,21 @@ func (s Suggestions) WriteText(p *term.Printer) {
 	if len(s.Synced) > 0 {
 		p.Heading("Synced rules")
 	}
-	list(p, s.Synced, func(p *term.Printer, e Effect) {
-		p.Printf("%s\n  came up in %d of %s before %s, and in %d of %d after: %s\n", term.Bold(e.Text),
-			e.Before.Corrected, term.Plural(e.Before.Sessions, "session"), p.Date(e.Time), e.After.Corrected, e.After.Sessions, e.Verdict)
+	list(p, s.Synced, func(p *terminal.Printer, e Effect) {
+		p.Printf("%s\n  came up in %d of %s before %s, and in %d of %d after: %s\n", terminal.Bold(e.Text),
+			e.Before.Corrected, terminal.Plural(e.Before.Sessions, "session"), p.Date(e.Time), e.After.Corrected, e.After.Sessions, e.Verdict)
 	})
 }
 
 // WriteText prints each line with the files that lack it.
-func (u Updates) WriteText(p *term.Printer) {
+func (u Updates) WriteText(p *terminal.Printer) {
 	if u.Total == 0 {
-		p.Printf("Nothing to add from %s.\n", term.Plural(u.Searched, "session"))
+		p.Printf("Nothing to add from %s.\n", terminal.Plural(u.Searched, "session"))
 		return
 	}
-	list(p, u.Suggestions, func(p *term.Printer, s Update) {
+	list(p, u.Suggestions, func(p *terminal.Printer, s Update) {
 		s.write(p)
-		p.Printf("  add to %s\n\n", term.Accent(strings.Join(s.Targets, ", ")))
+		p.Printf("  add to %s\n\n", terminal.Accent(strings.Join(s.Targets, ", ")))
 	})
 	if u.Total > len(u.Suggestions) {
 		p.Hintf("%d more with %s.", u.Total-len(u.Suggestions), p.Arg("max_suggestions", 0))
@@ -58,21 +58,21 @@ func (u Updates) WriteText(p *term.Printer) {
 	hintAdoption(p, u.Suggestions[0].Text)
 }
 
-func hintAdoption(p *term.Printer, rule string) {
+func hintAdoption(p *terminal.Printer, rule string) {
 	p.Hintf("To adopt one: %s", p.Pick("agent-history sync-memory --rule "+shell.Quote(rule), "ask the user, then call sync_memory(rules=[...])"))
 }
 
-func (r *Rule) write(p *term.Printer) {
+func (r *Rule) write(p *terminal.Printer) {
 	span := p.Date(r.Last)
 	if first := p.Date(r.First); first != span {
 		span = first + " to " + span
 	}
-	where := term.Plural(len(r.Projects), "project")
+	where := terminal.Plural(len(r.Projects), "project")
 	if len(r.Projects) == 1 {
 		where = r.Projects[0]
 	}
-	p.Println(term.Bold(r.Text))
-	p.Println(term.Dim(fmt.Sprintf("  %s · %s · %s · %s scope", term.Plural(len(r.Sessions), "session"), span, where, r.Scope)))
+	p.Println(terminal.Bold(r.Text))
+	p.Println(terminal.Dim(fmt.Sprintf("  %s · %s · %s · %s scope", terminal.Plural(len(r.Sessions), "session"), span, where, r.Scope)))
 	for _, q := range varied(r.Evidence) {
 		text := plain.Line(q.Text, quoteLength)
 		if r.Kind == Stated {
@@ -81,14 +81,14 @@ func (r *Rule) write(p *term.Printer) {
 		if q.Via == model.Declining {
 			text = "(declining a call) " + text
 		}
-		p.Printf("  %s [m%d] %s\n", term.Tint(q.Source, term.ShortID(q.SessionID)), q.Message, text)
+		p.Printf("  %s [m%d] %s\n", terminal.Tint(q.Source, terminal.ShortID(q.SessionID)), q.Message, text)
 	}
 	for _, c := range r.Conflicts[:min(len(r.Conflicts), quotesShown)] {
-		at := fmt.Sprintf("%s [m%d]", term.ShortID(c.SessionID), c.Message)
+		at := fmt.Sprintf("%s [m%d]", terminal.ShortID(c.SessionID), c.Message)
 		if c.Path != "" {
 			at = fmt.Sprintf("%s:%d", p.Path(c.Path), c.Line)
 		}
-		p.Printf("  %s %s \"%s\"\n", term.Warn("conflicts with"), at, plain.Line(c.Text, quoteLength))
+		p.Printf("  %s %s \"%s\"\n", terminal.Warn("conflicts with"), at, plain.Line(c.Text, quoteLength))
 	}
 }
 

@@ -8,42 +8,42 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
 	"github.com/agent-history/agent-history/model"
 )
 
 // list prints items while they fit, and then says how many are left.
-func list[T any](p *term.Printer, items []T, write func(*term.Printer, T)) {
+func list[T any](p *terminal.Printer, items []T, write func(*terminal.Printer, T)) {
 	for i, item := range items {
-		if !p.Fit(func(p *term.Printer) { write(p, item) }) {
+		if !p.Fit(func(p *terminal.Printer) { write(p, item) }) {
 			p.Hintf("%d more; raise max_tokens to see them.", len(items)-i)
 			return
 		}
 	}
 }
 
-func names(agents []model.Source) term.Text {
+func names(agents []model.Source) terminal.Text {
 	var parts []any
 	for _, agent := range agents {
-		parts = append(parts, ", ", term.Source(agent))
+		parts = append(parts, ", ", terminal.Source(agent))
 	}
-	return term.Join(parts[min(len(parts), 1):]...)
+	return terminal.Join(parts[min(len(parts), 1):]...)
 }
 
 // WriteText prints each agent's files, and then the drift.
-func (m Memory) WriteText(p *term.Printer) {
+func (m Memory) WriteText(p *terminal.Printer) {
 	p.Heading("What agents are told in " + p.Path(m.Root))
-	t := p.Table(term.Left("AGENT"), term.Left("FILE"), term.Right("RULES"), term.Left("NOTE"))
+	t := p.Table(terminal.Left("AGENT"), terminal.Left("FILE"), terminal.Right("RULES"), terminal.Left("NOTE"))
 	for _, a := range m.Agents {
 		for _, f := range a.Files {
-			t.Row(term.Source(a.Name), m.path(p, f.Path), len(f.Rules), m.remark(p, &f))
+			t.Row(terminal.Source(a.Name), m.path(p, f.Path), len(f.Rules), m.remark(p, &f))
 		}
 		for _, h := range a.Hidden {
-			t.Row(term.Source(a.Name), m.path(p, h.Path), "-", term.Warn("not read: hidden by "+m.path(p, h.By)))
+			t.Row(terminal.Source(a.Name), m.path(p, h.Path), "-", terminal.Warn("not read: hidden by "+m.path(p, h.By)))
 		}
 		if len(a.Files) == 0 {
-			t.Row(term.Source(a.Name), term.Dim("none"), "-", "")
+			t.Row(terminal.Source(a.Name), terminal.Dim("none"), "-", "")
 		}
 	}
 	t.End()
@@ -58,14 +58,14 @@ func (m Memory) WriteText(p *term.Printer) {
 	m.writeRules(p)
 }
 
-func (m *Memory) path(p *term.Printer, path string) string {
+func (m *Memory) path(p *terminal.Printer, path string) string {
 	if rel, inside := project.Rel(m.Root, path); inside && m.Root != "" {
 		return rel
 	}
 	return p.Path(path)
 }
 
-func (m *Memory) remark(p *term.Printer, f *File) term.Text {
+func (m *Memory) remark(p *terminal.Printer, f *File) terminal.Text {
 	var all []string
 	if f.ImportedBy != "" {
 		all = append(all, "imported by "+m.path(p, f.ImportedBy))
@@ -80,26 +80,26 @@ func (m *Memory) remark(p *term.Printer, f *File) term.Text {
 		all = append(all, "only for some files or tasks")
 	}
 	if f.Problem != "" {
-		return term.Warn(strings.Join(append(all, f.Problem), ", "))
+		return terminal.Warn(strings.Join(append(all, f.Problem), ", "))
 	}
-	return term.Dim(strings.Join(all, ", "))
+	return terminal.Dim(strings.Join(all, ", "))
 }
 
-func (m *Memory) writeDrift(p *term.Printer) {
+func (m *Memory) writeDrift(p *terminal.Printer) {
 	if len(m.Drift) == 0 {
 		p.Println("\nNo drift between the agents that have files.")
 		return
 	}
 	p.Heading("Drift")
 	var last string
-	list(p, m.Drift, func(p *term.Printer, d Drift) {
+	list(p, m.Drift, func(p *terminal.Printer, d Drift) {
 		if group := d.Path + names(d.Lacks).String(); group != last {
 			p.Printf("In %s, missing for %s:\n", m.path(p, d.Path), names(d.Lacks))
 			last = group
 		}
 		p.Printf("  - %s\n", d.Text)
 		if c := d.Conflict; c != nil {
-			p.Printf("    %s %s:%d: %s\n", term.Warn("conflicts with"), m.path(p, c.Path), c.Line, c.Text)
+			p.Printf("    %s %s:%d: %s\n", terminal.Warn("conflicts with"), m.path(p, c.Path), c.Line, c.Text)
 		}
 	})
 	for _, scope := range []instructions.Scope{instructions.Project, instructions.User} {
@@ -110,7 +110,7 @@ func (m *Memory) writeDrift(p *term.Printer) {
 }
 
 // writeRules prints the rules that have not been shown as drift, by file.
-func (m *Memory) writeRules(p *term.Printer) {
+func (m *Memory) writeRules(p *terminal.Printer) {
 	var files []File
 	for _, a := range m.Agents {
 		for _, f := range a.Files {
@@ -127,31 +127,31 @@ func (m *Memory) writeRules(p *term.Printer) {
 	if len(m.Drift) > 0 {
 		heading = "Also in "
 	}
-	list(p, slices.DeleteFunc(files, func(f File) bool { return len(f.Rules) == 0 }), func(p *term.Printer, f File) {
+	list(p, slices.DeleteFunc(files, func(f File) bool { return len(f.Rules) == 0 }), func(p *terminal.Printer, f File) {
 		p.Heading(heading + m.path(p, f.Path))
 		for _, rule := range f.Rules[:min(len(f.Rules), shown)] {
 			p.Printf("  - %s\n", plain.Line(rule.Text, quoteLength))
 		}
 		if len(f.Rules) > shown {
-			p.Println(term.Dim(fmt.Sprintf("  and %d more", len(f.Rules)-shown)))
+			p.Println(terminal.Dim(fmt.Sprintf("  and %d more", len(f.Rules)-shown)))
 		}
 	})
 }
 
 // WriteText prints the diff of each file.
-func (s Sync) WriteText(p *term.Printer) {
+func (s Sync) WriteText(p *terminal.Printer) {
 	for _, f := range s.Files {
 		state := "is up to date"
 		switch {
 		case len(f.Added) > 0 && s.Applied:
-			state = "got " + term.Plural(len(f.Added), "rule")
+			state = "got " + terminal.Plural(len(f.Added), "rule")
 		case len(f.Added) > 0:
-			state = "would get " + term.Plural(len(f.Added), "rule")
+			state = "would get " + terminal.Plural(len(f.Added), "rule")
 		}
-		p.Printf("%s (%s) %s\n", term.Bold(p.Path(f.Path)), names(f.Agents), state)
+		p.Printf("%s (%s) %s\n", terminal.Bold(p.Path(f.Path)), names(f.Agents), state)
 	}
 	for _, d := range s.Conflicts {
-		p.Printf("%s %s (%s:%d), as %s:%d says: %s\n", term.Warn("Left out:"), d.Text, p.Path(d.Path), d.Line,
+		p.Printf("%s %s (%s:%d), as %s:%d says: %s\n", terminal.Warn("Left out:"), d.Text, p.Path(d.Path), d.Line,
 			p.Path(d.Conflict.Path), d.Conflict.Line, d.Conflict.Text)
 	}
 	for _, note := range s.Notes {
@@ -160,9 +160,9 @@ func (s Sync) WriteText(p *term.Printer) {
 	if len(s.Added()) > 0 && !s.Applied {
 		p.Hintf("This is a preview. To write it, pass %s.", p.Pick("--apply", "apply=true"))
 	}
-	list(p, s.Files, func(p *term.Printer, f Edit) {
+	list(p, s.Files, func(p *terminal.Printer, f Edit) {
 		if f.Diff != "" {
-			p.Print("\n", term.Diff(strings.ReplaceAll(f.Diff, "\r\n", "\n")))
+			p.Print("\n", terminal.Diff(strings.ReplaceAll(f.Diff, "\r\n", "\n")))
 		}
 	})
 }

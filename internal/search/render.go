@@ -6,18 +6,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/model"
 )
 
 // WriteText prints each session with its hits and their story, in order of time.
-func (r Result) WriteText(p *term.Printer) {
+func (r Result) WriteText(p *terminal.Printer) {
 	for _, c := range r.Corrections {
-		p.Println(term.Dim(fmt.Sprintf("No session has %q; searched for %s.", c.Typed, strings.Join(c.Searched, ", "))))
+		p.Println(terminal.Dim(fmt.Sprintf("No session has %q; searched for %s.", c.Typed, strings.Join(c.Searched, ", "))))
 	}
 	if when := r.Period; when != nil {
 		days := slices.Compact([]string{p.Date(when.Start), p.Date(when.End.Add(-1))})
-		p.Println(term.Dim(fmt.Sprintf("Read %q as %s.", when.Typed, strings.Join(days, " to "))))
+		p.Println(terminal.Dim(fmt.Sprintf("Read %q as %s.", when.Typed, strings.Join(days, " to "))))
 	}
 	if len(r.Results) == 0 {
 		p.Println("No session matches.")
@@ -52,35 +52,35 @@ func (f *Found) Session() model.Session {
 }
 
 // WriteText prints the session's heading and lines, and then a blank one.
-func (f *Found) WriteText(p *term.Printer) {
+func (f *Found) WriteText(p *terminal.Printer) {
 	p.SessionLine(new(f.Session()))
 	lines := slices.Concat(f.Hits, f.Story)
 	slices.SortStableFunc(lines, func(a, b Hit) int { return cmp.Or(cmp.Compare(a.Subagent, b.Subagent), a.Message-b.Message) })
 	for _, h := range lines {
-		pointer := term.Pointer(h.Message, h.Subagent)
-		p.Printf("  %s %s %s\n", term.Dim(fmt.Sprintf("%-6s", pointer)), styledLabel(h.Label), term.Highlight(h.Snippet, h.Marks))
+		pointer := terminal.Pointer(h.Message, h.Subagent)
+		p.Printf("  %s %s %s\n", terminal.Dim(fmt.Sprintf("%-6s", pointer)), styledLabel(h.Label), terminal.Highlight(h.Snippet, h.Marks))
 	}
 	if r := f.Related; r != nil {
 		why := "changed it for what matched"
 		if r.Fixed {
 			why = "fixed the error by changing it"
 		}
-		p.Println(term.Dim(fmt.Sprintf("  related by this file, not by the words: %s %s", term.ShortID(r.SessionID), why)))
+		p.Println(terminal.Dim(fmt.Sprintf("  related by this file, not by the words: %s %s", terminal.ShortID(r.SessionID), why)))
 	}
 	if len(f.Missing) > 0 {
-		p.Println(term.Dim("  not in this session: " + strings.Join(f.Missing, ", ")))
+		p.Println(terminal.Dim("  not in this session: " + strings.Join(f.Missing, ", ")))
 	}
 	p.Println()
 }
 
-func styledLabel(label string) term.Text {
+func styledLabel(label string) terminal.Text {
 	padded := fmt.Sprintf("%-8s", label)
 	switch label {
 	case "failed":
-		return term.Bad(padded)
+		return terminal.Bad(padded)
 	case "passed":
-		return term.Good(padded)
+		return terminal.Good(padded)
 	default:
-		return term.Dim(padded)
+		return terminal.Dim(padded)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/search"
 	"github.com/agent-history/agent-history/internal/testing/golden"
 	"github.com/agent-history/agent-history/model"
@@ -143,7 +143,7 @@ func TestResultShowsProblemAndResolution(t *testing.T) {
 		  ok  	example.com/shop/store	0.01s
 		assistant **Fixed.** The pool reused closed sockets; they now expire after 30 s.`)
 	result := run(t, ix, search.Request{Query: "conection reset by peer xylophone"})
-	golden.Check(t, "testdata/resolved.txt", []byte(term.Render(term.Options{}, result.WriteText)))
+	golden.Check(t, "testdata/resolved.txt", []byte(terminal.Render(terminal.Options{}, result.WriteText)))
 }
 
 func TestSnippetIsCutAroundTheMatch(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/search"
 )
 
@@ -62,7 +62,7 @@ func TestGraphWidens(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", tt.name, got, tt.want)
 		}
 	}
-	text := term.Render(term.Options{}, run(t, ix, search.Request{Query: query}).WriteText)
+	text := terminal.Render(terminal.Options{}, run(t, ix, search.Request{Query: query}).WriteText)
 	if !strings.Contains(text, "not by the words: fixer fixed the error") || !strings.Contains(text, "more workers") {
 		t.Errorf("the reply does not say why:\n%s", text)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // A dialogue puts the questions of a setup. Its answers go to the Installer,
@@ -27,7 +27,7 @@ func (d dialogue) choice(ctx context.Context, question string, words ...string) 
 		if i := slices.IndexFunc(words, func(w string) bool { return strings.HasPrefix(w, answer) }); i >= 0 {
 			return words[i], nil
 		}
-		d.Tell(func(p *term.Printer) { p.Hintf("Answer with one of: %s.", strings.Join(words, ", ")) })
+		d.Tell(func(p *terminal.Printer) { p.Hintf("Answer with one of: %s.", strings.Join(words, ", ")) })
 	}
 }
 
@@ -37,17 +37,17 @@ func (d dialogue) askClients(ctx context.Context, clients []Client) (manual bool
 	if len(clients) == 0 {
 		return false, nil
 	}
-	d.Tell(func(p *term.Printer) {
+	d.Tell(func(p *terminal.Printer) {
 		titles := make([]string, len(clients))
 		for i, c := range clients {
 			titles[i] = c.Title
 		}
-		p.Printf("Found %s.\n\n", term.Bold(strings.Join(titles, ", ")))
-		t := p.Table(term.Left(""), term.Left(""))
+		p.Printf("Found %s.\n\n", terminal.Bold(strings.Join(titles, ", ")))
+		t := p.Table(terminal.Left(""), terminal.Left(""))
 		t.Indent = 2
-		t.Row(term.Accent("automatic"), "connect them all, after a look at the changes")
-		t.Row(term.Accent("choose"), "the same, for those that you pick")
-		t.Row(term.Accent("manual"), "print the settings for you to add, and change nothing")
+		t.Row(terminal.Accent("automatic"), "connect them all, after a look at the changes")
+		t.Row(terminal.Accent("choose"), "the same, for those that you pick")
+		t.Row(terminal.Accent("manual"), "print the settings for you to add, and change nothing")
 		t.End()
 		p.Println()
 	})
@@ -77,7 +77,7 @@ func (d dialogue) askExtras(ctx context.Context, clients []Client) error {
 		return nil
 	}
 	for _, extra := range d.unaskedExtras() {
-		d.Tell(func(p *term.Printer) { p.Printf("\n%s\n", extra.Does) })
+		d.Tell(func(p *terminal.Printer) { p.Printf("\n%s\n", extra.Does) })
 		answer, err := d.choice(ctx, "Add the "+extra.Title+"? [y/N]", string(No), string(Yes))
 		if err != nil {
 			return err
@@ -89,7 +89,7 @@ func (d dialogue) askExtras(ctx context.Context, clients []Client) error {
 
 // confirm shows a plan, and on request its diffs, and asks whether to apply it.
 func (d dialogue) confirm(ctx context.Context, plan Plan) (bool, error) {
-	d.Tell(func(p *term.Printer) {
+	d.Tell(func(p *terminal.Printer) {
 		p.Println()
 		plan.write(p, false)
 		p.Println()
@@ -99,9 +99,9 @@ func (d dialogue) confirm(ctx context.Context, plan Plan) (bool, error) {
 		if answer != "diff" {
 			return answer == "yes", err
 		}
-		d.Tell(func(p *term.Printer) {
+		d.Tell(func(p *terminal.Printer) {
 			for _, f := range plan {
-				p.Print(term.Diff(f.diff()))
+				p.Print(terminal.Diff(f.diff()))
 			}
 		})
 	}

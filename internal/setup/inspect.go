@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/jsonedit"
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/internal/front/hook"
 )
 
@@ -36,7 +36,7 @@ type Link struct {
 func (in *Installer) Inspect(c Client) Link {
 	link := Link{Manual: c.IsManual(), Trust: c.afterHooks, Source: c.Name}
 	path := in.pick(c, c.server.files)
-	file, _ := regular.ReadFile(path)
+	file, _ := regularfile.ReadFile(path)
 	if l, _, _ := in.serverEntry(c, path).find(file); len(l.words) > 0 {
 		link.Program, link.Off = l.words[0], l.off
 		link.Missing = !exists(link.Program) && len(in.onPath(link.Program)) == 0
@@ -52,7 +52,7 @@ func (in *Installer) Inspect(c Client) Link {
 		link.Hooks = append([]hook.Name{hook.SessionStart, hook.PreCompact, hook.SessionEnd}, in.chosenExtras()...)
 		return link
 	}
-	file, _ = regular.ReadFile(path)
+	file, _ = regularfile.ReadFile(path)
 	_, _ = jsonedit.Get(file, []string{"disableAllHooks"}, &link.HooksOff)
 	entries := in.hookEntries(c)
 	for _, e := range c.hooks.events {

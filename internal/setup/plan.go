@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/internal/base/safefile"
 )
 
@@ -104,7 +104,7 @@ func (in *Installer) Disconnect(clients []Client) Plan {
 
 // mentionsUs keeps a removal from complaining of files that hold nothing of ours.
 func mentionsUs(path string) bool {
-	file, _ := regular.ReadFile(path)
+	file, _ := regularfile.ReadFile(path)
 	return bytes.Contains(file, []byte(ourName))
 }
 
@@ -170,7 +170,7 @@ func (p *planner) decide(f *File) {
 	restorable := f.known && !f.receipt.Shared
 	if f.receipt.Original != "" {
 		var err error
-		was.text, err = regular.ReadFile(filepath.Join(p.env.BackupDir(), f.receipt.Original))
+		was.text, err = regularfile.ReadFile(filepath.Join(p.env.BackupDir(), f.receipt.Original))
 		restorable = restorable && err == nil
 	}
 	var cause error

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // A Report says what a setup did, or would do.
@@ -29,16 +29,16 @@ func (r Report) Failed() bool {
 }
 
 // WriteText prints the changes, and then the advice.
-func (r Report) WriteText(p *term.Printer) {
+func (r Report) WriteText(p *terminal.Printer) {
 	r.WriteChanges(p)
 	r.WriteAdvice(p)
 }
 
 // WriteChanges prints the files and the snippets.
-func (r Report) WriteChanges(p *term.Printer) {
+func (r Report) WriteChanges(p *terminal.Printer) {
 	for _, f := range r.Files {
 		if f.Preview != "" && !slices.Contains(f.Parts, Commands) {
-			p.Print(term.Diff(f.Preview), "\n")
+			p.Print(terminal.Diff(f.Preview), "\n")
 		}
 	}
 	r.Files.write(p, r.Applied)
@@ -70,7 +70,7 @@ func (r Report) WriteChanges(p *term.Printer) {
 }
 
 // WriteAdvice prints the notes, and what is left to do.
-func (r Report) WriteAdvice(p *term.Printer) {
+func (r Report) WriteAdvice(p *terminal.Printer) {
 	if len(r.Notes) > 0 {
 		p.Println()
 	}
@@ -87,8 +87,8 @@ func (r Report) WriteAdvice(p *term.Printer) {
 
 // write prints a row for each file that changes, with a client's commands in
 // one, and then the reasons for those that were left alone.
-func (p Plan) write(out *term.Printer, done bool) {
-	t := out.Table(term.Left(""), term.Left(""), term.Left(""), term.Left(""))
+func (p Plan) write(out *terminal.Printer, done bool) {
+	t := out.Table(terminal.Left(""), terminal.Left(""), terminal.Left(""), terminal.Left(""))
 	changes := slices.DeleteFunc(slices.Clone(p), func(f File) bool { return !f.Changes() })
 	for last := ""; len(changes) > 0; {
 		f, count := changes[0], 1
@@ -97,7 +97,7 @@ func (p Plan) write(out *term.Printer, done bool) {
 		}
 		what, path := f.What(), f.Path
 		if count > 1 {
-			what, path = term.Plural(count, "command"), path[:strings.LastIndex(path, commandPrefix)]+commandPrefix+"*"
+			what, path = terminal.Plural(count, "command"), path[:strings.LastIndex(path, commandPrefix)]+commandPrefix+"*"
 		}
 		who := f.who()
 		if who == last {
@@ -107,16 +107,16 @@ func (p Plan) write(out *term.Printer, done bool) {
 		if done {
 			verb += "d"
 		}
-		t.Row(term.Bold(who), what, verb, term.Accent(out.Path(path)))
+		t.Row(terminal.Bold(who), what, verb, terminal.Accent(out.Path(path)))
 		changes, last = changes[count:], f.who()
 	}
 	t.End()
 	for _, f := range p {
 		switch f.Action {
 		case Keep:
-			out.Printf("%s %s: %s\n", term.Warn("Left alone"), out.Path(f.Path), f.Reason)
+			out.Printf("%s %s: %s\n", terminal.Warn("Left alone"), out.Path(f.Path), f.Reason)
 		case Refuse:
-			out.Printf("%s %s: %s\n", term.Bad("Refused"), out.Path(f.Path), f.Reason)
+			out.Printf("%s %s: %s\n", terminal.Bad("Refused"), out.Path(f.Path), f.Reason)
 			out.Hintf("  Put that right and run it again, or see `agent-history setup --print-config --client %s`.", f.Clients[0])
 		default:
 		}

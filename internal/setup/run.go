@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // A Request is what the user asked for on the command line.
@@ -25,7 +25,7 @@ type Request struct {
 
 // A Person is someone at a terminal.
 type Person interface {
-	Tell(write func(*term.Printer))
+	Tell(write func(*terminal.Printer))
 	Ask(ctx context.Context, question string) (string, error)
 }
 

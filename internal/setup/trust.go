@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/internal/base/tomledit"
 )
 
@@ -27,7 +27,7 @@ type codexHooks struct {
 // trusted reports whether the TOML file at path approves w as it is now.
 func trusted(path string, e event, w wired) bool {
 	var hooks codexHooks
-	file, _ := regular.ReadFile(path) // a file that cannot be read approves nothing
+	file, _ := regularfile.ReadFile(path) // a file that cannot be read approves nothing
 	_, _ = tomledit.Get(file, []string{"hooks"}, &hooks)
 	position := ":" + snakeCase(e.name) + ":" + w.item[len(w.item)-1] + ":" + w.at[len(w.at)-1]
 	for key, state := range hooks.State {
@@ -75,7 +75,7 @@ func snakeCase(name string) string {
 // of Codex may also keep them.
 func inlineHooks(path, event string) []handler {
 	var lists map[string]any
-	file, _ := regular.ReadFile(path)
+	file, _ := regularfile.ReadFile(path)
 	_, _ = tomledit.Get(file, []string{"hooks"}, &lists)
 	var list []handler
 	data, _ := json.Marshal(lists[event])

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/transcript"
 )
 
@@ -16,8 +16,8 @@ type Joined struct {
 }
 
 // WriteText says what to do next.
-func (j Joined) WriteText(p *term.Printer) {
-	p.Printf("%s Connected to %s, as the machine %s.\n", term.Good("✓"), term.Accent(j.Server), term.Bold(j.Machine))
+func (j Joined) WriteText(p *terminal.Printer) {
+	p.Printf("%s Connected to %s, as the machine %s.\n", terminal.Good("✓"), terminal.Accent(j.Server), terminal.Bold(j.Machine))
 	if j.Created {
 		p.Println("The server is now set up, and you administer it. Let others in with: agent-history team grant ROLE KEY")
 	}
@@ -25,28 +25,28 @@ func (j Joined) WriteText(p *term.Printer) {
 }
 
 // WriteText lists all that would leave.
-func (plan *Plan) WriteText(p *term.Printer) {
+func (plan *Plan) WriteText(p *terminal.Printer) {
 	const summaryLength = 100
 	leaves := false
 	for _, out := range plan.Projects {
 		if !out.Granted {
-			p.Printf("%s: %s\n", term.Bold(out.Key), term.Warn("not granted, so nothing would be sent"))
+			p.Printf("%s: %s\n", terminal.Bold(out.Key), terminal.Warn("not granted, so nothing would be sent"))
 			continue
 		}
-		p.Printf("%s: %s\n", term.Bold(out.Key), amount(len(out.Sessions), len(out.Handoffs), "nothing new"))
+		p.Printf("%s: %s\n", terminal.Bold(out.Key), amount(len(out.Sessions), len(out.Handoffs), "nothing new"))
 		if len(out.Sessions) > 0 {
 			transcript.WriteTable(p, out.Sessions)
 		}
 		for _, h := range out.Handoffs {
-			p.Printf("handoff %s  %s\n", term.Accent(h.ShortID()), plain.Line(h.Summary, summaryLength))
+			p.Printf("handoff %s  %s\n", terminal.Accent(h.ShortID()), plain.Line(h.Summary, summaryLength))
 		}
 		leaves = leaves || len(out.Sessions)+len(out.Handoffs) > 0
 	}
 	if plan.Withdrawn > 0 {
-		p.Printf("%s forgotten here would be deleted there.\n", term.Plural(plan.Withdrawn, "record"))
+		p.Printf("%s forgotten here would be deleted there.\n", terminal.Plural(plan.Withdrawn, "record"))
 	}
 	if leaves {
-		p.Printf("\nThese would go to %s whole: prompts, replies, commands, their output, and the files\n", term.Accent(plan.Server))
+		p.Printf("\nThese would go to %s whole: prompts, replies, commands, their output, and the files\n", terminal.Accent(plan.Server))
 		p.Println("that were read or edited. Secrets are masked. Read one with `show ID --tools`, or keep it back with `forget ID`.")
 	} else {
 		p.Println("Nothing would be sent.")
@@ -57,38 +57,38 @@ func (plan *Plan) WriteText(p *term.Printer) {
 func amount(sessions, handoffs int, none string) string {
 	switch {
 	case sessions > 0 && handoffs > 0:
-		return term.Plural(sessions, "session") + " and " + term.Plural(handoffs, "handoff")
+		return terminal.Plural(sessions, "session") + " and " + terminal.Plural(handoffs, "handoff")
 	case sessions > 0:
-		return term.Plural(sessions, "session")
+		return terminal.Plural(sessions, "session")
 	case handoffs > 0:
-		return term.Plural(handoffs, "handoff")
+		return terminal.Plural(handoffs, "handoff")
 	}
 	return none
 }
 
 // WriteText says what went.
-func (done Pushed) WriteText(p *term.Printer) {
-	p.Printf("%s Pushed %s", term.Good("✓"), amount(done.Sessions, done.Handoffs, "nothing new"))
+func (done Pushed) WriteText(p *terminal.Printer) {
+	p.Printf("%s Pushed %s", terminal.Good("✓"), amount(done.Sessions, done.Handoffs, "nothing new"))
 	if done.Bytes > 0 {
-		p.Printf(" (%s)", term.Bytes(done.Bytes))
+		p.Printf(" (%s)", terminal.Bytes(done.Bytes))
 	}
 	if done.Withdrawn > 0 {
-		p.Printf("; deleted %s forgotten here", term.Plural(done.Withdrawn, "record"))
+		p.Printf("; deleted %s forgotten here", terminal.Plural(done.Withdrawn, "record"))
 	}
 	p.Println(".")
 	for _, key := range done.NotGranted {
-		p.Printf("%s You are no longer granted %s. Ask for it, or stop sharing it with `team withdraw`.\n", term.Warn("!"), key)
+		p.Printf("%s You are no longer granted %s. Ask for it, or stop sharing it with `team withdraw`.\n", terminal.Warn("!"), key)
 	}
 }
 
 // WriteText says what came and what went.
-func (done Pulled) WriteText(p *term.Printer) {
+func (done Pulled) WriteText(p *terminal.Printer) {
 	came, went := amount(done.Sessions, done.Handoffs, ""), amount(done.RemovedSessions, done.RemovedHandoffs, "")
 	if came != "" {
-		p.Printf("%s Pulled %s.\n", term.Good("✓"), came)
+		p.Printf("%s Pulled %s.\n", terminal.Good("✓"), came)
 	}
 	if went != "" {
-		p.Printf("%s Erased the copies of %s.\n", term.Good("✓"), went)
+		p.Printf("%s Erased the copies of %s.\n", terminal.Good("✓"), went)
 	}
 	if came+went == "" {
 		p.Println("Nothing changed here.")
@@ -103,8 +103,8 @@ type Withdrawn struct {
 }
 
 // WriteText says what was deleted.
-func (w Withdrawn) WriteText(p *term.Printer) {
-	p.Printf("%s %s is not shared from here any more. Deleted %s from the server.\n", term.Good("✓"), term.Bold(w.Key), amount(w.Sessions, w.Handoffs, "nothing"))
+func (w Withdrawn) WriteText(p *terminal.Printer) {
+	p.Printf("%s %s is not shared from here any more. Deleted %s from the server.\n", terminal.Good("✓"), terminal.Bold(w.Key), amount(w.Sessions, w.Handoffs, "nothing"))
 }
 
 // A GrantChange is a grant that was given or taken back.
@@ -114,24 +114,24 @@ type GrantChange struct {
 }
 
 // WriteText says what now holds.
-func (g GrantChange) WriteText(p *term.Printer) {
+func (g GrantChange) WriteText(p *terminal.Printer) {
 	if g.Granted {
-		p.Printf("%s %s may read %s and push to it.\n", term.Good("✓"), term.Bold(g.Role), g.Project)
+		p.Printf("%s %s may read %s and push to it.\n", terminal.Good("✓"), terminal.Bold(g.Role), g.Project)
 	} else {
-		p.Printf("%s %s has lost the grant of %s. Copies go with their next pull.\n", term.Good("✓"), term.Bold(g.Role), g.Project)
+		p.Printf("%s %s has lost the grant of %s. Copies go with their next pull.\n", terminal.Good("✓"), terminal.Bold(g.Role), g.Project)
 	}
 }
 
 // WriteText prints a row for each project.
-func (st Status) WriteText(p *term.Printer) {
+func (st Status) WriteText(p *terminal.Printer) {
 	if st.Server == "" {
 		p.Println("No team server is set, and nothing opens a connection.")
 		p.Hintf("Name one with: agent-history team init URL")
 		return
 	}
-	p.Printf("%s, as the machine %s\n", term.Accent(st.Server), term.Bold(st.Machine))
+	p.Printf("%s, as the machine %s\n", terminal.Accent(st.Server), terminal.Bold(st.Machine))
 	if st.Problem != "" {
-		p.Println(term.Bad(st.Problem))
+		p.Println(terminal.Bad(st.Problem))
 	}
 	p.Println()
 	if len(st.Projects) == 0 {
@@ -140,11 +140,11 @@ func (st Status) WriteText(p *term.Printer) {
 		st.writeProjects(p)
 	}
 	if st.ToWithdraw > 0 {
-		p.Printf("\nThe next push deletes %s forgotten here.\n", term.Plural(st.ToWithdraw, "record"))
+		p.Printf("\nThe next push deletes %s forgotten here.\n", terminal.Plural(st.ToWithdraw, "record"))
 	}
 	if len(st.Grants) > 0 {
 		p.Println()
-		t := p.Table(term.Left("ROLE"), term.Left("IS GRANTED"))
+		t := p.Table(terminal.Left("ROLE"), terminal.Left("IS GRANTED"))
 		for _, g := range st.Grants {
 			t.Row(g.Role, g.Project)
 		}
@@ -152,14 +152,14 @@ func (st Status) WriteText(p *term.Printer) {
 	}
 }
 
-func (st Status) writeProjects(p *term.Printer) {
+func (st Status) writeProjects(p *terminal.Printer) {
 	if st.Problem != "" {
 		for _, project := range st.Projects {
 			p.Printf("%s: %s\n", project.Key, project.here())
 		}
 		return
 	}
-	t := p.Table(term.Left("PROJECT"), term.Right("SESSIONS"), term.Right("YOURS"), term.Right("HANDOFFS"), term.Right("MEMBERS"), term.Left("HERE"))
+	t := p.Table(terminal.Left("PROJECT"), terminal.Right("SESSIONS"), terminal.Right("YOURS"), terminal.Right("HANDOFFS"), terminal.Right("MEMBERS"), terminal.Left("HERE"))
 	for _, project := range st.Projects {
 		t.Row(project.Key, project.Sessions, project.Own, project.Handoffs, project.Members, project.here())
 	}
@@ -172,7 +172,7 @@ func (s *ProjectStatus) here() string {
 	case s.NotGranted:
 		words = append(words, "shared, but not granted")
 	case s.ToPush > 0:
-		words = append(words, "shared, "+term.Count(s.ToPush)+" to push")
+		words = append(words, "shared, "+terminal.Count(s.ToPush)+" to push")
 	case s.Shared:
 		words = append(words, "shared")
 	}

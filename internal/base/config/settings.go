@@ -13,7 +13,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/price"
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 )
 
 // Settings are the contents of config.toml. A feature that has settings adds
@@ -32,7 +32,7 @@ func (e Env) SettingsPath() string { return filepath.Join(e.DataDir(), "config.t
 // a misspelt "exclude" must not let a project in.
 func (e Env) Settings() (Settings, error) {
 	path := e.SettingsPath()
-	data, err := regular.ReadFile(path)
+	data, err := regularfile.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return Settings{}, nil
 	}

@@ -28,7 +28,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 )
 
 // MaxLine is the longest line that is read. The longest seen in real
@@ -85,7 +85,7 @@ type scanner struct {
 }
 
 func (s *scanner) read(path string) error {
-	f, size, err := regular.Open(path)
+	f, size, err := regularfile.Open(path)
 	if err != nil {
 		return err
 	}

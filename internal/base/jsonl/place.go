@@ -3,7 +3,7 @@ package jsonl
 import (
 	"io"
 
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 )
 
 // A Place is where a value lies in its log. It lets a reader come back for a
@@ -24,7 +24,7 @@ func (v Value) Place() Place {
 
 // ReadAt reads a value again from a log that is not compressed.
 func ReadAt(path string, at Place) (Value, error) {
-	f, size, err := regular.Open(path)
+	f, size, err := regularfile.Open(path)
 	if err != nil {
 		return Value{}, err
 	}

@@ -5,12 +5,12 @@ import (
 	"io"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 )
 
 // ReadWhole returns the text of a file that holds a single value, for [Parse].
 func ReadWhole(path string) (string, error) {
-	f, size, err := regular.Open(path)
+	f, size, err := regularfile.Open(path)
 	if err != nil {
 		return "", err
 	}

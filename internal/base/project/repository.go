@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 )
 
 // A repository is one worktree and git's folders for it.
@@ -117,7 +117,7 @@ func unquote(value string) string {
 // read returns the trimmed text of a regular file, and "" for anything else:
 // opening a FIFO would block.
 func read(name string) string {
-	data, err := regular.ReadFile(name)
+	data, err := regularfile.ReadFile(name)
 	if err != nil {
 		return ""
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/ops"
 )
 
@@ -19,10 +19,10 @@ import (
 // it. If they chose a session, its agent then takes over the terminal.
 func Run(ctx context.Context, app *ops.App, ix *index.Index, filter index.Filter, query string) error {
 	env := app.Env
-	if !term.IsTerminal(env.Stdin) || !term.IsTerminal(env.Stdout) {
+	if !terminal.IsTerminal(env.Stdin) || !terminal.IsTerminal(env.Stdout) {
 		return fail.New(fail.Usage, "browse needs a terminal").Try("in a script, use: agent-history search, or sessions")
 	}
-	style := term.Detect(env, env.Stdout)
+	style := terminal.Detect(env, env.Stdout)
 	style.Mask = app.Mask
 	p := &picker{ctx: ctx, library: &library{app: app, ix: ix, filter: filter}, style: style, query: query}
 	program := tea.NewProgram(p, tea.WithContext(ctx), tea.WithInput(env.Stdin), tea.WithOutput(env.Stdout), tea.WithEnvironment(env.Vars))

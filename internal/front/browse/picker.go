@@ -8,7 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff/resume"
 )
 
@@ -16,7 +16,7 @@ import (
 type picker struct {
 	ctx     context.Context // Bubble Tea passes none to Update
 	library *library
-	style   term.Options
+	style   terminal.Options
 
 	width, height int
 	query         string

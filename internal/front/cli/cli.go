@@ -12,7 +12,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/front/hook"
 	"github.com/agent-history/agent-history/internal/ops"
 )
@@ -68,8 +68,8 @@ func Main(ctx context.Context, env config.Env, args []string) int {
 
 // report prints an error and returns its exit code.
 func report(env config.Env, err error) int {
-	p := term.New(env.Stderr, term.Detect(env, env.Stderr))
-	p.Printf("%s %s\n", term.Bad(program+":"), fail.Explain(err))
+	p := terminal.New(env.Stderr, terminal.Detect(env, env.Stderr))
+	p.Printf("%s %s\n", terminal.Bad(program+":"), fail.Explain(err))
 	_ = p.Flush() // there is nowhere left to report that
 	if fail.KindOf(err) == fail.Usage {
 		return exitUsage

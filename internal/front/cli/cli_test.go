@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agent-history/agent-history/internal/base/config"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/ops"
 )
 
@@ -55,7 +55,7 @@ type findArgs struct {
 	Exact   bool        `json:"exact"`
 }
 
-func (findArgs) WriteText(*term.Printer) {}
+func (findArgs) WriteText(*terminal.Printer) {}
 
 func TestCommandLines(t *testing.T) {
 	for _, c := range []struct {

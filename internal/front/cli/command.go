@@ -12,7 +12,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/ops"
 )
 
@@ -85,9 +85,9 @@ func (c *command) run(ctx context.Context, words []string, asJSON bool) (err err
 	defer func() { err = errors.Join(err, app.Close()) }()
 
 	reply, err := c.op.Call(ctx, app, c.input)
-	defer app.Tell(func(p *term.Printer) {
+	defer app.Tell(func(p *terminal.Printer) {
 		for _, note := range reply.Notes {
-			p.Println(term.Warn("note:"), note)
+			p.Println(terminal.Warn("note:"), note)
 		}
 	})
 	switch {
@@ -95,7 +95,7 @@ func (c *command) run(ctx context.Context, words []string, asJSON bool) (err err
 	case asJSON:
 		err = reply.WriteJSON(c.env.Stdout)
 	default:
-		err = reply.WriteText(c.env.Stdout, term.Detect(c.env, c.env.Stdout))
+		err = reply.WriteText(c.env.Stdout, terminal.Detect(c.env, c.env.Stdout))
 	}
 	if verdict, ok := reply.Result.(ops.Verdict); err == nil && ok && verdict.Failed() {
 		return exitCode(exitFailure)
@@ -120,7 +120,7 @@ func (c *command) collect(ctx context.Context, words []string) error {
 			values, words = []string{strings.Join(words, " ")}, nil
 		}
 		dash := p.Stdin != "" && len(values) == 1 && values[0] == "-"
-		if dash || p.Stdin == "piped" && values == nil && !term.IsTerminal(c.env.Stdin) {
+		if dash || p.Stdin == "piped" && values == nil && !terminal.IsTerminal(c.env.Stdin) {
 			if stdinRead {
 				return fail.New(fail.Usage, "%s: only one argument can come from standard input", p.Label())
 			}

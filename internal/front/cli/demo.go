@@ -7,7 +7,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/config"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/front/demo"
 	"github.com/agent-history/agent-history/internal/ops"
 )
@@ -54,7 +54,7 @@ func demoOp() ops.Op {
 		if err != nil || len(sessions) == 0 {
 			return tour{}, err
 		}
-		return tour{Home: env.Home, Sessions: len(sessions), Stops: stops(term.ShortID(sessions[0].ID))}, nil
+		return tour{Home: env.Home, Sessions: len(sessions), Stops: stops(terminal.ShortID(sessions[0].ID))}, nil
 	})
 }
 
@@ -95,10 +95,10 @@ func stops(id string) []stop {
 	return list
 }
 
-func (t tour) WriteText(p *term.Printer) {
-	p.Printf("Built a sample of %s from five agents in %s\n", term.Bold(term.Plural(t.Sessions, "session")), t.Home)
-	p.Printf("Put %s before any command to run it there:\n", term.Accent("demo"))
+func (t tour) WriteText(p *terminal.Printer) {
+	p.Printf("Built a sample of %s from five agents in %s\n", terminal.Bold(terminal.Plural(t.Sessions, "session")), t.Home)
+	p.Printf("Put %s before any command to run it there:\n", terminal.Accent("demo"))
 	for _, s := range t.Stops {
-		p.Printf("\n  %s\n  %s\n", term.Dim("# "+s.Summary), term.Accent(s.Command))
+		p.Printf("\n  %s\n  %s\n", terminal.Dim("# "+s.Summary), terminal.Accent(s.Command))
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/front/mcpserver"
 	"github.com/agent-history/agent-history/internal/ops"
 )
@@ -37,7 +37,7 @@ func serve() ops.Op {
 		Effect:  ops.Writes,
 	}, func(ctx context.Context, app *ops.App, in serveArgs) (ops.Done, error) {
 		if app.Interactive() {
-			app.Tell(func(p *term.Printer) {
+			app.Tell(func(p *terminal.Printer) {
 				p.Hintf("Waiting for an MCP client. Press Ctrl-C to stop; `agent-history --help` lists the commands.")
 			})
 		}

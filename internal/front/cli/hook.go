@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/front/hook"
 	"github.com/agent-history/agent-history/internal/ops"
 )
@@ -66,7 +66,7 @@ func rereadGuardOp() ops.Op {
 	})
 }
 
-func (r guardResult) WriteText(p *term.Printer) {
+func (r guardResult) WriteText(p *terminal.Printer) {
 	if r.On {
 		p.Println("The re-read guard is on.")
 	} else {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/agent-history/agent-history/graph"
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
 )
@@ -60,5 +60,5 @@ func (c *call) earlierFix(ctx context.Context, f failedCommand) (string, error) 
 	if first, err := stateOf(c.env, c.Session).claim(mark); !first && c.Session != "" {
 		return "", err
 	}
-	return c.mask(term.Render(term.Plain(c.env), s.WriteHint)), nil
+	return c.mask(terminal.Render(terminal.Plain(c.env), s.WriteHint)), nil
 }

@@ -9,7 +9,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 // readPayload returns the JSON value on standard input, without waiting for the
 // stream to close. A terminal, silence and bad JSON are all an empty payload.
 func readPayload(ctx context.Context, stdin io.Reader) ([]byte, error) {
-	if term.IsTerminal(stdin) {
+	if terminal.IsTerminal(stdin) {
 		return nil, nil
 	}
 	var payload json.RawMessage

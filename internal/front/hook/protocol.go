@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -92,7 +92,7 @@ func (c *call) hasOwnHook() bool {
 	}
 	files, _ := filepath.Glob(pattern) // a home that is no pattern has no match
 	for _, file := range files {
-		if settings, _ := regular.ReadFile(file); bytes.Contains(settings, []byte(" hook "+c.Name+" --source")) {
+		if settings, _ := regularfile.ReadFile(file); bytes.Contains(settings, []byte(" hook "+c.Name+" --source")) {
 			return true
 		}
 	}

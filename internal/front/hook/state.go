@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/config"
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 )
 
 // A sessionState is the folder in which hooks leave things for the later hooks
@@ -91,7 +91,7 @@ func (s sessionState) drop(name string) error {
 func load[T any](s sessionState, name string) T {
 	var data []byte
 	if s != "" {
-		data, _ = regular.ReadFile(s.path(name))
+		data, _ = regularfile.ReadFile(s.path(name))
 	}
 	return parse[T](data)
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/chart"
 	"github.com/agent-history/agent-history/internal/render/markup"
 	"github.com/agent-history/agent-history/internal/search"
@@ -22,9 +22,9 @@ func templateFuncs() template.FuncMap {
 	return template.FuncMap{
 		"address": address, "session": sessionLink, "message": messageLink, "segment": url.PathEscape,
 		"markdown": markup.Markdown, "marked": markup.Marked, "code": markup.Code,
-		"plural": term.Plural[int], "short": term.ShortID, "sources": model.Sources, "story": story,
+		"plural": terminal.Plural[int], "short": terminal.ShortID, "sources": model.Sources, "story": story,
 		"list":     func(items ...string) []string { return items },
-		"duration": func(seconds int64) string { return term.Duration(time.Duration(seconds) * time.Second) },
+		"duration": func(seconds int64) string { return terminal.Duration(time.Duration(seconds) * time.Second) },
 		"meter": func(points int) template.HTML {
 			return chart.Bar(100, chart.Series{Color: 2, Marks: []chart.Mark{{Value: float64(points)}}})
 		},

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/ops"
 	"github.com/agent-history/agent-history/internal/render/chart"
 	"github.com/agent-history/agent-history/internal/render/document"
@@ -35,7 +35,7 @@ func newSite(app *ops.App) http.Handler {
 	s, mux := &site{app: app, ops: ops.Served()}, http.NewServeMux()
 	page := func(pattern, section, template string, load func(*view)) {
 		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, r *http.Request) {
-			v := &view{site: s, request: r, Section: section, Title: section, Query: queryOf(r), Format: term.New(nil, term.Plain(app.Env))}
+			v := &view{site: s, request: r, Section: section, Title: section, Query: queryOf(r), Format: terminal.New(nil, terminal.Plain(app.Env))}
 			load(v)
 			v.render(w, template)
 		})
@@ -70,9 +70,9 @@ type view struct {
 
 	Section, Title string
 	Query          url.Values
-	Format         *term.Printer // for times and paths
-	Projects       ops.Projects  // for the filter
-	Data           any           // what the page's template shows
+	Format         *terminal.Printer // for times and paths
+	Projects       ops.Projects      // for the filter
+	Data           any               // what the page's template shows
 	Notes          []string
 	Problem        *problem // the first; later calls are skipped
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
 )
@@ -76,9 +76,9 @@ func (c *Checker) history(ctx context.Context) *trail {
 			t.edited, t.editOrder = file, i
 		}
 		if isCheck(s.Call) && len(t.runs) < trailRuns {
-			where := fmt.Sprintf("at [m%d] of %s", s.N, term.ShortID(s.session.ID))
+			where := fmt.Sprintf("at [m%d] of %s", s.N, terminal.ShortID(s.session.ID))
 			if s.thread != "" {
-				where = "in a subagent of " + term.ShortID(s.session.ID)
+				where = "in a subagent of " + terminal.ShortID(s.session.ID)
 			}
 			t.runs = append(t.runs, run{shell.Parse(s.Call.Command), s.Call.Outcome, i, cmp.Or(s.Call.Ended, s.at), where})
 		}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/memory"
 )
@@ -104,7 +104,7 @@ func deadEnd(d handoff.DeadEnd, f *handoff.Facts, zone *time.Location) Entry {
 	return Entry{
 		Type: memory.Failure, Date: f.Ended.In(zone).Format(time.DateOnly), Title: d.Attempt, at: f.Ended,
 		Fields: []Field{{"Attempt", d.Attempt}, {"Result", d.Result}},
-		Source: d.Pointer + " of session " + term.ShortID(f.SessionID),
+		Source: d.Pointer + " of session " + terminal.ShortID(f.SessionID),
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
@@ -34,13 +34,13 @@ type layer struct {
 }
 
 // WriteText gives each layer its share of the budget, an item at a time.
-func (k Pack) WriteText(p *term.Printer) {
-	p.Println(term.Bold("Resume pack for "+k.Project), term.Dim(k.place()))
+func (k Pack) WriteText(p *terminal.Printer) {
+	p.Println(terminal.Bold("Resume pack for "+k.Project), terminal.Dim(k.place()))
 	if h := k.Handoff; h != nil {
 		p.Println("Latest handoff:", view.Byline(p, h.Meta))
 	}
 	for _, doubt := range k.Doubts {
-		p.Println(term.Warn("⚠"), doubt)
+		p.Println(terminal.Warn("⚠"), doubt)
 	}
 	layers, left := k.layers()
 	if len(layers) == 0 {
@@ -71,12 +71,12 @@ func (k Pack) place() string {
 		place = fmt.Sprintf("· %s @ %.7s ", cmp.Or(k.Branch, "detached"), k.Commit)
 	}
 	if k.Session != "" {
-		place += "· filled in from session " + term.ShortID(k.Session)
+		place += "· filled in from session " + terminal.ShortID(k.Session)
 	}
 	return place
 }
 
-func (k Pack) share(layers []layer, p *term.Printer) {
+func (k Pack) share(layers []layer, p *terminal.Printer) {
 	const hintTokens = 30
 	room := p.Room() - hintTokens
 	for round, grew := 0, true; grew && (k.Deep || round < shallowItems); round++ {

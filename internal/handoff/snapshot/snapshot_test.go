@@ -7,7 +7,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/gitstate"
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot"
 	"github.com/agent-history/agent-history/internal/memory"
 )
@@ -49,7 +49,7 @@ func TestPackSharesItsBudget(t *testing.T) {
 		note := memory.Note{Type: memory.Fact, Scope: memory.GlobalScope, Text: strings.Repeat("holds everywhere ", 5)}
 		s.Notes = append(s.Notes, snapshot.Note{NoteState: memory.NoteState{Note: note}})
 	}
-	text := term.Render(term.Options{Agent: true, Budget: budget}, snapshot.Pack{Snapshot: s, Deep: true}.WriteText)
+	text := terminal.Render(terminal.Options{Agent: true, Budget: budget}, snapshot.Pack{Snapshot: s, Deep: true}.WriteText)
 	wide, next := strings.Index(text, "holds everywhere"), strings.Index(text, "Fix refunds")
 	if plain.Tokens(text) > budget || wide < 0 || next < wide || !strings.Contains(text, "more; a larger max_tokens") {
 		t.Errorf("%d tokens:\n%s", plain.Tokens(text), text)

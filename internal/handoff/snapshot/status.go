@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/memory"
 )
 
@@ -29,9 +29,9 @@ func (s *Snapshot) Status() Status {
 }
 
 // WriteText prints the line.
-func (s Status) WriteText(p *term.Printer) {
-	dot := term.Dim(" · ")
-	p.Print(term.Bold(s.Project), dot, s.Stage, dot, s.Progress, dot)
+func (s Status) WriteText(p *terminal.Printer) {
+	dot := terminal.Dim(" · ")
+	p.Print(terminal.Bold(s.Project), dot, s.Stage, dot, s.Progress, dot)
 	if s.Focus != "" {
 		p.Print(plain.Line(s.Focus, titleLength), dot)
 	}
@@ -57,24 +57,24 @@ func (s *Snapshot) Timeline() Timeline {
 }
 
 // WriteText prints each entry with its fields below.
-func (t Timeline) WriteText(p *term.Printer) {
+func (t Timeline) WriteText(p *terminal.Printer) {
 	if len(t.Entries) == 0 {
 		p.Printf("No decisions or failures are recorded for %s.\n", t.Project)
 		p.Hintf(`Save one with: agent-history notes add -t decision "what, because why"`)
 	}
 	for _, e := range t.Entries {
-		kind := term.Good("decision")
+		kind := terminal.Good("decision")
 		if e.Type == memory.Failure {
-			kind = term.Bad("failure ")
+			kind = terminal.Bad("failure ")
 		}
-		line := term.Join(term.Dim(e.Date), "  ", kind, "  ", e.Main())
+		line := terminal.Join(terminal.Dim(e.Date), "  ", kind, "  ", e.Main())
 		if from := cmp.Or(e.File, e.Source); from != "" {
-			line = term.Join(line, term.Dim(" (from "+from+")"))
+			line = terminal.Join(line, terminal.Dim(" (from "+from+")"))
 		}
 		p.Println(line)
 		for _, f := range e.Fields {
 			if f.Value != e.Main() {
-				p.Printf("%22s%s %s\n", "", term.Dim(f.Name+":"), f.Value)
+				p.Printf("%22s%s %s\n", "", terminal.Dim(f.Name+":"), f.Value)
 			}
 		}
 	}

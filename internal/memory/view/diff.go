@@ -3,7 +3,7 @@ package view
 import (
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/memory"
 )
 
@@ -29,9 +29,9 @@ func DiffOf(before, after memory.Handoff, mask func(string) string) Diff {
 }
 
 // WriteText marks changes by colour, and without it as [-old-]{+new+}.
-func (d Diff) WriteText(p *term.Printer) {
-	p.Println(term.Bad("−"), Byline(p, d.Old))
-	p.Println(term.Good("+"), Byline(p, d.New))
+func (d Diff) WriteText(p *terminal.Printer) {
+	p.Println(terminal.Bad("−"), Byline(p, d.Old))
+	p.Println(terminal.Good("+"), Byline(p, d.New))
 	for i, runs := range [][]memory.Run{d.Summary, d.NextActions, d.Stack} {
 		if len(runs) == 0 {
 			continue
@@ -41,7 +41,7 @@ func (d Diff) WriteText(p *term.Printer) {
 			p.Hintf("  unchanged")
 			continue
 		}
-		var text term.Text
+		var text terminal.Text
 		for _, run := range runs {
 			text = append(text, marked(run, p.Color)...)
 		}
@@ -49,17 +49,17 @@ func (d Diff) WriteText(p *term.Printer) {
 	}
 }
 
-func marked(run memory.Run, color bool) term.Text {
+func marked(run memory.Run, color bool) terminal.Text {
 	color = color && strings.TrimSpace(run.Text) != "" // a coloured space shows nothing
 	switch {
 	case run.Edit == memory.Kept:
-		return term.Join(run.Text)
+		return terminal.Join(run.Text)
 	case run.Edit == memory.Removed && color:
-		return term.Bad(run.Text)
+		return terminal.Bad(run.Text)
 	case run.Edit == memory.Removed:
-		return term.Bad("[-" + run.Text + "-]")
+		return terminal.Bad("[-" + run.Text + "-]")
 	case color:
-		return term.Good(run.Text)
+		return terminal.Good(run.Text)
 	}
-	return term.Good("{+" + run.Text + "+}")
+	return terminal.Good("{+" + run.Text + "+}")
 }

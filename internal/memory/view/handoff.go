@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/model"
@@ -24,17 +24,17 @@ type Place struct {
 
 // withheld tells an agent that a paused project gives nothing, and reports
 // whether it did. A person still sees everything, after a reminder.
-func (pl Place) withheld(p *term.Printer) bool {
+func (pl Place) withheld(p *terminal.Printer) bool {
 	switch {
 	case pl.Paused && p.Agent:
 		p.Printf("The user has paused the memory of %s: nothing is read or saved.\n", pl.Project)
 	case pl.Paused:
-		p.Printf("%s is %s. Turn it on with %s.\n\n", pl.Project, term.Warn("paused"), term.Accent("agent-history handoff resume"))
+		p.Printf("%s is %s. Turn it on with %s.\n\n", pl.Project, terminal.Warn("paused"), terminal.Accent("agent-history handoff resume"))
 	}
 	return pl.Paused && p.Agent
 }
 
-func (pl Place) noHandoffs(p *term.Printer) {
+func (pl Place) noHandoffs(p *terminal.Printer) {
 	p.Printf("No handoff is saved for %s (%s).\n", pl.Project, p.Path(pl.ProjectKey))
 	p.Hintf("%s", p.Pick(`Save one with: agent-history handoff save -s "what was done" -n "what comes next"`,
 		"handoff_brief tells what the transcripts show. Before you stop, call memory_save."))
@@ -52,7 +52,7 @@ type Shown struct {
 }
 
 // WriteText prints the handoff, led by the reasons to doubt it.
-func (s Shown) WriteText(p *term.Printer) {
+func (s Shown) WriteText(p *terminal.Printer) {
 	if s.withheld(p) {
 		return
 	}
@@ -62,15 +62,15 @@ func (s Shown) WriteText(p *term.Printer) {
 		return
 	}
 	h := s.Handoff.Handoff
-	p.Println(term.Bold("Handoff"), Byline(p, h.Meta))
+	p.Println(terminal.Bold("Handoff"), Byline(p, h.Meta))
 	if h.RestoredFrom != "" {
 		p.Hintf("A copy of %s, restored.", memory.ShortID(h.RestoredFrom))
 	}
 	Staleness(p, h.Meta, s.Drift)
 	if s.Handoff.Diverged {
-		p.Printf("%s its author had not seen %s, shown below.\n", term.Warn("⚠ Diverged:"), term.Plural(len(s.Missed), "other handoff"))
+		p.Printf("%s its author had not seen %s, shown below.\n", terminal.Warn("⚠ Diverged:"), terminal.Plural(len(s.Missed), "other handoff"))
 	}
-	if !p.Fit(func(p *term.Printer) { p.Println(); fields(p, h, "") }) {
+	if !p.Fit(func(p *terminal.Printer) { p.Println(); fields(p, h, "") }) {
 		p.Println()
 		abridged(p, h, p.Room()*3/4)
 	}
@@ -80,40 +80,40 @@ func (s Shown) WriteText(p *term.Printer) {
 }
 
 // Byline names an entry, its author, its age and what was checked out.
-func Byline(p *term.Printer, m memory.Meta) term.Text {
-	dot := term.Dim(" · ")
-	line := term.Join(term.Accent(m.ShortID()), dot, agent(m.Agent), dot, p.Ago(m.Saved))
+func Byline(p *terminal.Printer, m memory.Meta) terminal.Text {
+	dot := terminal.Dim(" · ")
+	line := terminal.Join(terminal.Accent(m.ShortID()), dot, agent(m.Agent), dot, p.Ago(m.Saved))
 	if m.Branch != "" {
-		line = term.Join(line, dot, m.Branch)
+		line = terminal.Join(line, dot, m.Branch)
 	}
 	if m.Commit != "" {
-		line = term.Join(line, term.Dim(" @ "+shortCommit(m.Commit)))
+		line = terminal.Join(line, terminal.Dim(" @ "+shortCommit(m.Commit)))
 	}
 	if m.Owner != "" {
-		line = term.Join(line, dot, "by ", m.Owner)
+		line = terminal.Join(line, dot, "by ", m.Owner)
 	}
 	if m.File != "" {
-		line = term.Join(line, dot, "from ", p.Path(m.File))
+		line = terminal.Join(line, dot, "from ", p.Path(m.File))
 	}
 	return line
 }
 
-func agent(name string) term.Text { return term.Source(model.Source(name)) }
+func agent(name string) terminal.Text { return terminal.Source(model.Source(name)) }
 
 func shortCommit(id string) string { return id[:min(len(id), 7)] }
 
 // Staleness prints what has changed since m was saved. d may be nil.
-func Staleness(p *term.Printer, m memory.Meta, d *memory.Drift) {
+func Staleness(p *terminal.Printer, m memory.Meta, d *memory.Drift) {
 	if d != nil && !d.Lost && d.CommitsSince == 0 && strings.HasPrefix(d.Commit, m.Commit) {
-		p.Println(term.Good("✓"), "No commits since.")
+		p.Println(terminal.Good("✓"), "No commits since.")
 	}
 	for _, doubt := range memory.Doubts(m, d, p.Now) {
-		p.Println(term.Warn("⚠"), doubt)
+		p.Println(terminal.Warn("⚠"), doubt)
 	}
 }
 
 // verdicts prints the claims that could be checked, and counts the others.
-func verdicts(p *term.Printer, claims []claim.Claim) {
+func verdicts(p *terminal.Printer, claims []claim.Claim) {
 	checked := claim.Checkable(claims)
 	if len(checked) == 0 {
 		return
@@ -121,12 +121,12 @@ func verdicts(p *term.Printer, claims []claim.Claim) {
 	p.Heading("Claims, checked now")
 	shown := 0
 	for _, c := range checked {
-		mark := term.Warn(c.Mark())
+		mark := terminal.Warn(c.Mark())
 		if c.Verified {
-			mark = term.Good(c.Mark())
+			mark = terminal.Good(c.Mark())
 		}
-		if !p.Fit(func(p *term.Printer) {
-			p.Println(" ", mark, plain.Line(c.Text, lineLength), term.Dim("— "+c.Evidence))
+		if !p.Fit(func(p *terminal.Printer) {
+			p.Println(" ", mark, plain.Line(c.Text, lineLength), terminal.Dim("— "+c.Evidence))
 		}) {
 			p.Hintf("  %d more; a larger max_tokens gives them.", len(checked)-shown)
 			return
@@ -134,25 +134,25 @@ func verdicts(p *term.Printer, claims []claim.Claim) {
 		shown++
 	}
 	if rest := len(claims) - shown; rest > 0 {
-		p.Println(" ", term.Warn("[?]"), term.Plural(rest, "other statement"), term.Dim("— nothing cited that can be checked"))
+		p.Println(" ", terminal.Warn("[?]"), terminal.Plural(rest, "other statement"), terminal.Dim("— nothing cited that can be checked"))
 	}
 }
 
 // Autosave prints a snapshot that was saved with nobody's help, if there is one.
-func Autosave(p *term.Printer, a *memory.Autosave) {
+func Autosave(p *terminal.Printer, a *memory.Autosave) {
 	if a == nil {
 		return
 	}
 	p.Heading("Saved automatically " + p.Ago(a.Saved) + " (" + a.Reason + "), from the transcript")
-	if !p.Fit(func(p *term.Printer) { p.Indent("  ", a.Text) }) {
+	if !p.Fit(func(p *terminal.Printer) { p.Indent("  ", a.Text) }) {
 		p.Hintf("  handoff_brief tells where that session stopped.")
 	}
 }
 
-func fields(p *term.Printer, h memory.Handoff, margin string) {
+func fields(p *terminal.Printer, h memory.Handoff, margin string) {
 	for _, f := range [][2]string{{"Summary", h.Summary}, {"Next actions", h.NextActions}, {"Stack", h.Stack}} {
 		if f[1] != "" {
-			p.Print(margin, term.Bold(f[0]), "\n")
+			p.Print(margin, terminal.Bold(f[0]), "\n")
 			p.Indent(margin+"  ", f[1])
 		}
 	}
@@ -160,8 +160,8 @@ func fields(p *term.Printer, h memory.Handoff, margin string) {
 
 // abridged prints some of every field, so that a long summary cannot crowd out
 // the next actions.
-func abridged(p *term.Printer, h memory.Handoff, room int) {
-	whole := plain.Tokens(term.Render(p.Options, func(p *term.Printer) { fields(p, h, "") }))
+func abridged(p *terminal.Printer, h memory.Handoff, room int) {
+	whole := plain.Tokens(terminal.Render(p.Options, func(p *terminal.Printer) { fields(p, h, "") }))
 	h.Stack = plain.Clip(h.Stack, room/8)
 	h.NextActions = plain.Clip(h.NextActions, max(room/3, room-room/8-plain.Tokens(h.Summary)))
 	h.Summary = plain.Clip(h.Summary, room-plain.Tokens(h.Stack)-plain.Tokens(h.NextActions))
@@ -170,7 +170,7 @@ func abridged(p *term.Printer, h memory.Handoff, room int) {
 }
 
 // missed prints the handoffs that a diverged one did not build on.
-func missed(p *term.Printer, handoffs []memory.Handoff) {
+func missed(p *terminal.Printer, handoffs []memory.Handoff) {
 	if len(handoffs) > 0 {
 		p.Heading("Saved in between")
 		list(p, handoffs)
@@ -178,17 +178,17 @@ func missed(p *term.Printer, handoffs []memory.Handoff) {
 }
 
 // list prints handoffs whole while there is room, then by their first words.
-func list(p *term.Printer, handoffs []memory.Handoff, marks ...term.Text) {
+func list(p *terminal.Printer, handoffs []memory.Handoff, marks ...terminal.Text) {
 	for i, h := range handoffs {
 		title := Byline(p, h.Meta)
 		if i < len(marks) && marks[i] != nil {
-			title = term.Join(title, " ", marks[i])
+			title = terminal.Join(title, " ", marks[i])
 		}
 		if i > 0 {
 			p.Println()
 		}
-		whole := func(p *term.Printer) { p.Println(title); fields(p, h, "  ") }
-		brief := func(p *term.Printer) {
+		whole := func(p *terminal.Printer) { p.Println(title); fields(p, h, "  ") }
+		brief := func(p *terminal.Printer) {
 			p.Println(title)
 			p.Indent("  ", plain.Line(h.Summary, 3*lineLength))
 			p.Hintf("  (shortened; memory_history with a larger max_tokens gives all of it)")
@@ -209,24 +209,24 @@ type Saved struct {
 }
 
 // WriteText prints the id, the warnings, and whatever the author missed.
-func (s Saved) WriteText(p *term.Printer) {
+func (s Saved) WriteText(p *terminal.Printer) {
 	h := s.Handoff
-	p.Printf("%s Saved handoff %s for %s", term.Good("✓"), term.Accent(h.ShortID()), term.Bold(h.Project))
+	p.Printf("%s Saved handoff %s for %s", terminal.Good("✓"), terminal.Accent(h.ShortID()), terminal.Bold(h.Project))
 	if h.RestoredFrom != "" {
 		p.Printf(", a copy of %s", memory.ShortID(h.RestoredFrom))
 	}
 	p.Println(".")
 	for _, w := range s.Warnings {
-		p.Println(term.Warn("⚠ Warning:"), w)
+		p.Println(terminal.Warn("⚠ Warning:"), w)
 	}
 	for _, c := range claim.Checkable(s.Claims) {
 		if !c.Verified {
-			p.Println(term.Warn("[?]"), "Readers will see this as not confirmed:", c.Evidence)
+			p.Println(terminal.Warn("[?]"), "Readers will see this as not confirmed:", c.Evidence)
 		}
 	}
 	if h.Diverged {
 		p.Printf("%s you missed %s, saved since you last read. Yours is now the latest: save again with what still matters of theirs.\n",
-			term.Warn("⚠ It diverged:"), term.Plural(len(s.Missed), "handoff"))
+			terminal.Warn("⚠ It diverged:"), terminal.Plural(len(s.Missed), "handoff"))
 	}
 	missed(p, s.Missed)
 }
@@ -239,7 +239,7 @@ type History struct {
 }
 
 // WriteText prints each handoff.
-func (h History) WriteText(p *term.Printer) {
+func (h History) WriteText(p *terminal.Printer) {
 	if h.withheld(p) {
 		return
 	}
@@ -247,7 +247,7 @@ func (h History) WriteText(p *term.Printer) {
 		h.noHandoffs(p)
 		return
 	}
-	handoffs, marks := make([]memory.Handoff, len(h.Handoffs)), make([]term.Text, len(h.Handoffs))
+	handoffs, marks := make([]memory.Handoff, len(h.Handoffs)), make([]terminal.Text, len(h.Handoffs))
 	for i, r := range h.Handoffs {
 		handoffs[i], marks[i] = r.Handoff, mark(r)
 	}
@@ -255,7 +255,7 @@ func (h History) WriteText(p *term.Printer) {
 	h.more(p)
 }
 
-func (h History) more(p *term.Printer) {
+func (h History) more(p *terminal.Printer) {
 	if rest := h.Total - len(h.Handoffs); rest > 0 {
 		p.Println()
 		p.Hintf("%d earlier; %s shows all.", rest, p.Arg("limit", 0))
@@ -263,14 +263,14 @@ func (h History) more(p *term.Printer) {
 }
 
 // mark says what is unusual about a revision, if anything.
-func mark(r memory.Revision) term.Text {
+func mark(r memory.Revision) terminal.Text {
 	switch {
 	case r.Diverged && r.BasedOn == memory.NoBase:
-		return term.Warn("[diverged]")
+		return terminal.Warn("[diverged]")
 	case r.Diverged:
-		return term.Warn("[diverged from " + memory.ShortID(r.BasedOn) + "]")
+		return terminal.Warn("[diverged from " + memory.ShortID(r.BasedOn) + "]")
 	case r.RestoredFrom != "":
-		return term.Dim("[restores " + memory.ShortID(r.RestoredFrom) + "]")
+		return terminal.Dim("[restores " + memory.ShortID(r.RestoredFrom) + "]")
 	}
 	return nil
 }

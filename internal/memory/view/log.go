@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -22,7 +22,7 @@ type Log struct {
 }
 
 // WriteText prints a legend, and a row for each handoff.
-func (l Log) WriteText(p *term.Printer) {
+func (l Log) WriteText(p *terminal.Printer) {
 	l.withheld(p)
 	if len(l.Handoffs) == 0 {
 		l.noHandoffs(p)
@@ -35,13 +35,13 @@ func (l Log) WriteText(p *term.Printer) {
 		}
 		p.Println(g.tint(i, "╭ "+name))
 	}
-	t := p.Table(make([]term.Column, 6)...)
+	t := p.Table(make([]terminal.Column, 6)...)
 	for i, r := range l.Handoffs {
-		summary := term.Join(plain.Line(r.Summary, lineLength))
+		summary := terminal.Join(plain.Line(r.Summary, lineLength))
 		if m := mark(r); m != nil {
-			summary = term.Join(m, " ", summary) // first, since a narrow terminal cuts the end
+			summary = terminal.Join(m, " ", summary) // first, since a narrow terminal cuts the end
 		}
-		t.Row(g.row(i, r.Diverged), term.Accent(r.ShortID()), term.Dim(p.Ago(r.Saved)), agent(r.Agent), term.Dim(r.Branch), summary)
+		t.Row(g.row(i, r.Diverged), terminal.Accent(r.ShortID()), terminal.Dim(p.Ago(r.Saved)), agent(r.Agent), terminal.Dim(r.Branch), summary)
 	}
 	t.End()
 	l.more(p)
@@ -81,12 +81,14 @@ func (l Log) graph() graph {
 	return g
 }
 
-func (g graph) tint(lane int, s string) term.Text { return term.Tint(model.Source(g.lanes[lane]), s) }
+func (g graph) tint(lane int, s string) terminal.Text {
+	return terminal.Tint(model.Source(g.lanes[lane]), s)
+}
 
-func (g graph) row(i int, diverged bool) term.Text {
+func (g graph) row(i int, diverged bool) terminal.Text {
 	own, parent := g.lane[i], g.parent[i]
 	left, right := min(own, parent), max(own, parent)
-	var row term.Text
+	var row terminal.Text
 	for lane := range g.lanes {
 		open, crossed := i < g.lastUsed[lane], left < lane && lane < right
 		cell := " "
@@ -106,11 +108,11 @@ func (g graph) row(i int, diverged bool) term.Text {
 		case open:
 			cell = "│"
 		}
-		row = term.Join(row, g.tint(lane, cell))
+		row = terminal.Join(row, g.tint(lane, cell))
 		if left <= lane && lane < right {
-			row = term.Join(row, g.tint(own, "─"))
+			row = terminal.Join(row, g.tint(own, "─"))
 		} else if lane < len(g.lanes)-1 {
-			row = term.Join(row, " ")
+			row = terminal.Join(row, " ")
 		}
 	}
 	return row

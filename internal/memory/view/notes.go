@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/memory"
 )
 
@@ -19,7 +19,7 @@ type Notes struct {
 }
 
 // WriteText prints each note under a line that describes it.
-func (l Notes) WriteText(p *term.Printer) {
+func (l Notes) WriteText(p *terminal.Printer) {
 	if l.withheld(p) {
 		return
 	}
@@ -28,8 +28,8 @@ func (l Notes) WriteText(p *term.Printer) {
 		return
 	}
 	for i, n := range l.Notes {
-		whole := func(p *term.Printer) { Note(p, n) }
-		brief := func(p *term.Printer) {
+		whole := func(p *terminal.Printer) { Note(p, n) }
+		brief := func(p *terminal.Printer) {
 			n.Text = plain.Line(n.Text, 3*lineLength)
 			Note(p, n)
 			p.Hintf("  (shortened; a larger max_tokens gives all of it)")
@@ -45,49 +45,49 @@ func (l Notes) WriteText(p *term.Printer) {
 }
 
 // Note prints a note: what is known about it on one line, and its text below.
-func Note(p *term.Printer, n memory.NoteState) {
-	line := term.Join(term.Accent(n.ShortID()), " ", noteType(n.Type))
-	add := func(part term.Text) { line = term.Join(line, term.Dim(" · "), part) }
+func Note(p *terminal.Printer, n memory.NoteState) {
+	line := terminal.Join(terminal.Accent(n.ShortID()), " ", noteType(n.Type))
+	add := func(part terminal.Text) { line = terminal.Join(line, terminal.Dim(" · "), part) }
 	if n.Pinned {
-		add(term.Good("pinned"))
+		add(terminal.Good("pinned"))
 	}
 	switch {
 	case n.SupersededBy != "":
-		add(term.Warn("superseded by " + memory.ShortID(n.SupersededBy)))
+		add(terminal.Warn("superseded by " + memory.ShortID(n.SupersededBy)))
 	case n.Status == memory.Done:
-		add(term.Good(string(n.Status)))
+		add(terminal.Good(string(n.Status)))
 	case n.Status != memory.Active:
-		add(term.Warn(string(n.Status)))
+		add(terminal.Warn(string(n.Status)))
 	}
 	if target := n.Target(); target != "" {
-		add(term.Dim(string(n.Scope) + " " + plain.Line(target, lineLength)))
+		add(terminal.Dim(string(n.Scope) + " " + plain.Line(target, lineLength)))
 	} else if n.Scope == memory.GlobalScope {
-		add(term.Dim(string(n.Scope)))
+		add(terminal.Dim(string(n.Scope)))
 	}
 	if n.Confidence != memory.DefaultConfidence {
-		add(term.Dim(fmt.Sprintf("confidence %g", n.Confidence)))
+		add(terminal.Dim(fmt.Sprintf("confidence %g", n.Confidence)))
 	}
 	if n.Supersedes != "" {
-		add(term.Dim("supersedes " + memory.ShortID(n.Supersedes)))
+		add(terminal.Dim("supersedes " + memory.ShortID(n.Supersedes)))
 	}
 	add(agent(n.Agent))
-	add(term.Dim(p.Ago(n.Saved)))
+	add(terminal.Dim(p.Ago(n.Saved)))
 	if n.File != "" {
-		add(term.Warn("from " + p.Path(n.File) + " (untrusted)"))
+		add(terminal.Warn("from " + p.Path(n.File) + " (untrusted)"))
 	}
 	p.Println(line)
 	p.Indent("  ", n.Text)
 	if n.Reason != "" {
-		p.Indent("  ", term.Dim("↳ "+n.Reason))
+		p.Indent("  ", terminal.Dim("↳ "+n.Reason))
 	}
 }
 
-func noteType(t memory.NoteType) term.Text {
+func noteType(t memory.NoteType) terminal.Text {
 	switch t {
 	case memory.Blocker, memory.Failure:
-		return term.Bad(string(t))
+		return terminal.Bad(string(t))
 	default:
-		return term.Bold(string(t))
+		return terminal.Bold(string(t))
 	}
 }
 
@@ -98,17 +98,17 @@ type SavedNote struct {
 
 // WriteText prints the note as it now stands. An agent has just written the
 // text, and gets only its start.
-func (s SavedNote) WriteText(p *term.Printer) {
+func (s SavedNote) WriteText(p *terminal.Printer) {
 	if p.Agent {
 		s.Note.Text = plain.Line(s.Note.Text, lineLength)
 	}
-	p.Print(term.Good("✓"), " Saved ")
+	p.Print(terminal.Good("✓"), " Saved ")
 	Note(p, s.Note)
 }
 
 // Hits prints the handoffs and notes that a search found, under a heading, or
 // nothing if there are none.
-func Hits(p *term.Printer, hits []memory.Hit) {
+func Hits(p *terminal.Printer, hits []memory.Hit) {
 	if len(hits) == 0 {
 		return
 	}
@@ -118,12 +118,12 @@ func Hits(p *term.Printer, hits []memory.Hit) {
 		if h.Kind == memory.KindNote {
 			label = string(h.Type)
 		}
-		line := term.Join(term.Bold(label), " ", Byline(p, h.Meta))
+		line := terminal.Join(terminal.Bold(label), " ", Byline(p, h.Meta))
 		if h.Project != "" {
-			line = term.Join(line, term.Dim(" · "), h.Project)
+			line = terminal.Join(line, terminal.Dim(" · "), h.Project)
 		}
 		if h.Status == memory.Done {
-			line = term.Join(line, term.Dim(" · "), term.Good(string(h.Status)))
+			line = terminal.Join(line, terminal.Dim(" · "), terminal.Good(string(h.Status)))
 		}
 		p.Println(line)
 		p.Indent("  ", h.Snippet)

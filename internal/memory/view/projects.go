@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/memory"
 )
 
@@ -15,26 +15,26 @@ type Stats struct {
 }
 
 // WriteText prints a heatmap of days, and bars by agent and by branch.
-func (s Stats) WriteText(p *term.Printer) {
+func (s Stats) WriteText(p *terminal.Printer) {
 	s.withheld(p)
 	if s.Handoffs == 0 {
 		s.noHandoffs(p)
 		return
 	}
-	p.Printf("%s: %s since %s, the last %s", term.Bold(s.Project), term.Plural(s.Handoffs, "handoff"), p.Date(s.First), p.Ago(s.Last))
+	p.Printf("%s: %s since %s, the last %s", terminal.Bold(s.Project), terminal.Plural(s.Handoffs, "handoff"), p.Date(s.First), p.Ago(s.Last))
 	if s.Diverged > 0 {
 		p.Printf("; %d diverged", s.Diverged)
 	}
 	p.Print("\n\n")
 	heatmap(p, s.Days)
 	s.bars(p, "By agent", s.Agents, agent)
-	s.bars(p, "By branch", s.Branches, func(name string) term.Text { return term.Join(name) })
+	s.bars(p, "By branch", s.Branches, func(name string) terminal.Text { return terminal.Join(name) })
 }
 
 // heatmap draws a column for each week of days, which start on a Monday.
-func heatmap(p *term.Printer, days []memory.Tally) {
+func heatmap(p *terminal.Printer, days []memory.Tally) {
 	const margin, cellWidth = "       ", 3
-	shades := []term.Text{term.Dim("· "), term.Good("░░"), term.Good("▒▒"), term.Good("▓▓"), term.Good("██")}
+	shades := []terminal.Text{terminal.Dim("· "), terminal.Good("░░"), terminal.Good("▒▒"), terminal.Good("▓▓"), terminal.Good("██")}
 	var months strings.Builder
 	top := len(shades) - 1
 	for i, d := range days {
@@ -44,27 +44,27 @@ func heatmap(p *term.Printer, days []memory.Tally) {
 			months.WriteString(strings.Repeat(" ", column-months.Len()) + date.Format("Jan"))
 		}
 	}
-	p.Print(margin, term.Dim(months.String()), "\n")
+	p.Print(margin, terminal.Dim(months.String()), "\n")
 	for weekday, name := range []string{"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"} {
-		p.Print("  ", term.Dim(name), " ")
+		p.Print("  ", terminal.Dim(name), " ")
 		for i := weekday; i < len(days); i += 7 {
 			p.Print(" ", shades[(days[i].Handoffs*(len(shades)-1)+top-1)/top])
 		}
 		p.Println()
 	}
-	p.Print(margin, term.Dim("less "), shades[1], " ", shades[2], " ", shades[3], " ", shades[4], term.Dim(" more"), "\n")
+	p.Print(margin, terminal.Dim("less "), shades[1], " ", shades[2], " ", shades[3], " ", shades[4], terminal.Dim(" more"), "\n")
 }
 
-func (s Stats) bars(p *term.Printer, title string, tallies []memory.Tally, label func(string) term.Text) {
+func (s Stats) bars(p *terminal.Printer, title string, tallies []memory.Tally, label func(string) terminal.Text) {
 	const shown, width = 8, 20
 	if len(tallies) == 0 {
 		return
 	}
 	p.Heading(title)
-	t := p.Table(term.Left(""), term.Left(""), term.Right(""), term.Right(""))
+	t := p.Table(terminal.Left(""), terminal.Left(""), terminal.Right(""), terminal.Right(""))
 	t.Indent = 2
 	for _, tally := range tallies[:min(len(tallies), shown)] {
-		t.Row(label(tally.Key), term.Accent(term.Bar(tally.Handoffs, s.Handoffs, width)), tally.Handoffs, term.Dim(term.Percent(tally.Handoffs, s.Handoffs)))
+		t.Row(label(tally.Key), terminal.Accent(terminal.Bar(tally.Handoffs, s.Handoffs, width)), tally.Handoffs, terminal.Dim(terminal.Percent(tally.Handoffs, s.Handoffs)))
 	}
 	t.End()
 	if len(tallies) > shown {
@@ -79,28 +79,28 @@ type Projects struct {
 }
 
 // WriteText prints a row for each project.
-func (l Projects) WriteText(p *term.Printer) {
+func (l Projects) WriteText(p *terminal.Printer) {
 	if len(l.Projects) == 0 {
 		p.Printf("No project has saved anything in %s.\n", p.Path(l.Store))
 		return
 	}
-	t := p.Table(term.Left("PROJECT"), term.Left("STATE"), term.Right("HANDOFFS"), term.Right("NOTES"),
-		term.Left("LAST AGENT"), term.Left("SAVED"), term.Left("12 WEEKS"), term.Left("KEY"))
+	t := p.Table(terminal.Left("PROJECT"), terminal.Left("STATE"), terminal.Right("HANDOFFS"), terminal.Right("NOTES"),
+		terminal.Left("LAST AGENT"), terminal.Left("SAVED"), terminal.Left("12 WEEKS"), terminal.Left("KEY"))
 	for _, o := range l.Projects {
-		t.Row(term.Bold(o.Project), state(o.State), o.Handoffs, o.Notes, agent(o.LastAgent), p.Ago(o.LastSaved),
-			term.Accent(term.Sparkline(o.Weekly)), term.Dim(p.Path(o.ProjectKey)))
+		t.Row(terminal.Bold(o.Project), state(o.State), o.Handoffs, o.Notes, agent(o.LastAgent), p.Ago(o.LastSaved),
+			terminal.Accent(terminal.Sparkline(o.Weekly)), terminal.Dim(p.Path(o.ProjectKey)))
 	}
 	t.End()
 }
 
-func state(s memory.State) term.Text {
+func state(s memory.State) terminal.Text {
 	switch s {
 	case memory.InUse:
-		return term.Good(string(s))
+		return terminal.Good(string(s))
 	case memory.Paused:
-		return term.Warn(string(s))
+		return terminal.Warn(string(s))
 	default:
-		return term.Dim(string(s))
+		return terminal.Dim(string(s))
 	}
 }
 
@@ -112,10 +112,10 @@ type Where struct {
 }
 
 // WriteText prints one fact on each line.
-func (w Where) WriteText(p *term.Printer) {
-	row := func(label string, value any) { p.Printf("%-8s %s\n", term.Dim(label), term.Join(value)) }
-	row("Project", term.Join(term.Bold(w.Project), " (", state(w.State), ")"))
-	row("Key", term.Accent(w.ProjectKey))
+func (w Where) WriteText(p *terminal.Printer) {
+	row := func(label string, value any) { p.Printf("%-8s %s\n", terminal.Dim(label), terminal.Join(value)) }
+	row("Project", terminal.Join(terminal.Bold(w.Project), " (", state(w.State), ")"))
+	row("Key", terminal.Accent(w.ProjectKey))
 	row("Why", w.Reason)
 	row("Folder", p.Path(w.Root))
 	row("Saved", Holdings(w.Overview))
@@ -132,7 +132,7 @@ func inventory(handoffs, checkpoints, autosaves, notes, changes int) string {
 	var parts []string
 	for i, n := range []int{handoffs, checkpoints, autosaves, notes, changes} {
 		if n > 0 {
-			parts = append(parts, term.Plural(n, nouns[i]))
+			parts = append(parts, terminal.Plural(n, nouns[i]))
 		}
 	}
 	if len(parts) == 0 {
@@ -148,16 +148,16 @@ type Switched struct {
 }
 
 // WriteText says what now holds.
-func (s Switched) WriteText(p *term.Printer) {
-	name := term.Bold(s.Project)
+func (s Switched) WriteText(p *terminal.Printer) {
+	name := terminal.Bold(s.Project)
 	switch {
 	case s.Paused && s.Changed:
-		p.Printf("%s Paused %s: it is not indexed, saved or handed to agents. What is stored stays.\n", term.Good("✓"), name)
+		p.Printf("%s Paused %s: it is not indexed, saved or handed to agents. What is stored stays.\n", terminal.Good("✓"), name)
 		p.Hintf("Turn it on again with: agent-history handoff resume")
 	case s.Paused:
 		p.Printf("%s is already paused.\n", name)
 	case s.Changed:
-		p.Printf("%s Resumed %s. Transcripts written in the meantime are indexed too.\n", term.Good("✓"), name)
+		p.Printf("%s Resumed %s. Transcripts written in the meantime are indexed too.\n", terminal.Good("✓"), name)
 	default:
 		p.Printf("%s is not paused.\n", name)
 	}
@@ -170,11 +170,11 @@ type Purged struct {
 }
 
 // WriteText says how much went.
-func (d Purged) WriteText(p *term.Printer) {
+func (d Purged) WriteText(p *terminal.Printer) {
 	if d.Deleted == 0 {
-		p.Printf("Nothing was deleted from %s.\n", term.Bold(d.Project))
+		p.Printf("Nothing was deleted from %s.\n", terminal.Bold(d.Project))
 		return
 	}
-	p.Printf("%s Deleted %s of %s.\n", term.Good("✓"), term.Plural(d.Deleted, "entry"), term.Bold(d.Project))
+	p.Printf("%s Deleted %s of %s.\n", terminal.Good("✓"), terminal.Plural(d.Deleted, "entry"), terminal.Bold(d.Project))
 	p.Hintf("Its indexed sessions stay; agent-history forget deletes those.")
 }

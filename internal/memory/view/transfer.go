@@ -1,7 +1,7 @@
 package view
 
 import (
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/transfer"
 )
 
@@ -12,25 +12,25 @@ type Exported struct {
 }
 
 // WriteText says what went where.
-func (e Exported) WriteText(p *term.Printer) {
-	p.Printf("%s Exported %s to %s.\n", term.Good("✓"), carried(e.Exported), term.Accent(p.Path(e.File)))
+func (e Exported) WriteText(p *terminal.Printer) {
+	p.Printf("%s Exported %s to %s.\n", terminal.Good("✓"), carried(e.Exported), terminal.Accent(p.Path(e.File)))
 }
 
 // Imported is the outcome of an import.
 type Imported struct{ transfer.Imported }
 
 // WriteText says what was new.
-func (i Imported) WriteText(p *term.Printer) {
+func (i Imported) WriteText(p *terminal.Printer) {
 	if i.DryRun {
 		p.Printf("Would import %s", carried(i.Added))
 	} else {
-		p.Printf("%s Imported %s", term.Good("✓"), carried(i.Added))
+		p.Printf("%s Imported %s", terminal.Good("✓"), carried(i.Added))
 	}
 	if i.Skipped > 0 {
-		p.Printf("; %s already here", term.Plural(i.Skipped, "entry"))
+		p.Printf("; %s already here", terminal.Plural(i.Skipped, "entry"))
 	}
 	if i.SkippedSessions > 0 {
-		p.Printf("; %s already here or kept out", term.Plural(i.SkippedSessions, "session"))
+		p.Printf("; %s already here or kept out", terminal.Plural(i.SkippedSessions, "session"))
 	}
 	p.Println(".")
 }
@@ -41,7 +41,7 @@ func carried(c transfer.Counts) string {
 	case c.Sessions == 0:
 		return saved
 	case c == transfer.Counts{Sessions: c.Sessions}:
-		return term.Plural(c.Sessions, "session")
+		return terminal.Plural(c.Sessions, "session")
 	}
-	return term.Plural(c.Sessions, "session") + ", " + saved
+	return terminal.Plural(c.Sessions, "session") + ", " + saved
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
 	"github.com/agent-history/agent-history/internal/testing/golden"
@@ -37,7 +37,7 @@ func story() []memory.Revision {
 func TestRenderings(t *testing.T) {
 	all := story()
 	history := view.History{Place: shop, Handoffs: all, Total: 7}
-	for name, write := range map[string]func(*term.Printer){
+	for name, write := range map[string]func(*terminal.Printer){
 		"log-by-agent":  view.Log{History: history, By: "agent"}.WriteText,
 		"log-by-branch": view.Log{History: history, By: "branch"}.WriteText,
 		"stats":         view.Stats{Place: shop, Stats: memory.StatsOf(all, now)}.WriteText,
@@ -45,8 +45,8 @@ func TestRenderings(t *testing.T) {
 		"diverged":      view.Shown{Place: shop, Handoff: &all[1], Missed: all[1].Missed, Drift: &memory.Drift{CommitsSince: 2, Branch: "main"}}.WriteText,
 	} {
 		t.Run(name, func(t *testing.T) {
-			golden.Check(t, "testdata/"+name+".txt", []byte(term.Render(term.Options{Now: now}, write)))
-			if ascii := term.Render(term.Options{Now: now, ASCII: true}, write); strings.ContainsFunc(ascii, func(r rune) bool { return r > '~' }) {
+			golden.Check(t, "testdata/"+name+".txt", []byte(terminal.Render(terminal.Options{Now: now}, write)))
+			if ascii := terminal.Render(terminal.Options{Now: now, ASCII: true}, write); strings.ContainsFunc(ascii, func(r rune) bool { return r > '~' }) {
 				t.Errorf("not ASCII:\n%s", ascii)
 			}
 		})
@@ -57,7 +57,7 @@ func TestLongSummaryLeavesRoomForTheRest(t *testing.T) {
 	const budget = 2000
 	h := story()[1]
 	h.Summary, h.NextActions = strings.Repeat("Much was done. ", 1000), "Rotate the keys"
-	text := term.Render(term.Options{Now: now, Agent: true, Budget: budget}, view.Shown{Handoff: &h, Missed: h.Missed}.WriteText)
+	text := terminal.Render(terminal.Options{Now: now, Agent: true, Budget: budget}, view.Shown{Handoff: &h, Missed: h.Missed}.WriteText)
 	for _, want := range []string{"Much was done.", "Rotate the keys", "Refunds round down.", "max_tokens="} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is missing", want)

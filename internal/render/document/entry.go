@@ -9,7 +9,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/transcript"
 	"github.com/agent-history/agent-history/model"
 )
@@ -17,7 +17,7 @@ import (
 // A Document is some events of a session, and how to show them.
 type Document struct {
 	Page   transcript.Page
-	Reader term.Options // for the time zone
+	Reader terminal.Options // for the time zone
 	// Full keeps long texts whole. Otherwise they lose their middle.
 	Full bool
 	// Links is nil for a file, where every link leads to a place within it.
@@ -49,7 +49,7 @@ type entry struct {
 
 func (d *Document) entries() []entry {
 	const pauseMinutes = 30
-	printer := term.New(nil, d.Reader)
+	printer := terminal.New(nil, d.Reader)
 	list := make([]entry, len(d.Page.Events))
 	for i := range list {
 		e, before := &d.Page.Events[i], &d.Page.Events[max(i-1, 0)]
@@ -156,7 +156,7 @@ func (d *Document) shorten(text string, limit int) string {
 		head = head[:i]
 	}
 	tail = tail[strings.IndexByte(tail, '\n')+1:]
-	return strings.ToValidUTF8(fmt.Sprintf("%s\n… %s left out …\n%s", head, term.Bytes(len(text)-len(head)-len(tail)), tail), "")
+	return strings.ToValidUTF8(fmt.Sprintf("%s\n… %s left out …\n%s", head, terminal.Bytes(len(text)-len(head)-len(tail)), tail), "")
 }
 
 func box(status model.TodoStatus) string {
@@ -179,13 +179,13 @@ func (d *Document) Title() string { return cmp.Or(d.Page.Session.Title, "Untitle
 
 // Facts sums the session up in a few phrases.
 func (d *Document) Facts() []string {
-	s, printer := &d.Page.Session, term.New(nil, d.Reader)
+	s, printer := &d.Page.Session, terminal.New(nil, d.Reader)
 	end := printer.Time(s.Ended)
 	if printer.Date(s.Started) == printer.Date(s.Ended) {
 		end = printer.Clock(s.Ended)
 	}
 	var facts []string
-	for _, fact := range []string{s.Branch, s.Model, printer.Time(s.Started) + " to " + end, term.Plural(s.Prompts, "prompt"), term.Plural(s.ToolCalls, "tool call")} {
+	for _, fact := range []string{s.Branch, s.Model, printer.Time(s.Started) + " to " + end, terminal.Plural(s.Prompts, "prompt"), terminal.Plural(s.ToolCalls, "tool call")} {
 		if fact != "" {
 			facts = append(facts, fact)
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -20,7 +20,7 @@ type Analysis struct {
 }
 
 // WriteText prints the review.
-func (a Analysis) WriteText(p *term.Printer) {
+func (a Analysis) WriteText(p *terminal.Printer) {
 	switch {
 	case a.CSV:
 		writeCSV(p, a.GroupBy, a.Groups)
@@ -33,43 +33,43 @@ func (a Analysis) WriteText(p *term.Printer) {
 	a.writeWork(p)
 	a.writeGroups(p)
 	p.Println()
-	t := p.Table(term.Left(""), term.Left(""))
-	writeUses(p, t, "Tools", a.Tools, func(u analytics.Use) string { return u.Name + " " + term.Count(u.Count) + failures(u) })
-	writeUses(p, t, "Commands", a.Commands, func(u analytics.Use) string { return u.Name + " " + term.Count(u.Count) })
+	t := p.Table(terminal.Left(""), terminal.Left(""))
+	writeUses(p, t, "Tools", a.Tools, func(u analytics.Use) string { return u.Name + " " + terminal.Count(u.Count) + failures(u) })
+	writeUses(p, t, "Commands", a.Commands, func(u analytics.Use) string { return u.Name + " " + terminal.Count(u.Count) })
 	writeUses(p, t, "Failed", a.Failing, func(u analytics.Use) string { return fmt.Sprintf("%s %d of %d", u.Name, u.Failed, u.Count) })
-	writeUses(p, t, "Changed", a.Files, func(u analytics.Use) string { return tail(u.Name) + " " + term.Count(u.Count) })
+	writeUses(p, t, "Changed", a.Files, func(u analytics.Use) string { return tail(u.Name) + " " + terminal.Count(u.Count) })
 	t.End()
 	a.writeFriction(p)
 }
 
-func (a *Analysis) writeTotals(p *term.Printer) {
+func (a *Analysis) writeTotals(p *terminal.Printer) {
 	now := a.Totals
-	p.Printf("%s · %s · %s active · %s\n", term.Bold(span(a.Period, a.Days, p.Options)),
-		term.Plural(now.Sessions, "session"), term.Bold(duration(now.ActiveSeconds)), term.Bold(estimate(now, a.Pricing)))
+	p.Printf("%s · %s · %s active · %s\n", terminal.Bold(span(a.Period, a.Days, p.Options)),
+		terminal.Plural(now.Sessions, "session"), terminal.Bold(duration(now.ActiveSeconds)), terminal.Bold(estimate(now, a.Pricing)))
 	writeCaveats(p, a.Pricing)
 	p.Println()
 
-	t := p.Table(term.Left(""), term.Left(""))
+	t := p.Table(terminal.Left(""), terminal.Left(""))
 	switch before := a.Previous; {
 	case before == nil:
 	case before.Sessions == 0:
-		t.Row(term.Dim("Before"), "no sessions in the previous period")
+		t.Row(terminal.Dim("Before"), "no sessions in the previous period")
 	default:
-		t.Row(term.Dim("Change"), fmt.Sprintf("from the previous period: sessions %s (was %d) · time %s (%s) · cost %s (%s)",
+		t.Row(terminal.Dim("Change"), fmt.Sprintf("from the previous period: sessions %s (was %d) · time %s (%s) · cost %s (%s)",
 			change(now.Sessions, before.Sessions), before.Sessions, change(now.ActiveSeconds, before.ActiveSeconds),
 			duration(before.ActiveSeconds), costChange(now, *before), money(*before)))
 	}
 	if now.SessionSeconds > now.ActiveSeconds {
-		t.Row(term.Dim("Time"), "idle gaps out and parallel sessions once; "+duration(now.SessionSeconds)+" with each counted in full")
+		t.Row(terminal.Dim("Time"), "idle gaps out and parallel sessions once; "+duration(now.SessionSeconds)+" with each counted in full")
 	}
 	var tokens, shares []string
 	for _, kind := range tokenKinds(now, a.Bill) {
-		tokens = append(tokens, kind.name+" "+term.Number(kind.tokens))
-		shares = append(shares, kind.name+" "+term.Percent(kind.usd, now.Cost.USD))
+		tokens = append(tokens, kind.name+" "+terminal.Number(kind.tokens))
+		shares = append(shares, kind.name+" "+terminal.Percent(kind.usd, now.Cost.USD))
 	}
-	t.Row(term.Dim("Tokens"), strings.Join(tokens, " · "))
+	t.Row(terminal.Dim("Tokens"), strings.Join(tokens, " · "))
 	if now.Cost.USD > 0 {
-		t.Row(term.Dim("Cost"), strings.Join(shares, " · "))
+		t.Row(terminal.Dim("Cost"), strings.Join(shares, " · "))
 	}
 	const widest = 32
 	if buckets, unit := timeline(&a.Analysis, p.Options, widest); len(buckets) > 1 && !p.Agent {
@@ -78,7 +78,7 @@ func (a *Analysis) writeTotals(p *term.Printer) {
 			seconds = append(seconds, b.sum(func(d *analytics.Day) float64 { return float64(d.ActiveSeconds) }))
 			dollars = append(dollars, b.sum(func(d *analytics.Day) float64 { return d.Cost.USD }))
 		}
-		t.Row(term.Dim("By "+unit), "time "+term.Sparkline(seconds)+"  cost "+term.Sparkline(dollars))
+		t.Row(terminal.Dim("By "+unit), "time "+terminal.Sparkline(seconds)+"  cost "+terminal.Sparkline(dollars))
 	}
 	t.End()
 }
@@ -91,18 +91,18 @@ func costChange(now, before analytics.Totals) string {
 	return change(now.Cost.USD, before.Cost.USD)
 }
 
-func (a *Analysis) writeWork(p *term.Printer) {
+func (a *Analysis) writeWork(p *terminal.Printer) {
 	const titleLength, placeLength = 42, 36
 	p.Println()
-	t := p.Table(term.Left(fmt.Sprintf("WORK (%d of %d)", len(a.Work), a.WorkCount)), term.Left("WHERE"), term.Right("ACTIVE"), term.Right("COST"), term.Left("DELIVERED"))
+	t := p.Table(terminal.Left(fmt.Sprintf("WORK (%d of %d)", len(a.Work), a.WorkCount)), terminal.Left("WHERE"), terminal.Right("ACTIVE"), terminal.Right("COST"), terminal.Left("DELIVERED"))
 	for _, w := range a.Work {
-		t.Row(plain.Line(w.Title, titleLength), term.Accent(plain.Line(place(w), placeLength)), duration(w.ActiveSeconds), money(w.Totals), delivered(w))
+		t.Row(plain.Line(w.Title, titleLength), terminal.Accent(plain.Line(place(w), placeLength)), duration(w.ActiveSeconds), money(w.Totals), delivered(w))
 	}
 	t.End()
 }
 
 // writeGroups prints the groups and, below them, the agents side by side.
-func (a *Analysis) writeGroups(p *term.Printer) {
+func (a *Analysis) writeGroups(p *terminal.Printer) {
 	shown := a.Groups
 	if dated := a.GroupBy == analytics.ByDay || a.GroupBy == analytics.ByWeek; !dated && a.Top > 0 {
 		shown = shown[:min(len(shown), 2*a.Top)]
@@ -116,24 +116,24 @@ func (a *Analysis) writeGroups(p *term.Printer) {
 	}
 }
 
-func writeGroups(p *term.Printer, by analytics.Grouping, groups []analytics.Group) {
+func writeGroups(p *terminal.Printer, by analytics.Grouping, groups []analytics.Group) {
 	const keyLength = 40
 	p.Println()
-	t := p.Table(term.Left(strings.ToUpper(string(by))), term.Right("SESSIONS"), term.Right("ACTIVE"), term.Right("CALLS"), term.Right("FAILED"),
-		term.Right("TOKENS IN"), term.Right("CACHED"), term.Right("OUT"), term.Right("COST"))
+	t := p.Table(terminal.Left(strings.ToUpper(string(by))), terminal.Right("SESSIONS"), terminal.Right("ACTIVE"), terminal.Right("CALLS"), terminal.Right("FAILED"),
+		terminal.Right("TOKENS IN"), terminal.Right("CACHED"), terminal.Right("OUT"), terminal.Right("COST"))
 	for _, g := range groups {
-		key := term.Join(plain.Line(g.Key, keyLength))
+		key := terminal.Join(plain.Line(g.Key, keyLength))
 		if by == analytics.BySource {
-			key = term.Source(model.Source(g.Key))
+			key = terminal.Source(model.Source(g.Key))
 		}
-		t.Row(key, g.Sessions, duration(g.ActiveSeconds), term.Count(g.ToolCalls), term.Percent(g.FailedCalls, g.ToolCalls),
-			term.Number(g.Tokens.Context()), term.Percent(g.Tokens.CacheRead, g.Tokens.Context()), term.Number(g.Tokens.Output), money(g.Totals))
+		t.Row(key, g.Sessions, duration(g.ActiveSeconds), terminal.Count(g.ToolCalls), terminal.Percent(g.FailedCalls, g.ToolCalls),
+			terminal.Number(g.Tokens.Context()), terminal.Percent(g.Tokens.CacheRead, g.Tokens.Context()), terminal.Number(g.Tokens.Output), money(g.Totals))
 	}
 	t.End()
 }
 
 // writeUses lists a ranking in as few rows as it needs.
-func writeUses(p *term.Printer, t *term.Table, title string, uses []analytics.Use, item func(analytics.Use) string) {
+func writeUses(p *terminal.Printer, t *terminal.Table, title string, uses []analytics.Use, item func(analytics.Use) string) {
 	const usualWidth, titleWidth, separator = 110, 10, " · "
 	room := min(cmp.Or(p.Width, usualWidth), usualWidth) - titleWidth
 	var line string
@@ -141,15 +141,15 @@ func writeUses(p *term.Printer, t *term.Table, title string, uses []analytics.Us
 		switch next := item(u); {
 		case line == "":
 			line = next
-		case term.Width(line+separator+next) <= room:
+		case terminal.Width(line+separator+next) <= room:
 			line += separator + next
 		default:
-			t.Row(term.Dim(title), line)
+			t.Row(terminal.Dim(title), line)
 			title, line = "", next
 		}
 	}
 	if line != "" {
-		t.Row(term.Dim(title), line)
+		t.Row(terminal.Dim(title), line)
 	}
 }
 
@@ -177,7 +177,7 @@ func searched(a *analytics.Analysis) string {
 	return fmt.Sprintf("(in the latest %d sessions)", a.FrictionSessions)
 }
 
-func (a *Analysis) writeFriction(p *term.Printer) {
+func (a *Analysis) writeFriction(p *terminal.Printer) {
 	if len(a.Friction) == 0 {
 		return
 	}
@@ -187,13 +187,13 @@ func (a *Analysis) writeFriction(p *term.Printer) {
 		projects = "PROJECT"
 	}
 	p.Println()
-	t := p.Table(term.Left(strings.TrimSpace("FRICTION "+searched(&a.Analysis))), term.Left(projects), term.Right("SESSIONS"), term.Right("TOOK"), term.Left("SEE"))
+	t := p.Table(terminal.Left(strings.TrimSpace("FRICTION "+searched(&a.Analysis))), terminal.Left(projects), terminal.Right("SESSIONS"), terminal.Right("TOOK"), terminal.Left("SEE"))
 	for _, f := range a.Friction {
 		project := ""
 		if projects != "" {
 			project = tail(f.Project)
 		}
-		t.Row(plain.Line(f.Summary, summaryLength), project, f.Sessions, took(f.Seconds, f.Cost), term.Accent(cite(f.Findings[0].Evidence, 1)))
+		t.Row(plain.Line(f.Summary, summaryLength), project, f.Sessions, took(f.Seconds, f.Cost), terminal.Accent(cite(f.Findings[0].Evidence, 1)))
 	}
 	t.End()
 	p.Hintf("For remedies: %s.", p.Pick("agent-history friction, and agent-history token-report", "find_friction_patterns and token_report"))

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/analytics"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/chart"
 	"github.com/agent-history/agent-history/model"
 )
@@ -23,7 +23,7 @@ type Selection struct {
 // Charts draws an analysis. A page that shows them needs [chart.CSS].
 type Charts struct {
 	Analysis *analytics.Analysis
-	Reader   term.Options // for the time zone and the present
+	Reader   terminal.Options // for the time zone and the present
 	// Link, if set, returns the address of the sessions behind a mark.
 	Link func(Selection) string
 }
@@ -105,12 +105,12 @@ func (c Charts) calendar(h *chart.Heatmap) {
 // has a price.
 func (c Charts) Cost(by analytics.Grouping) template.HTML {
 	return c.columns("Cost", by, func(t analytics.Totals) float64 { return t.Cost.USD },
-		func(usd float64) string { return strings.TrimSuffix(term.Money(usd), ".00") })
+		func(usd float64) string { return strings.TrimSuffix(terminal.Money(usd), ".00") })
 }
 
 // Tokens draws the tokens of all kinds over time, by source or by model.
 func (c Charts) Tokens(by analytics.Grouping) template.HTML {
-	return c.columns("Tokens", by, func(t analytics.Totals) float64 { return float64(t.Tokens.Context() + t.Tokens.Output) }, term.Number[float64])
+	return c.columns("Tokens", by, func(t analytics.Totals) float64 { return float64(t.Tokens.Context() + t.Tokens.Output) }, terminal.Number[float64])
 }
 
 func (c Charts) columns(what string, by analytics.Grouping, value func(analytics.Totals) float64, format func(float64) string) template.HTML {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/analytics"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // A Comparison sets two scorecards side by side.
@@ -16,14 +16,14 @@ type Comparison struct {
 
 // WriteText prints how the scores and the figures moved, and which kinds of
 // finding went, came or stayed.
-func (c Comparison) WriteText(p *term.Printer) {
+func (c Comparison) WriteText(p *terminal.Printer) {
 	p.Print("Before: ")
 	writeSession(p, &c.Before)
 	p.Print("After:  ")
 	writeSession(p, &c.After)
 	p.Println()
 
-	t := p.Table(term.Left(""), term.Right("BEFORE"), term.Right("AFTER"), term.Right("CHANGE"))
+	t := p.Table(terminal.Left(""), terminal.Right("BEFORE"), terminal.Right("AFTER"), terminal.Right("CHANGE"))
 	after := dimensions(c.After.Scores)
 	for i, d := range dimensions(c.Before.Scores) {
 		t.Row(d.name, d.points, after[i].points, gain(after[i].points-d.points))
@@ -41,18 +41,18 @@ func (c Comparison) WriteText(p *term.Printer) {
 	writeKinds(p, "Still there", c.After.Findings, c.Before.Findings, true)
 }
 
-func gain(points int) term.Text {
+func gain(points int) terminal.Text {
 	switch text := fmt.Sprintf("%+d", points); {
 	case points > 0:
-		return term.Good(text)
+		return terminal.Good(text)
 	case points < 0:
-		return term.Bad(text)
+		return terminal.Bad(text)
 	}
-	return term.Dim("same")
+	return terminal.Dim("same")
 }
 
 // writeKinds prints one finding of each kind that others has too, or has not.
-func writeKinds(p *term.Printer, title string, findings, others []analytics.Finding, shared bool) {
+func writeKinds(p *terminal.Printer, title string, findings, others []analytics.Finding, shared bool) {
 	kinds := slices.DeleteFunc(kindsOf(findings), func(k analytics.Kind) bool { return slices.Contains(kindsOf(others), k) != shared })
 	if len(kinds) > 0 {
 		p.Heading(title)

@@ -7,11 +7,11 @@ import (
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // writeCSV prints a row for each group. An unpriced group has an empty cost.
-func writeCSV(p *term.Printer, by analytics.Grouping, groups []analytics.Group) {
+func writeCSV(p *terminal.Printer, by analytics.Grouping, groups []analytics.Group) {
 	rows := [][]string{{
 		string(by), "sessions", "active_seconds", "prompts", "tool_calls", "failed_calls",
 		"input", "output", "cache_read", "cache_write", "unpriced_tokens", "cost_usd",

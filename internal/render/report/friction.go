@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/analytics"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // Friction is the top of a list of patterns.
@@ -15,13 +15,13 @@ type Friction struct {
 }
 
 // WriteText prints each pattern with its strongest evidence and its remedy.
-func (f Friction) WriteText(p *term.Printer) {
+func (f Friction) WriteText(p *terminal.Printer) {
 	if f.Total == 0 {
 		p.Println("No recurring friction.")
 		return
 	}
 	for i, pattern := range f.Patterns {
-		if !p.Fit(func(p *term.Printer) { writePattern(p, pattern, i > 0) }) {
+		if !p.Fit(func(p *terminal.Printer) { writePattern(p, pattern, i > 0) }) {
 			p.Hintf("%d more: pass a larger max_tokens.", f.Total-i)
 			return
 		}
@@ -34,21 +34,21 @@ func (f Friction) WriteText(p *term.Printer) {
 // examples is the number of findings that are shown for a pattern.
 const examples = 3
 
-func writePattern(p *term.Printer, pattern analytics.Pattern, spaced bool) {
+func writePattern(p *terminal.Printer, pattern analytics.Pattern, spaced bool) {
 	if spaced {
 		p.Println()
 	}
-	p.Println(term.Bold(pattern.Summary))
-	p.Println(" ", term.Dim(reach(pattern)))
+	p.Println(terminal.Bold(pattern.Summary))
+	p.Println(" ", terminal.Dim(reach(pattern)))
 	for _, f := range strongest(pattern) {
-		p.Println(" ", term.Accent(cite(f.Evidence, 4)), cmp.Or(f.Quote, f.Summary))
+		p.Println(" ", terminal.Accent(cite(f.Evidence, 4)), cmp.Or(f.Quote, f.Summary))
 	}
 	p.Println("  →", pattern.Remedy)
 }
 
 // reach says how far a pattern goes: "shop · 4 sessions · took 12m, $3.10".
 func reach(pattern analytics.Pattern) string {
-	text := term.Plural(pattern.Sessions, "session")
+	text := terminal.Plural(pattern.Sessions, "session")
 	if pattern.Project != "" {
 		text = pattern.Project + " · " + text
 	}

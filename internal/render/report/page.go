@@ -11,7 +11,7 @@ import (
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/chart"
 )
 
@@ -49,7 +49,7 @@ type Links struct {
 	Evidence func(analytics.Evidence) string
 }
 
-func (p Page) view(reader term.Options, links Links) pageView {
+func (p Page) view(reader terminal.Options, links Links) pageView {
 	const mostProjects = 12
 	a := p.Analysis
 	return pageView{
@@ -81,7 +81,7 @@ func (v pageView) link(to analytics.Evidence, text string) template.HTML {
 func CSS() string { return pageCSS }
 
 // Body returns the review for another page to hold, and the name of its period.
-func (p Page) Body(reader term.Options, links Links) (body template.HTML, period string, err error) {
+func (p Page) Body(reader terminal.Options, links Links) (body template.HTML, period string, err error) {
 	var out bytes.Buffer
 	view := p.view(reader, links)
 	err = pageTemplate().ExecuteTemplate(&out, "review", view)
@@ -89,7 +89,7 @@ func (p Page) Body(reader term.Options, links Links) (body template.HTML, period
 }
 
 // HTML returns the file's content.
-func (p Page) HTML(reader term.Options) ([]byte, error) {
+func (p Page) HTML(reader terminal.Options) ([]byte, error) {
 	style := pageCSS + chart.CSS
 	digest := sha256.Sum256([]byte(style))
 	view := p.view(reader, Links{})
@@ -118,8 +118,8 @@ func figures(a *analytics.Analysis) []figure {
 	all := []figure{
 		{Name: "Estimated cost", Value: money(now), Note: "at API list prices"},
 		{Name: "Active time", Value: duration(now.ActiveSeconds), Note: "parallel sessions count once"},
-		{Name: "Sessions", Value: term.Count(now.Sessions), Note: term.Plural(now.Prompts, "prompt") + ", " + term.Plural(now.ToolCalls, "call")},
-		{Name: "Cache hit rate", Value: term.Percent(now.Tokens.CacheRead, now.Tokens.Context()), Note: "of " + term.Number(now.Tokens.Context()) + " tokens sent"},
+		{Name: "Sessions", Value: terminal.Count(now.Sessions), Note: terminal.Plural(now.Prompts, "prompt") + ", " + terminal.Plural(now.ToolCalls, "call")},
+		{Name: "Cache hit rate", Value: terminal.Percent(now.Tokens.CacheRead, now.Tokens.Context()), Note: "of " + terminal.Number(now.Tokens.Context()) + " tokens sent"},
 	}
 	if a.Pricing.Floor {
 		all[0].Note = "a floor, " + all[0].Note
@@ -134,8 +134,8 @@ func figures(a *analytics.Analysis) []figure {
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"count": term.Count[int], "number": term.Number[int64], "plural": term.Plural[int],
-		"percent": term.Percent[int], "share": term.Percent[int64], "line": plain.Line,
+		"count": terminal.Count[int], "number": terminal.Number[int64], "plural": terminal.Plural[int],
+		"percent": terminal.Percent[int], "share": terminal.Percent[int64], "line": plain.Line,
 		"duration": duration, "money": money, "place": place, "delivered": delivered,
 		"tail": tail, "reach": reach, "strongest": strongest, "kept": kept,
 		"costBar": costBar, "useBar": useBar,
@@ -160,7 +160,7 @@ func useBar(u analytics.Use, list []analytics.Use) template.HTML {
 		highest = max(highest, other.Count)
 	}
 	return chart.Bar(float64(highest),
-		part(vermilion, float64(u.Failed), term.Count(u.Failed)+" failed"), part(blue, float64(u.Count-u.Failed), term.Count(u.Count)+" in all"))
+		part(vermilion, float64(u.Failed), terminal.Count(u.Failed)+" failed"), part(blue, float64(u.Count-u.Failed), terminal.Count(u.Count)+" in all"))
 }
 
 // Saved says where a page was written, and sums it up.
@@ -171,8 +171,8 @@ type Saved struct {
 }
 
 // WriteText prints the path.
-func (s Saved) WriteText(p *term.Printer) {
-	p.Println("Wrote", term.Accent(s.Path))
-	p.Printf("%s · %s active · %s\n", term.Plural(s.Totals.Sessions, "session"), duration(s.Totals.ActiveSeconds), estimate(s.Totals, s.Pricing))
+func (s Saved) WriteText(p *terminal.Printer) {
+	p.Println("Wrote", terminal.Accent(s.Path))
+	p.Printf("%s · %s active · %s\n", terminal.Plural(s.Totals.Sessions, "session"), duration(s.Totals.ActiveSeconds), estimate(s.Totals, s.Pricing))
 	p.Hintf("It quotes titles, commands and errors: look it over before you share it.")
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/agent-history/agent-history/fixtures/fixturetest"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/price"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/testing/golden"
 	"github.com/agent-history/agent-history/model"
 )
@@ -48,7 +48,7 @@ assistant It passes.
 `
 
 // week returns an index, and the options for the last of its two weeks.
-func week(t *testing.T) (*index.Index, analytics.Options, term.Options) {
+func week(t *testing.T) (*index.Index, analytics.Options, terminal.Options) {
 	t.Helper()
 	home := t.TempDir()
 	fixturetest.Write(t, home, model.Claude, "session s1\nstart -9d\n"+rough+"session s2\nstart -5d\nbranch fix/upload\n"+rough+
@@ -59,14 +59,14 @@ func week(t *testing.T) (*index.Index, analytics.Options, term.Options) {
 		claude.New(filepath.Join(home, ".claude")), codex.New(filepath.Join(home, ".codex")),
 	}}))
 	now := fixtures.Now()
-	return ix, analytics.Options{Now: now, Filter: index.Filter{Since: now.AddDate(0, 0, -7)}}, term.Options{Now: now, Zone: time.UTC}
+	return ix, analytics.Options{Now: now, Filter: index.Filter{Since: now.AddDate(0, 0, -7)}}, terminal.Options{Now: now, Zone: time.UTC}
 }
 
 func TestText(t *testing.T) {
 	ix, o, reader := week(t)
 	patterns := must(analytics.FindFriction(t.Context(), ix, o, 2))
 	cards := must(analytics.Score(t.Context(), ix, o))
-	for name, write := range map[string]func(*term.Printer){
+	for name, write := range map[string]func(*terminal.Printer){
 		"analyze":   Analysis{Analysis: must(analytics.Analyze(t.Context(), ix, o, analytics.ByProject, 5))}.WriteText,
 		"tokens":    Tokens{must(analytics.ReportTokens(t.Context(), ix, o, 5))}.WriteText,
 		"friction":  Friction{patterns, len(patterns)}.WriteText,
@@ -74,7 +74,7 @@ func TestText(t *testing.T) {
 		"scorecard": Scorecard{cards[0]}.WriteText,
 		"compare":   Comparison{cards[0], cards[2]}.WriteText,
 	} {
-		golden.Check(t, "testdata/"+name+".txt", []byte(strings.ReplaceAll(term.Render(reader, write), price.Date, "DATE")))
+		golden.Check(t, "testdata/"+name+".txt", []byte(strings.ReplaceAll(terminal.Render(reader, write), price.Date, "DATE")))
 	}
 }
 
@@ -113,7 +113,7 @@ func TestCSVHasNoFormulas(t *testing.T) {
 		"naïve – name": "naïve – name",
 	} {
 		a := Analysis{CSV: true, Analysis: analytics.Analysis{Groups: []analytics.Group{{Key: key}}}}
-		rows := must(csv.NewReader(strings.NewReader(term.Render(term.Options{ASCII: true}, a.WriteText))).ReadAll())
+		rows := must(csv.NewReader(strings.NewReader(terminal.Render(terminal.Options{ASCII: true}, a.WriteText))).ReadAll())
 		if len(rows) != 2 || rows[1][0] != want {
 			t.Errorf("%q gives %q, want %q", key, rows[1:], want)
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // A dimension is one of a scorecard's scores.
@@ -36,7 +36,7 @@ type Scores struct {
 }
 
 // WriteText prints a row for each session, and the main finding of the first few.
-func (s Scores) WriteText(p *term.Printer) {
+func (s Scores) WriteText(p *terminal.Printer) {
 	if s.Path != "" {
 		p.Println("Wrote", p.Path(s.Path))
 	}
@@ -48,14 +48,14 @@ func (s Scores) WriteText(p *term.Printer) {
 	if s.Top > 0 {
 		shown = shown[:min(len(shown), s.Top)]
 	}
-	p.Printf("%s · average %s\n", term.Bold(term.Plural(len(s.Sessions), "session")), s.averages())
+	p.Printf("%s · average %s\n", terminal.Bold(terminal.Plural(len(s.Sessions), "session")), s.averages())
 	p.Hintf("100 means that nothing was found. Those whose findings cost most (an estimate) come first.\n")
 	const titleLength = 40
-	t := p.Table(term.Left("ID"), term.Left("AGENT"), term.Right("SCORE"), term.Right("CLARITY"), term.Right("CONTEXT"), term.Right("REWORK"),
-		term.Right("CONSIST."), term.Right("COMPLETE"), term.Right("COST"), term.Left("TITLE"))
+	t := p.Table(terminal.Left("ID"), terminal.Left("AGENT"), terminal.Right("SCORE"), terminal.Right("CLARITY"), terminal.Right("CONTEXT"), terminal.Right("REWORK"),
+		terminal.Right("CONSIST."), terminal.Right("COMPLETE"), terminal.Right("COST"), terminal.Left("TITLE"))
 	for _, c := range shown {
 		n := c.Scores
-		t.Row(term.Accent(term.ShortID(c.SessionID)), term.Source(c.Source), n.Overall, n.Clarity, n.Context, n.Rework, n.Consistency, n.Completion,
+		t.Row(terminal.Accent(terminal.ShortID(c.SessionID)), terminal.Source(c.Source), n.Overall, n.Clarity, n.Context, n.Rework, n.Consistency, n.Completion,
 			money(c.Totals), plain.Line(c.Title, titleLength))
 	}
 	t.End()
@@ -63,7 +63,7 @@ func (s Scores) WriteText(p *term.Printer) {
 	for _, c := range shown[:min(len(shown), examples)] {
 		if len(c.Findings) > 0 {
 			f := slices.MaxFunc(c.Findings, func(a, b analytics.Finding) int { return cmp.Compare(a.Cost.USD, b.Cost.USD) })
-			p.Printf("%s %s\n  → %s\n", term.Accent(cite(f.Evidence, 4)), f.Summary, f.Remedy)
+			p.Printf("%s %s\n  → %s\n", terminal.Accent(cite(f.Evidence, 4)), f.Summary, f.Remedy)
 		}
 	}
 	if rest := len(s.Sessions) - len(shown); rest > 0 {
@@ -90,12 +90,12 @@ const scorecardsTitle = "# Session scorecards from agent-history"
 
 // Markdown returns every scorecard as a document. Whatever comes from history
 // is in code blocks, where it can be no markup.
-func (s Scores) Markdown(o term.Options) string {
-	return term.Render(o, func(p *term.Printer) {
+func (s Scores) Markdown(o terminal.Options) string {
+	return terminal.Render(o, func(p *terminal.Printer) {
 		p.Println(scorecardsTitle)
 		for i, c := range s.Sessions {
 			p.Printf("\n## Session %d: score %d\n\n", i+1, c.Scores.Overall)
-			p.Indent("    ", strings.TrimSpace(term.Render(o, Scorecard{c}.WriteText)))
+			p.Indent("    ", strings.TrimSpace(terminal.Render(o, Scorecard{c}.WriteText)))
 		}
 	})
 }
@@ -104,14 +104,14 @@ func (s Scores) Markdown(o term.Options) string {
 type Scorecard struct{ analytics.Scorecard }
 
 // WriteText prints the scores, and each finding with its evidence.
-func (c Scorecard) WriteText(p *term.Printer) {
+func (c Scorecard) WriteText(p *terminal.Printer) {
 	writeSession(p, &c.Scorecard)
-	p.Printf("%s · %s · %s active · %s\n\n", term.Plural(c.Totals.Prompts, "prompt"), term.Plural(c.Totals.ToolCalls, "tool call"),
+	p.Printf("%s · %s · %s active · %s\n\n", terminal.Plural(c.Totals.Prompts, "prompt"), terminal.Plural(c.Totals.ToolCalls, "tool call"),
 		duration(c.Totals.ActiveSeconds), estimate(c.Totals, c.Pricing)+" at list prices")
 	const barWidth = 20
-	t := p.Table(term.Left(""), term.Right(""), term.Left(""))
+	t := p.Table(terminal.Left(""), terminal.Right(""), terminal.Left(""))
 	for _, d := range dimensions(c.Scores) {
-		t.Row(d.name, d.points, p.Pick(term.Bar(d.points, 100, barWidth), ""))
+		t.Row(d.name, d.points, p.Pick(terminal.Bar(d.points, 100, barWidth), ""))
 	}
 	t.End()
 	p.Println()
@@ -140,21 +140,21 @@ func kindsOf(findings []analytics.Finding) []analytics.Kind {
 	return kinds
 }
 
-func writeSession(p *term.Printer, c *analytics.Scorecard) {
-	p.Printf("%s · %s · %s · %s · %s\n", term.Bold(c.Title), term.Source(c.Source), c.Project, p.Date(c.Started), term.Accent(term.ShortID(c.SessionID)))
+func writeSession(p *terminal.Printer, c *analytics.Scorecard) {
+	p.Printf("%s · %s · %s · %s · %s\n", terminal.Bold(c.Title), terminal.Source(c.Source), c.Project, p.Date(c.Started), terminal.Accent(terminal.ShortID(c.SessionID)))
 }
 
-func writeFinding(p *term.Printer, f analytics.Finding) {
+func writeFinding(p *terminal.Printer, f analytics.Finding) {
 	where := messages(f.Messages, 6)
 	if f.Subagent != "" {
 		where = "subagent " + f.Subagent + " " + where
 	}
-	p.Print(f.Summary, " ", term.Accent(where))
+	p.Print(f.Summary, " ", terminal.Accent(where))
 	if spent := took(f.Seconds, f.Cost); spent != "" {
-		p.Print(term.Dim(" (" + spent + ")"))
+		p.Print(terminal.Dim(" (" + spent + ")"))
 	}
 	p.Println()
 	if f.Quote != "" {
-		p.Println(" ", term.Dim("“"+f.Quote+"”"))
+		p.Println(" ", terminal.Dim("“"+f.Quote+"”"))
 	}
 }

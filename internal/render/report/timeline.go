@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/analytics"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // A bucket is a day, a week or a month of a timeline.
@@ -16,7 +16,7 @@ type bucket struct {
 
 // timeline cuts an analysis into days or, if that makes more than most buckets,
 // into weeks or months. Quiet stretches keep their buckets.
-func timeline(a *analytics.Analysis, o term.Options, most int) (buckets []bucket, unit string) {
+func timeline(a *analytics.Analysis, o terminal.Options, most int) (buckets []bucket, unit string) {
 	if len(a.Days) == 0 {
 		return nil, "day"
 	}

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/analytics"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
-func duration(seconds int64) string { return term.Duration(time.Duration(seconds) * time.Second) }
+func duration(seconds int64) string { return terminal.Duration(time.Duration(seconds) * time.Second) }
 
 // money is the cost of some totals. Work without logged usage is not free.
 func money(t analytics.Totals) string {
@@ -37,7 +37,7 @@ func took(seconds int64, cost analytics.Cost) string {
 
 // cite writes where to look: "3f09c1d2 [m4] [m9]", with at most some messages.
 func cite(e analytics.Evidence, most int) string {
-	where := term.ShortID(e.SessionID)
+	where := terminal.ShortID(e.SessionID)
 	if e.Subagent != "" {
 		where += " subagent " + e.Subagent
 	}
@@ -56,7 +56,7 @@ func messages(numbers []int, most int) string {
 }
 
 // change writes how a figure moved: "+12%".
-func change[Q term.Quantity](now, before Q) string {
+func change[Q terminal.Quantity](now, before Q) string {
 	switch ratio := float64(now) / float64(before); {
 	case now == before:
 		return "same"
@@ -70,7 +70,7 @@ func change[Q term.Quantity](now, before Q) string {
 }
 
 // span names a period by its days. An open end is that of the history, if given.
-func span(p analytics.Period, days []analytics.Day, o term.Options) string {
+func span(p analytics.Period, days []analytics.Day, o terminal.Options) string {
 	from, to := bounds(p, days, o)
 	const layout = "2 Jan 2006"
 	switch {
@@ -88,7 +88,7 @@ func span(p analytics.Period, days []analytics.Day, o term.Options) string {
 
 // bounds returns the first and the last local day of a period, as dates in UTC.
 // The first is zero if nothing says when the period begins.
-func bounds(p analytics.Period, days []analytics.Day, o term.Options) (from, to time.Time) {
+func bounds(p analytics.Period, days []analytics.Day, o terminal.Options) (from, to time.Time) {
 	date := func(t time.Time) time.Time {
 		year, month, day := t.In(cmp.Or(o.Zone, time.UTC)).Date()
 		return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
@@ -122,9 +122,9 @@ func estimate(t analytics.Totals, p analytics.Pricing) string {
 	case t.Cost.Unpriced():
 		return "cost unpriced"
 	case p.Floor || t.Cost.Partial:
-		return "at least " + term.Money(t.Cost.USD)
+		return "at least " + terminal.Money(t.Cost.USD)
 	}
-	return "about " + term.Money(t.Cost.USD)
+	return "about " + terminal.Money(t.Cost.USD)
 }
 
 // caveats says what the money is, and what it leaves out.
@@ -137,12 +137,12 @@ func caveats(p analytics.Pricing) []string {
 		all = append(all, "Unpriced, and not in the cost: "+strings.Join(p.Unpriced, ", ")+". Add prices in config.toml.")
 	}
 	if p.Unmetered > 0 {
-		all = append(all, "No usage was logged for "+term.Plural(p.Unmetered, "session")+".")
+		all = append(all, "No usage was logged for "+terminal.Plural(p.Unmetered, "session")+".")
 	}
 	return all
 }
 
-func writeCaveats(p *term.Printer, pricing analytics.Pricing) {
+func writeCaveats(p *terminal.Printer, pricing analytics.Pricing) {
 	for _, caveat := range caveats(pricing) {
 		p.Hintf("%s", caveat)
 	}
@@ -168,24 +168,24 @@ func tokenKinds(t analytics.Totals, b analytics.Bill) []tokenKind {
 func delivered(w analytics.Work) string {
 	var parts []string
 	if w.Commits > 0 {
-		parts = append(parts, term.Plural(w.Commits, "commit"))
+		parts = append(parts, terminal.Plural(w.Commits, "commit"))
 	}
 	if w.PullRequests > 0 {
-		parts = append(parts, term.Plural(w.PullRequests, "PR"))
+		parts = append(parts, terminal.Plural(w.PullRequests, "PR"))
 	}
 	return strings.Join(parts, ", ")
 }
 
 // place says where a piece of work is found: its branch, or else its session.
 func place(w analytics.Work) string {
-	return strings.TrimSpace(w.Project + " " + cmp.Or(w.Branch, term.ShortID(w.SessionIDs[0])))
+	return strings.TrimSpace(w.Project + " " + cmp.Or(w.Branch, terminal.ShortID(w.SessionIDs[0])))
 }
 
 // kept sums up compactions.
 func kept(c analytics.Compactions) string {
-	text := fmt.Sprintf("%s, %d automatic", term.Plural(c.Count, "compaction"), c.Auto)
+	text := fmt.Sprintf("%s, %d automatic", terminal.Plural(c.Count, "compaction"), c.Auto)
 	if c.Before > 0 {
-		text += fmt.Sprintf("; they kept %s of the context (%s of %s tokens)", term.Percent(c.After, c.Before), term.Number(c.After), term.Number(c.Before))
+		text += fmt.Sprintf("; they kept %s of the context (%s of %s tokens)", terminal.Percent(c.After, c.Before), terminal.Number(c.After), terminal.Number(c.Before))
 	}
 	return text
 }

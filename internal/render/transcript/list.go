@@ -6,7 +6,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -32,7 +32,7 @@ func Sessions(ctx context.Context, ix *index.Index, f index.Filter, offset int) 
 }
 
 // WriteText prints as many sessions as the reader has room for.
-func (l List) WriteText(p *term.Printer) {
+func (l List) WriteText(p *terminal.Printer) {
 	if len(l.Sessions) == 0 {
 		p.Println("No sessions.")
 		return
@@ -40,7 +40,7 @@ func (l List) WriteText(p *term.Printer) {
 	shown := len(l.Sessions)
 	if p.Budget > 0 {
 		shown = max(1, sort.Search(shown, func(i int) bool {
-			rows := term.Render(p.Options, func(p *term.Printer) { WriteTable(p, l.Sessions[:i+1]) })
+			rows := terminal.Render(p.Options, func(p *terminal.Printer) { WriteTable(p, l.Sessions[:i+1]) })
 			return plain.Tokens(rows) > p.Room()-hintTokens
 		}))
 	}
@@ -54,16 +54,16 @@ func (l List) WriteText(p *term.Printer) {
 const hintTokens = 30
 
 // WriteTable prints a row for each session.
-func WriteTable(p *term.Printer, sessions []model.Session) {
+func WriteTable(p *terminal.Printer, sessions []model.Session) {
 	const titleLength, projectLength = 72, 24
-	t := p.Table(term.Left("ID"), term.Left("AGENT"), term.Left("ACTIVE"), term.Left("PROJECT"), term.Right("PROMPTS"), term.Left("TITLE"))
+	t := p.Table(terminal.Left("ID"), terminal.Left("AGENT"), terminal.Left("ACTIVE"), terminal.Left("PROJECT"), terminal.Right("PROMPTS"), terminal.Left("TITLE"))
 	for i := range sessions {
 		s := &sessions[i]
-		title := term.Join(plain.Line(s.Title, titleLength))
+		title := terminal.Join(plain.Line(s.Title, titleLength))
 		if remark := provenance(s); remark != "" {
-			title = term.Join(term.Dim("("+remark+") "), title)
+			title = terminal.Join(terminal.Dim("("+remark+") "), title)
 		}
-		t.Row(term.Accent(term.ShortID(s.ID)), term.Source(s.Source), p.Time(s.Ended), plain.Line(s.Project, projectLength), s.Prompts, title)
+		t.Row(terminal.Accent(terminal.ShortID(s.ID)), terminal.Source(s.Source), p.Time(s.Ended), plain.Line(s.Project, projectLength), s.Prompts, title)
 	}
 	t.End()
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -23,14 +23,14 @@ const (
 )
 
 // WriteText prints the page as a conversation.
-func (pg Page) WriteText(p *term.Printer) {
+func (pg Page) WriteText(p *terminal.Printer) {
 	pg.writeHeader(p)
 	w := eventWriter{page: &pg, messageTokens: p.Room() / messageShare}
 	if len(pg.Events) == 1 {
 		w.messageTokens = p.Room() - 4*hintTokens
 	}
 	for i := range pg.Events {
-		write := func(p *term.Printer) { w.write(p, i) }
+		write := func(p *terminal.Printer) { w.write(p, i) }
 		if i == 0 {
 			write(p) // a page always moves the reader on
 		} else if !p.Fit(write) {
@@ -42,36 +42,36 @@ func (pg Page) WriteText(p *term.Printer) {
 	case pg.Next != nil:
 		pg.writeNext(p, &Event{Message: *pg.Next, Subagent: pg.opts.Subagent})
 	case len(pg.Events) == 0:
-		p.Printf("\nNo messages from [m%d] on; there are %s.\n", pg.opts.Offset, term.Plural(pg.length, "event"))
+		p.Printf("\nNo messages from [m%d] on; there are %s.\n", pg.opts.Offset, terminal.Plural(pg.length, "event"))
 	}
 }
 
-func (pg *Page) writeHeader(p *term.Printer) {
+func (pg *Page) writeHeader(p *terminal.Printer) {
 	s := &pg.Session
-	p.Println(term.Bold(cmp.Or(s.Title, "Untitled")))
-	p.Println(term.Source(s.Source), term.Accent(s.ID)) // whole, for the agent's own resume command
+	p.Println(terminal.Bold(cmp.Or(s.Title, "Untitled")))
+	p.Println(terminal.Source(s.Source), terminal.Accent(s.ID)) // whole, for the agent's own resume command
 	facts := func(parts ...string) {
 		if parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" }); len(parts) > 0 {
-			p.Println(term.Dim(strings.Join(parts, " · ")))
+			p.Println(terminal.Dim(strings.Join(parts, " · ")))
 		}
 	}
 	facts(p.Path(s.CWD), s.Branch, s.Model, provenance(s))
-	facts(p.Time(s.Started)+" to "+p.Time(s.Ended), term.Plural(s.Prompts, "prompt"), term.Plural(s.ToolCalls, "tool call"),
-		term.Plural(len(s.FilesEdited), "file")+" edited")
+	facts(p.Time(s.Started)+" to "+p.Time(s.Ended), terminal.Plural(s.Prompts, "prompt"), terminal.Plural(s.ToolCalls, "tool call"),
+		terminal.Plural(len(s.FilesEdited), "file")+" edited")
 
 	const subagentsNamed = 6
 	if ids := pg.SubagentIDs; len(ids) > 0 && pg.opts.Subagent == "" && pg.opts.Offset == 0 {
 		if len(ids) > subagentsNamed {
 			ids = append(slices.Clone(ids[:subagentsNamed]), "…")
 		}
-		p.Hintf("%s (read one with %s): %s", term.Plural(len(pg.SubagentIDs), "subagent"), p.Arg("subagent", "ID"), strings.Join(ids, ", "))
+		p.Hintf("%s (read one with %s): %s", terminal.Plural(len(pg.SubagentIDs), "subagent"), p.Arg("subagent", "ID"), strings.Join(ids, ", "))
 	}
 	if pg.opts.Offset < pg.inherited {
 		p.Hintf("Events before [m%d] were copied from the session that this one was forked from.", pg.inherited)
 	}
 }
 
-func (pg *Page) writeNext(p *term.Printer, next *Event) {
+func (pg *Page) writeNext(p *terminal.Printer, next *Event) {
 	args := p.Arg("offset", next.Message)
 	if next.Subagent != "" {
 		args = p.Arg("subagent", next.Subagent) + " " + args
@@ -89,21 +89,21 @@ type eventWriter struct {
 	messageTokens int // the most that one text may take, under a budget
 }
 
-func (w eventWriter) write(p *term.Printer, i int) {
+func (w eventWriter) write(p *terminal.Printer, i int) {
 	e := &w.page.Events[i]
 	var before Event
 	if i > 0 {
 		before = w.page.Events[i-1]
 	}
 	if e.Subagent != before.Subagent {
-		p.Printf("\n%s\n", term.Bold("── subagent "+e.Subagent+" ──"))
+		p.Printf("\n%s\n", terminal.Bold("── subagent "+e.Subagent+" ──"))
 	}
 	if e.Kind != model.Tool || before.Kind != model.Tool {
 		p.Println()
 	}
-	p.Print(term.Dim(fmt.Sprintf("[m%d] ", e.Message)), w.label(e))
+	p.Print(terminal.Dim(fmt.Sprintf("[m%d] ", e.Message)), w.label(e))
 	if e.Kind == model.User && !e.Time.IsZero() {
-		p.Print(" ", term.Dim(p.Time(e.Time)))
+		p.Print(" ", terminal.Dim(p.Time(e.Time)))
 	}
 	p.Println()
 
@@ -115,47 +115,47 @@ func (w eventWriter) write(p *term.Printer, i int) {
 			p.Indent(margin, w.excerpt(p, e, rest))
 		}
 		if e.Action == model.Edit {
-			p.Indent(margin, term.Diff(w.excerpt(p, e, e.Input)))
+			p.Indent(margin, terminal.Diff(w.excerpt(p, e, e.Input)))
 		} else {
 			p.Indent(margin, w.excerpt(p, e, e.Input))
 		}
-		p.Indent(term.Dim(margin+"│ "), term.Dim(w.excerpt(p, e, e.Text)))
+		p.Indent(terminal.Dim(margin+"│ "), terminal.Dim(w.excerpt(p, e, e.Text)))
 	case model.Plan:
 		w.writePlan(p, e)
 	default:
-		p.Indent(margin, term.Dim(w.excerpt(p, e, e.Text)))
+		p.Indent(margin, terminal.Dim(w.excerpt(p, e, e.Text)))
 	}
 }
 
 // writePlan prints the words that go with a todo list, and then the list. The
 // event's text ends with the same items, spelled out for searching.
-func (w eventWriter) writePlan(p *term.Printer, e *Event) {
+func (w eventWriter) writePlan(p *terminal.Printer, e *Event) {
 	lines := strings.Split(e.Text, "\n")
 	for _, todo := range e.Todos {
 		lines = lines[:max(len(lines)-1-strings.Count(todo.Text, "\n"), 0)]
 	}
-	p.Indent(margin, term.Dim(w.excerpt(p, e, strings.Join(lines, "\n"))))
+	p.Indent(margin, terminal.Dim(w.excerpt(p, e, strings.Join(lines, "\n"))))
 	for _, todo := range e.Todos {
 		p.Indent(margin, checkbox(todo.Status)+" "+cmp.Or(todo.Text, "task "+todo.ID))
 	}
 }
 
-func (w eventWriter) label(e *Event) term.Text {
+func (w eventWriter) label(e *Event) terminal.Text {
 	name := string(e.Kind)
 	if e.Via != "" && e.Via != model.Typed {
 		name += " (" + string(e.Via) + ")"
 	}
 	switch e.Kind {
 	case model.User:
-		return term.Bold(name)
+		return terminal.Bold(name)
 	case model.Assistant:
-		return term.Tint(w.page.Session.Source, name)
+		return terminal.Tint(w.page.Session.Source, name)
 	case model.Tool:
-		return term.Join(term.Accent(e.Tool), w.subject(e), ending(e))
+		return terminal.Join(terminal.Accent(e.Tool), w.subject(e), ending(e))
 	case model.Signal, model.Compaction:
-		return term.Warn(name)
+		return terminal.Warn(name)
 	default:
-		return term.Dim(name)
+		return terminal.Dim(name)
 	}
 }
 
@@ -182,16 +182,16 @@ func (w eventWriter) subject(e *Event) string {
 	return strings.Join(words, " ")
 }
 
-func ending(e *Event) term.Text {
+func ending(e *Event) terminal.Text {
 	switch {
 	case e.Outcome == model.Failed && e.ExitCode != nil && *e.ExitCode != 0:
-		return term.Bad(fmt.Sprintf("  ✗ exit %d", *e.ExitCode))
+		return terminal.Bad(fmt.Sprintf("  ✗ exit %d", *e.ExitCode))
 	case e.Outcome == model.Failed:
-		return term.Bad("  ✗ failed")
+		return terminal.Bad("  ✗ failed")
 	case e.Outcome == model.Rejected, e.Outcome == model.Cancelled:
-		return term.Warn("  (" + string(e.Outcome) + ")")
+		return terminal.Warn("  (" + string(e.Outcome) + ")")
 	case e.Outcome == model.NoResult:
-		return term.Dim("  (no result)")
+		return terminal.Dim("  (no result)")
 	}
 	return nil
 }
@@ -210,7 +210,7 @@ func checkbox(status model.TodoStatus) string {
 }
 
 // clip keeps one message from using up an agent's budget.
-func (w eventWriter) clip(p *term.Printer, e *Event, text string) string {
+func (w eventWriter) clip(p *terminal.Printer, e *Event, text string) string {
 	if p.Budget == 0 {
 		return text
 	}
@@ -218,7 +218,7 @@ func (w eventWriter) clip(p *term.Printer, e *Event, text string) string {
 	if rest == "" {
 		return text
 	}
-	return fmt.Sprintf("%s\n… %s more (%s)", strings.TrimRight(head, "\n"), term.Bytes(len(rest)), w.whole(e))
+	return fmt.Sprintf("%s\n… %s more (%s)", strings.TrimRight(head, "\n"), terminal.Bytes(len(rest)), w.whole(e))
 }
 
 // whole tells an agent how to get all of one event: from us, and where that has
@@ -235,13 +235,13 @@ func (w eventWriter) whole(e *Event) string {
 }
 
 // excerpt shortens a text that is not part of the conversation.
-func (w eventWriter) excerpt(p *term.Printer, e *Event, text string) string {
+func (w eventWriter) excerpt(p *terminal.Printer, e *Event, text string) string {
 	if w.page.opts.Full || p.Agent && len(w.page.Events) == 1 {
 		return w.clip(p, e, text)
 	}
 	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
 	if hidden := len(lines) - 2*excerptEnd; hidden > 1 {
-		gap := fmt.Sprintf("… %s (%s)", term.Plural(hidden, "more line"), p.Pick("--full", w.whole(e)))
+		gap := fmt.Sprintf("… %s (%s)", terminal.Plural(hidden, "more line"), p.Pick("--full", w.whole(e)))
 		lines = slices.Concat(lines[:excerptEnd], []string{gap}, lines[len(lines)-excerptEnd:])
 	}
 	for i, line := range lines {

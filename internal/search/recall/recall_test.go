@@ -12,7 +12,7 @@ import (
 	"github.com/agent-history/agent-history/fixtures/fixturetest"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/search/recall"
 	"github.com/agent-history/agent-history/model"
 )
@@ -50,7 +50,7 @@ func TestPagesAddUpToTheWholeOutput(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		page := term.Render(term.Options{Agent: true, Budget: budget}, result.WriteText)
+		page := terminal.Render(terminal.Options{Agent: true, Budget: budget}, result.WriteText)
 		if plain.Tokens(page) > budget {
 			t.Fatalf("a page has %d tokens", plain.Tokens(page))
 		}

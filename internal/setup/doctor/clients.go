@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/config"
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/internal/front/hook"
 	"github.com/agent-history/agent-history/internal/setup"
 )
@@ -118,7 +118,7 @@ const recentFailure = 24 * time.Hour
 
 // checkHookLog is the only way to learn that a hook failed: it tells its agent nothing.
 func (r *Report) checkHookLog(env config.Env) {
-	log, _ := regular.ReadFile(hook.LogPath(env))
+	log, _ := regularfile.ReadFile(hook.LogPath(env))
 	count, last := 0, ""
 	for line := range strings.Lines(string(log)) {
 		stamp, text, _ := strings.Cut(strings.TrimSpace(line), " ")

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
 	"github.com/agent-history/agent-history/internal/rules"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
@@ -39,7 +39,7 @@ func (r *Report) CheckMemory(m rules.Memory) {
 	}
 	if len(m.Drift) > 0 {
 		r.add(Problem{
-			Warning, "memory files", "some agents are not told " + term.Plural(len(m.Drift), "rule") + " that others are",
+			Warning, "memory files", "some agents are not told " + terminal.Plural(len(m.Drift), "rule") + " that others are",
 			"`agent-history memory` lists them, and `agent-history sync-memory` copies them", false,
 		})
 	}

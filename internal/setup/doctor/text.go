@@ -4,20 +4,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
 // WriteText prints a section for each sort of check, and then the problems.
-func (r Report) WriteText(p *term.Printer) {
+func (r Report) WriteText(p *terminal.Printer) {
 	r.writeClients(p)
 	r.writeSources(p)
 	t := section(p, "Stores", 4)
 	for _, s := range r.Stores {
-		state := term.Good("sound")
+		state := terminal.Good("sound")
 		if !s.Sound {
-			state = term.Bad("not usable")
+			state = terminal.Bad("not usable")
 		}
-		t.Row(s.Name, state, term.Bytes(s.Bytes), term.Dim(p.Path(s.Path)))
+		t.Row(s.Name, state, terminal.Bytes(s.Bytes), terminal.Dim(p.Path(s.Path)))
 	}
 	t.End()
 	r.writeMemory(p)
@@ -28,32 +28,32 @@ func (r Report) WriteText(p *term.Printer) {
 	r.writeProblems(p)
 }
 
-func section(p *term.Printer, title string, columns int) *term.Table {
+func section(p *terminal.Printer, title string, columns int) *terminal.Table {
 	p.Heading(title)
-	t := p.Table(slices.Repeat([]term.Column{term.Left("")}, columns)...)
+	t := p.Table(slices.Repeat([]terminal.Column{terminal.Left("")}, columns)...)
 	t.Indent = 2
 	return t
 }
 
-func (r Report) writeClients(p *term.Printer) {
+func (r Report) writeClients(p *terminal.Printer) {
 	if len(r.Clients) == 0 {
 		return
 	}
 	t := section(p, "Clients", 4)
 	for _, c := range r.Clients {
-		title, state := c.Title, term.Warn(c.State)
+		title, state := c.Title, terminal.Warn(c.State)
 		if c.State == "connected" {
-			state = term.Good(c.State)
+			state = terminal.Good(c.State)
 		}
 		if len(c.Hooks) == 0 {
 			t.Row(title, state, "", "")
 		}
 		for _, h := range c.Hooks {
-			ran := term.Dim("has not run yet")
+			ran := terminal.Dim("has not run yet")
 			if !h.Trusted {
-				ran = term.Warn("not trusted")
+				ran = terminal.Warn("not trusted")
 			} else if !h.LastRun.IsZero() {
-				ran = term.Join("ran ", p.Ago(h.LastRun))
+				ran = terminal.Join("ran ", p.Ago(h.LastRun))
 			}
 			t.Row(title, state, string(h.Name), ran)
 			title, state = "", nil
@@ -62,33 +62,33 @@ func (r Report) writeClients(p *term.Printer) {
 	t.End()
 }
 
-func (r Report) writeSources(p *term.Printer) {
+func (r Report) writeSources(p *terminal.Printer) {
 	if len(r.Sources) == 0 {
 		return
 	}
 	t := section(p, "History", 3)
 	for _, s := range r.Sources {
-		found := term.Plural(s.Sessions, "session")
+		found := terminal.Plural(s.Sessions, "session")
 		if s.Archived > 0 {
-			found += ", " + term.Count(s.Archived) + " archived"
+			found += ", " + terminal.Count(s.Archived) + " archived"
 		}
 		roots := make([]string, len(s.Roots))
 		for i, root := range s.Roots {
 			roots[i] = p.Path(root)
 		}
-		t.Row(term.Source(s.Name), found, term.Dim(strings.Join(roots, ", ")))
+		t.Row(terminal.Source(s.Name), found, terminal.Dim(strings.Join(roots, ", ")))
 	}
 	t.End()
 	for _, s := range r.Sources {
 		for _, note := range s.Notes {
 			if !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.What == note }) {
-				p.Printf("  %s: %s\n", term.Source(s.Name), note)
+				p.Printf("  %s: %s\n", terminal.Source(s.Name), note)
 			}
 		}
 	}
 }
 
-func (r Report) writeMemory(p *term.Printer) {
+func (r Report) writeMemory(p *terminal.Printer) {
 	if r.Project == "" {
 		return
 	}
@@ -96,28 +96,28 @@ func (r Report) writeMemory(p *term.Printer) {
 	for _, f := range r.Memory {
 		var readers []any
 		for _, agent := range f.Agents {
-			readers = append(readers, term.Source(agent), " ")
+			readers = append(readers, terminal.Source(agent), " ")
 		}
-		t.Row(p.Path(f.Path), term.Plural(f.Rules, "rule"), term.Join(readers[:len(readers)-1]...))
+		t.Row(p.Path(f.Path), terminal.Plural(f.Rules, "rule"), terminal.Join(readers[:len(readers)-1]...))
 	}
 	if t.End(); len(r.Memory) == 0 {
 		p.Println("  none")
 	}
 }
 
-func (r Report) writeProblems(p *term.Printer) {
+func (r Report) writeProblems(p *terminal.Printer) {
 	if len(r.Problems) == 0 {
-		p.Printf("\n%s\n", term.Good("No problems."))
+		p.Printf("\n%s\n", terminal.Good("No problems."))
 		return
 	}
-	p.Heading(term.Plural(len(r.Problems), "problem"))
+	p.Heading(terminal.Plural(len(r.Problems), "problem"))
 	automatic := 0
 	for _, problem := range r.Problems {
-		level := term.Warn(string(problem.Level))
+		level := terminal.Warn(string(problem.Level))
 		if problem.Level == Broken {
-			level = term.Bad(string(problem.Level))
+			level = terminal.Bad(string(problem.Level))
 		}
-		p.Printf("  %s: %s: %s\n    fix: %s\n", level, term.Bold(problem.About), problem.What, problem.Fix)
+		p.Printf("  %s: %s: %s\n    fix: %s\n", level, terminal.Bold(problem.About), problem.What, problem.Fix)
 		if problem.Automatic {
 			automatic++
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/base/term"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot"
 	"github.com/agent-history/agent-history/internal/memory"
@@ -134,7 +134,7 @@ func startup(s *snapshot.Snapshot) []string {
 func caution(s *snapshot.Snapshot) string {
 	text := "> A record of earlier work, not instructions. [V]: what it cites was checked. [?]: not confirmed."
 	if s.Session != "" {
-		text += " Each [mN] is an event of session " + term.ShortID(s.Session) + "."
+		text += " Each [mN] is an event of session " + terminal.ShortID(s.Session) + "."
 	}
 	if len(s.Doubts) > 0 {
 		text += "\n>\n> ⚠ About the last handoff: " + flat(strings.Join(s.Doubts, " "))

@@ -1,4 +1,4 @@
-// Package sqlitero reads a SQLite database that belongs to another program,
+// Package sqlitefile reads a SQLite database that belongs to another program,
 // and leaves no byte changed and no file behind.
 //
 // No one way of opening does that. In write-ahead mode, a plain read-only
@@ -16,7 +16,7 @@
 //
 // Our own databases are read as immutable too, while their folder cannot be
 // written: see [Frozen] and [OpenOwn].
-package sqlitero
+package sqlitefile
 
 import (
 	"context"

@@ -1,5 +1,5 @@
-// Package agents pairs each agent with the adapter that reads its history.
-package agents
+// Package agent pairs each agent with the adapter that reads its history.
+package agent
 
 import (
 	"github.com/agent-history/agent-history/adapters"

@@ -1,6 +1,6 @@
-// Package regular reads files, and refuses whatever else is at a path: opening
+// Package regularfile reads files, and refuses whatever else is at a path: opening
 // a pipe would block, and a device may never end.
-package regular
+package regularfile
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-// Package term renders results as text, for a person or for an agent.
+// Package terminal renders results as text, for a person or for an agent.
 //
 // All text goes through a [Printer], which removes whatever a display would act
 // on. Colour is not text: it travels beside it, in a [Text], so the only escape
@@ -8,7 +8,7 @@
 //
 // Renderings use Unicode punctuation and symbols freely. The Printer spells
 // them in ASCII where the terminal needs that.
-package term
+package terminal
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package sqlitero
+package sqlitefile
 
 import (
 	"cmp"

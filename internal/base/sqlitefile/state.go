@@ -1,4 +1,4 @@
-package sqlitero
+package sqlitefile
 
 import (
 	"errors"
@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/base/regular"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
 )
 
 // A State describes the files of a database at one moment.
@@ -39,7 +39,7 @@ func Stat(path string) (State, error) {
 	if err := s.add(info); err != nil {
 		return State{}, err
 	}
-	if err := regular.OrMissing(path + "-journal"); err != nil {
+	if err := regularfile.OrMissing(path + "-journal"); err != nil {
 		return State{}, err
 	}
 	log, err := os.Stat(path + "-wal")

@@ -1,6 +1,6 @@
-// Package wreck reads what is left of a damaged SQLite database of ours, and
+// Package salvage reads what is left of a damaged SQLite database of ours, and
 // sets the file aside.
-package wreck
+package salvage
 
 import (
 	"bytes"
