@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
@@ -89,26 +89,24 @@ func (s *session) unclearPrompt() []Finding {
 	return []Finding{f}
 }
 
+var (
+	asksForChange = prose.NewList(`fix broken broke break improve better work working works wrong clean cleanup tidy help bug bugs
+		issue issues problem problems faster nicer sort weird off debug handle change update refactor optimize optimise`)
+	namesNothing = prose.NewList(`anymore app bit code error errors everything figure kind little project properly seems somehow somewhere`)
+)
+
 // isVague reports whether a prompt asks for a change in words that could be
 // said of any project. One word that names something is enough to clear it.
 func isVague(prompt string) bool {
-	const (
-		longest = 240
-		asking  = " fix broken broke break improve better work working works wrong clean cleanup tidy help bug bugs issue issues " +
-			"problem problems faster nicer sort weird off debug handle change update refactor optimize optimise "
-		filler = " a about again all an and any anymore app are at be bit can cant code could do does doesn doesnt don dont error errors everything " +
-			"figure for get going good have hey hi i in is isn isnt it its just kind like little look looks m make me more my need " +
-			"no not now of on our out please pls project properly right s seems should so some somehow something somewhere still stuff t that " +
-			"the there these thing things think this those to up us want we what whats why with you "
-	)
+	const longest = 240
 	if len(prompt) > longest || strings.HasPrefix(prompt, "/") {
 		return false
 	}
 	asks := false
-	for word := range strings.FieldsFuncSeq(strings.ToLower(prompt), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if word = " " + word + " "; strings.Contains(asking, word) {
+	for _, word := range prose.Words(prompt) {
+		if asksForChange(word) {
 			asks = true
-		} else if !strings.Contains(filler, word) {
+		} else if !prose.IsFiller(word) && !namesNothing(word) {
 			return false
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
@@ -76,7 +77,7 @@ func (p *pattern) telling() int {
 	const usual = " error errors err fail fails failed failure fatal exit exited status code command task test tests process non zero "
 	n := 0
 	for word := range strings.FieldsSeq(p.form) {
-		if !strings.Contains(usual, " "+word+" ") && !terms.IsStop(word) {
+		if !strings.Contains(usual, " "+word+" ") && !prose.IsStop(word) {
 			n++
 		}
 	}

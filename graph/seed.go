@@ -10,6 +10,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
@@ -46,7 +47,7 @@ func newQuery(text string) *query {
 		if first, _ := utf8.DecodeRuneInString(word); !terms.Unspaced(first) && len(list) > 1 {
 			list, q.parts[list[0]] = list[:1], list[1:]
 		}
-		if !terms.IsStop(terms.Fold(word)) && len(q.words) < maxWords {
+		if !prose.IsStop(terms.Fold(word)) && len(q.words) < maxWords {
 			q.words = appendNew(q.words, list...)
 		}
 	}

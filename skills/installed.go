@@ -13,6 +13,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/text/markdown"
 )
 
 const (
@@ -157,21 +158,16 @@ func readSkill(path string) *skill {
 	}
 }
 
-var (
-	markdownCode = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(?s)```+(\\w*)[^\n]*\n(.*?)```|`([^`\n]+)`")
-	})
-	placeholders = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[\w -]+>`) })
-)
+var placeholders = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[\w -]+>`) })
 
 // commandsIn returns the signatures of the shell commands in Markdown's code.
-func commandsIn(markdown string) []string {
+func commandsIn(text string) []string {
 	var signatures []string
-	for _, match := range markdownCode().FindAllStringSubmatch(markdown, -1) {
-		if language := match[1]; language != "" && !among("sh bash shell zsh console", language) {
+	for language, code := range markdown.CodeIn(text) {
+		if language != "" && !among("sh bash shell zsh console", language) {
 			continue
 		}
-		for _, c := range shell.Parse(placeholders().ReplaceAllString(match[2]+match[3], "0")).Commands() {
+		for _, c := range shell.Parse(placeholders().ReplaceAllString(code, "0")).Commands() {
 			signatures = appendNew(signatures, nameOf(c))
 		}
 	}

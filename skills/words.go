@@ -3,9 +3,9 @@ package skills
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/text/terms"
 	"github.com/agent-history/agent-history/internal/work/speech"
 )
@@ -16,21 +16,7 @@ const (
 	requestWords = 14
 )
 
-var stopWords = sync.OnceValue(func() map[string]bool {
-	const list = `a about actually after again ah all already also am an and another any anything are as at back be because been
-		before being both but by can cool could did didn do does doesn doing don done each either else few first for from get go going
-		good got great had has have he her here hey him his hmm how i if in into is isn it its just know last let lets like ll look
-		looks make many may maybe me might more most much must my need needs new next no not now of off oh ok okay on once one only or
-		other our out over please pls quick quickly re really right s same see she should so some something still sure t take than
-		thank thanks that the their them then there these they thing things think this those through time to too try up us use ve
-		very want was way we well were what when where whether which while who why will with would yeah yes yet you your
-		http https www com`
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
-		set[word] = true
-	}
-	return set
-})
+var addressWords = prose.NewList(`http https www com`)
 
 // A word is a word of a request that says something.
 type word struct{ stem, text string }
@@ -68,7 +54,7 @@ func (l *lexicon) words(text string, limit int) []word {
 func wordsIn(raw string) []word {
 	text := terms.Fold(raw)
 	switch {
-	case len(text) < 2, stopWords()[text], strings.ContainsFunc(text, unicode.IsDigit):
+	case len(text) < 2, prose.IsFiller(text), addressWords(text), strings.ContainsFunc(text, unicode.IsDigit):
 		return nil
 	case !strings.ContainsFunc(text, terms.Unspaced):
 		return []word{{terms.Stem(text), text}}
@@ -93,7 +79,5 @@ func opening(prompt string) string {
 
 // nameWords splits the name of a move or a skill into words in lower case.
 func nameWords(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(strings.TrimPrefix(name, mcpPrefix)), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
+	return prose.Words(strings.ReplaceAll(strings.TrimPrefix(name, mcpPrefix), "_", " "))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/text/markdown"
 	"github.com/agent-history/agent-history/internal/work/speech"
 )
 
@@ -51,25 +52,7 @@ func bothEnds(text, ending string, tokens int) string {
 }
 
 // prose returns Markdown without code blocks, rules and emphasis.
-func prose(markdown string) string {
-	var b strings.Builder
-	fenced := false
-	for line := range strings.Lines(markdown) {
-		line = strings.TrimSpace(line)
-		switch {
-		case strings.HasPrefix(line, "```"):
-			if fenced = !fenced; fenced {
-				b.WriteString("[code]\n")
-			}
-		case fenced, strings.Trim(line, "-─|:=* `") == "":
-		case strings.HasPrefix(line, "#"):
-			b.WriteString(strings.TrimRight(strings.TrimLeft(line, "# "), ":") + ":\n")
-		default:
-			b.WriteString(line + "\n")
-		}
-	}
-	return strings.ReplaceAll(b.String(), "**", "")
-}
+func prose(text string) string { return markdown.Plain(text, "[code]") }
 
 // closing returns the sentences of the last few lines of a text.
 func closing(text string) []string {

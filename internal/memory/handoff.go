@@ -3,11 +3,9 @@ package memory
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/text/terms"
+	"github.com/agent-history/agent-history/internal/text/prose"
 )
 
 // NoBase is the base of a handoff whose author looked and found none.
@@ -71,15 +69,15 @@ func (h *Handoff) Warnings() []string {
 	return warnings
 }
 
+var anyWork = prose.NewList(`bug bugs change changed changes code complete completed etc everything finished fix fixed fixes handoff
+	made minor misc n none nothing progress session summary task tbd test todo update updated updates various wip work worked working`)
+
 // soundsEmpty reports whether a summary could be said of any work at all.
 func soundsEmpty(summary string) bool {
 	const minSubstance = 8 // bytes: two short words, or three Chinese characters
-	filler := strings.Fields(`a all and bug bugs change changed changes code complete completed did done etc everything
-		few finished fix fixed fixes good handoff i in is it made minor misc n none nothing of ok on progress session some
-		still stuff summary task tbd test the things todo update updated updates various we wip work worked working`)
 	substance := 0
-	for _, w := range terms.Words(strings.ToLower(summary)) {
-		if !slices.Contains(filler, w) {
+	for _, w := range prose.Words(summary) {
+		if !prose.IsFiller(w) && !anyWork(w) {
 			substance += len(w)
 		}
 	}

@@ -6,10 +6,11 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/text/snippet"
+	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
 const (
@@ -75,7 +76,7 @@ func (s *Store) Search(ctx context.Context, q Query) ([]Hit, error) {
 		if c.Score < minShare || q.Limit > 0 && len(hits) == q.Limit {
 			break
 		}
-		if c.Snippet = snippet(wishes, c.text); !given[c.ProjectKey+c.Snippet] {
+		if c.Snippet = snippetOf(wishes, c.text); !given[c.ProjectKey+c.Snippet] {
 			given[c.ProjectKey+c.Snippet] = true
 			hits = append(hits, c)
 		}
@@ -125,12 +126,13 @@ func (s *Store) candidates(ctx context.Context, f filter) ([]Hit, error) {
 	return hits, err
 }
 
-// snippet returns a short text whole, and a long one from its best sentence on.
-func snippet(wishes []wish, text string) string {
-	if utf8.RuneCountInString(text) > snippetLength {
-		sentences := strings.Split(strings.NewReplacer(". ", ".\n", "。", "。\n").Replace(text), "\n")
-		shares := similarities(wishes, sentences)
-		text = strings.Join(sentences[slices.Index(shares, slices.Max(shares)):], " ")
+// snippetOf returns a short text whole, and of a long one the part that holds most of the query.
+func snippetOf(query []wish, text string) string {
+	var list []string
+	for _, w := range query {
+		list = append(list, w...)
 	}
-	return plain.Line(text, snippetLength)
+	list = list[:min(len(list), terms.MaxSet)]
+	at := snippet.Choose(text, snippet.NewMarker(list).Marks(text), slices.Repeat([]float64{1}, len(list)), snippetLength)
+	return plain.Line(text[at[0]:], snippetLength)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
@@ -19,15 +20,14 @@ type wish []string
 // wishesOf returns the distinct words of a query, less those that only hold a
 // sentence together, unless it has no others.
 func wishesOf(query string) []wish {
-	glue := strings.Fields(`a about an and are as at be but by can did do does for from how i in is it
-		of on or s t that the this to was we were what when where which who why with you`)
 	var all, telling []wish
 	for _, word := range terms.Words(query) {
 		for _, w := range wishesIn(word) {
 			if len(telling) == maxWords || slices.ContainsFunc(all, func(have wish) bool { return have[0] == w[0] }) {
 				continue
 			}
-			if all = append(all, w); !slices.Contains(glue, strings.ToLower(word)) {
+			all = append(all, w)
+			if !prose.IsStop(strings.ToLower(word)) {
 				telling = append(telling, w)
 			}
 		}

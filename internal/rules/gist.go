@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
@@ -44,13 +45,8 @@ const (
 var weights = sync.OnceValue(func() map[string]int {
 	all := map[string]int{}
 	for weight, list := range map[int]string{
-		0: `a an the and or but so to of for in on at by with from as is are was were be been am it its this that these those them they
-			didnt isnt arent wasnt havent hasnt wont i id im ive me my we were weve our us you your youre he she his her there here then than now just also too very really please pls
-			do does did done can cant could couldnt would will should must may might have has had need want like prefer let lets
-			use using always ever every each all any some only again still instead rather ok okay yes yeah no hmm oh well thanks
-			what why how when whenever where wherever everywhere which who if because since sure remember forget forgot told said
-			repo repository codebase thing anything something stuff way thats about into out up over time mind
-			beside under through onto via across between within`,
+		0: `id prefer using always ever every instead rather whenever wherever everywhere since remember forget forgot told said
+			repo repository codebase mind beside under onto via across between within time`,
 		vague: `add make keep put get go run write change create call take give look see try work start set new more one ones two same other good
 			right wrong old code file project stick touch leave think mean know ask say fix help directly straight manually actually maybe before after
 			py js ts tsx rs md src`,
@@ -158,6 +154,9 @@ func weigh(word, term string) int {
 	}
 	if weight, known := weights()[term]; known {
 		return weight
+	}
+	if prose.IsFiller(strings.ToLower(word)) || prose.IsFiller(term) {
+		return 0
 	}
 	return rare
 }

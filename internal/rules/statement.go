@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agent-history/agent-history/internal/rules/instructions"
+	"github.com/agent-history/agent-history/internal/text/markdown"
 	"github.com/agent-history/agent-history/internal/text/terms"
 	"github.com/agent-history/agent-history/internal/work/speech"
 )
@@ -33,36 +34,43 @@ func statements(text string) []Statement {
 	var all []Statement
 	var headings outline
 	var leadIn, parent string
-	for _, b := range blocks(instructions.Prose(text)) {
-		switch b.kind {
-		case headingBlock:
+	for _, b := range markdown.Blocks(strings.Join(instructions.Prose(text), "\n")) {
+		switch b.Kind {
+		case markdown.Heading:
 			headings, leadIn, parent = headings.enter(b), "", ""
-		case paragraphBlock:
+		case markdown.Paragraph:
 			leadIn, parent = "", ""
-			for _, sentence := range speech.Sentences(b.text) {
-				if all = append(all, newStatement(sentence, b.line, speech.Instructs(sentence))); isLeadIn(sentence) {
+			for _, sentence := range speech.Sentences(b.Text) {
+				if all = append(all, newStatement(sentence, b.Number, speech.Instructs(sentence))); isLeadIn(sentence) {
 					leadIn = qualifier(sentence)
 				}
 			}
-		case itemBlock:
-			if !b.nested {
+		case markdown.Item:
+			if !b.Nested {
 				parent = ""
 			}
 			context := cmp.Or(parent, leadIn, headings.qualifier())
-			all = append(all, newStatement(qualified(context, b.text), b.line, isRuleItem(b.text, headings.general()) || context != "" && !isGlossary(b.text)))
-			if !b.nested && isLeadIn(b.text) {
-				parent = qualified(context, strings.Trim(b.text, "*_: "))
+			all = append(all, newStatement(qualified(context, b.Text), b.Number, isRuleItem(b.Text, headings.general()) || context != "" && !isGlossary(b.Text)))
+			if !b.Nested && isLeadIn(b.Text) {
+				parent = qualified(context, strings.Trim(b.Text, "*_: "))
 			}
 		}
 	}
 	return all
 }
 
+// An outline is the headings that a block stands under, the nearest last.
+type outline []markdown.Block
+
+func (o outline) enter(heading markdown.Block) outline {
+	return append(slices.DeleteFunc(o, func(b markdown.Block) bool { return b.Level >= heading.Level }), heading)
+}
+
 // qualifier returns the nearest heading that negates or limits what stands under
 // it. A title does so only for the items right below.
 func (o outline) qualifier() string {
 	for i, heading := range slices.Backward(o) {
-		if q := qualifier(heading.text); q != "" && (heading.level > 1 || i == len(o)-1) {
+		if q := qualifier(heading.Text); q != "" && (heading.Level > 1 || i == len(o)-1) {
 			return q
 		}
 	}
@@ -73,7 +81,7 @@ func (o outline) qualifier() string {
 // Deeper sections describe one part, and their items mean nothing elsewhere.
 func (o outline) general() bool {
 	const title, section = 1, 1
-	return len(o) <= title+section || slices.ContainsFunc(plainWords(o[len(o)-1].text), func(word string) bool {
+	return len(o) <= title+section || slices.ContainsFunc(plainWords(o[len(o)-1].Text), func(word string) bool {
 		return slices.Contains([]string{"rules", "conventions", "guidelines", "style", "preferences", "standards"}, word)
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/safefile"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
+	"github.com/agent-history/agent-history/internal/text/markdown"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -141,7 +142,10 @@ func (p *planner) wanted(given []string, agents []model.Source) ([]Drift, error)
 // the end marker.
 func givenRule(text string) (Statement, error) {
 	const longest = 2000 // characters: a page, and no rule
-	text, _ = cutMarker(strings.Join(strings.Fields(plain.Text(text)), " "))
+	text = strings.Join(strings.Fields(plain.Text(text)), " ")
+	if line := markdown.Read(text); line.Kind == markdown.Item {
+		text = line.Text
+	}
 	switch {
 	case text == "":
 		return Statement{}, fail.New(fail.Usage, "a rule is empty").Try("give its text, or give no rule to sync the drift")

@@ -11,6 +11,7 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/text/markdown"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -117,7 +118,7 @@ func (m *marker) hit(at *place, e *model.Event) Hit {
 	var lead, text string
 	switch {
 	case e.Kind == model.Assistant:
-		text = unmarked(e.Text)
+		text = markdown.Plain(e.Text, "")
 	case e.Call == nil:
 		text = e.Text
 	case at.bulk != "":

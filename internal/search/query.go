@@ -6,6 +6,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/agent-history/agent-history/internal/text/dates"
+	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
@@ -36,12 +38,12 @@ func parse(text string, now time.Time, hasSessions func(*period) bool) query {
 			if p := newPhrase(pieces[i]); len(p.words) > 0 {
 				q.phrases = append(q.phrases, p)
 			}
-		} else if p, rest := cutPeriod(pieces[i], now); p != nil && q.period == nil && hasSessions(p) {
-			q.period, pieces[i] = p, rest
+		} else if span, date, rest := dates.Cut(pieces[i], now); date != "" && q.period == nil && hasSessions(&period{span, date}) {
+			q.period, pieces[i] = &period{span, date}, rest
 		}
 	}
 	all := split(strings.Join(pieces, " "))
-	q.words = slices.DeleteFunc(slices.Clone(all), func(w word) bool { return terms.IsStop(terms.Fold(w.text)) })
+	q.words = slices.DeleteFunc(slices.Clone(all), func(w word) bool { return prose.IsStop(terms.Fold(w.text)) })
 	if len(q.words) == 0 && (q.period == nil || len(q.phrases) > 0) {
 		q.words = all
 	}

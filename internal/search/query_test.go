@@ -28,8 +28,8 @@ func FuzzQuery(f *testing.F) {
 				t.Errorf("the phrase %q is not found in itself", p.text)
 			}
 		}
-		if p := q.period; p != nil && !p.start.Before(p.end) {
-			t.Errorf("%q runs from %v to %v", p.text, p.start, p.end)
+		if p := q.period; p != nil && !p.Start.Before(p.End) {
+			t.Errorf("%q runs from %v to %v", p.text, p.Start, p.End)
 		}
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/text/terms"
+	"github.com/agent-history/agent-history/internal/text/snippet"
 )
 
 // A candidate is a session that holds some clue.
@@ -30,8 +30,8 @@ type ranker struct {
 	meanWords                      float64 // of a passage
 	meanPassages                   float64 // of a session
 
-	frequency []float64  // scratch, by clue
-	terms     *terms.Set // of the clues, in their order
+	frequency []float64       // scratch, by clue
+	terms     *snippet.Marker // of the clues, in their order
 }
 
 func newRanker(e *evidence, req *Request, p *period) *ranker {
@@ -54,7 +54,7 @@ func newRanker(e *evidence, req *Request, p *period) *ranker {
 		r.anywhere = append(r.anywhere, c.weight*idf(docs, e.countDocs(c.uses, c.bulks)+c.elsewhere.Anywhere))
 		r.inPassage = append(r.inPassage, (among+c.weight*idf(passages, len(c.uses)+c.elsewhere.Passages))/2)
 	}
-	r.terms = terms.NewSet(list)
+	r.terms = snippet.NewMarker(list)
 	for role := range index.Roles {
 		if r.roles[role] = 1; req.on(Roles) {
 			r.roles[role] = roleWeight(role)
@@ -183,22 +183,10 @@ func (r *ranker) sum(weights []float64, k1 float64) (score float64) {
 func (r *ranker) labelScore(label string) float64 { return r.weight(r.cluesIn(label)) }
 
 // cluesIn returns the clues that are among the terms of a text.
-func (r *ranker) cluesIn(text string) (clues clueSet) {
-	for _, w := range terms.Words(text) {
-		clues |= clueSet(r.terms.In(w))
-	}
-	return clues
-}
+func (r *ranker) cluesIn(text string) clueSet { return clueSet(r.terms.Terms(text)) }
 
 // weight is the score of a passage that has each of the clues once.
-func (r *ranker) weight(clues clueSet) (sum float64) {
-	for i, w := range r.inPassage {
-		if clues.has(i) {
-			sum += w
-		}
-	}
-	return sum
-}
+func (r *ranker) weight(clues clueSet) float64 { return snippet.Weigh(r.inPassage, uint64(clues)) }
 
 func (r *ranker) dateScore(d *index.Doc) (score float64) {
 	if r.period == nil {

@@ -126,7 +126,7 @@ func (s *searcher) prepare(ctx context.Context) (err error) {
 		return s.req.on(Dates) && (s.req.Remote != nil || slices.ContainsFunc(s.m.Docs, func(d index.Doc) bool { return p.fit(d.Started, d.Ended) > 0 }))
 	})
 	if p := s.query.period; p != nil {
-		s.result.Period = &Period{p.text, p.start, p.end}
+		s.result.Period = &Period{p.text, p.Start, p.End}
 	}
 	if !s.req.on(Parts) {
 		s.query.words = slices.DeleteFunc(s.query.words, func(w word) bool { return w.weight == partWeight })

@@ -10,6 +10,7 @@ import (
 	"github.com/sahilm/fuzzy"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
@@ -47,7 +48,7 @@ func correct(ctx context.Context, m *corpus, q *query) ([]Correction, error) {
 	for i := 0; i < len(q.words) && len(known) < maxClues && len(corrections) < maxCorrected && tried < maxTried; i++ {
 		w := &q.words[i]
 		typed := terms.Fold(w.text)
-		if !w.whole || known[w.term] || !isSpelled(typed) || terms.IsStop(typed) || q.quotes(w.term) {
+		if !w.whole || known[w.term] || !isSpelled(typed) || prose.IsStop(typed) || q.quotes(w.term) {
 			continue
 		}
 		if held, err := m.Holds(ctx, w.term); err != nil {
@@ -120,7 +121,7 @@ func oneMistake(ctx context.Context, m *index.Matcher, typed string) ([]guess, e
 	for _, t := range commonestFirst(known) {
 		guesses = append(guesses, guess{t, spellings[t.Text]})
 	}
-	return slices.DeleteFunc(guesses, func(g guess) bool { return terms.IsStop(g.word) }), err
+	return slices.DeleteFunc(guesses, func(g guess) bool { return prose.IsStop(g.word) }), err
 }
 
 // neighbours returns the words that one swap, insertion, deletion or

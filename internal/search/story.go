@@ -7,6 +7,7 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/text/markdown"
 	"github.com/agent-history/agent-history/internal/work/failure"
 	"github.com/agent-history/agent-history/model"
 )
@@ -48,7 +49,7 @@ func story(t *model.Thread, at *place, s *model.Session, m *marker, hits []Hit) 
 		tell(pass, "passed", pass.Call.Command)
 	}
 	if last := conclusion(turn); last != nil && last.N >= hit.N {
-		tell(last, label(last), unmarked(last.Text))
+		tell(last, label(last), markdown.Plain(last.Text, ""))
 	}
 	return lines
 }

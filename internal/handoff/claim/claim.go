@@ -90,7 +90,7 @@ func (c *Checker) All(ctx context.Context, text string) []Claim {
 // Check checks one statement.
 func (c *Checker) Check(ctx context.Context, statement string) Claim {
 	command, rest := commandIn(statement)
-	words := wordsOf(rest)
+	words := tokensOf(rest)
 	findings := slices.Concat(c.checkFiles(ctx, words), c.checkCommits(ctx, words), c.checkRuns(ctx, command, words))
 	verified := len(findings) > 0 && !slices.ContainsFunc(findings, func(f finding) bool { return !f.holds })
 	var evidence []string
@@ -110,8 +110,9 @@ func (c *Checker) git() *gitstate.Repo {
 	return c.repo
 }
 
-// wordsOf splits a statement at spaces and at the punctuation around citations.
-func wordsOf(statement string) []string {
+// tokensOf splits a statement at spaces and at the punctuation around citations,
+// so that a path or a commit stays whole.
+func tokensOf(statement string) []string {
 	words := strings.FieldsFunc(statement, func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune("`\",;“”，。、；（）", r)
 	})

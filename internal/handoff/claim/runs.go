@@ -30,7 +30,7 @@ func commandIn(statement string) (command, rest string) {
 		}
 	}
 	words := strings.Fields(statement)
-	end := slices.IndexFunc(words, func(w string) bool { return mentions(wordsOf(w), passCues+" "+failCues) })
+	end := slices.IndexFunc(words, func(w string) bool { return mentions(tokensOf(w), passCues+" "+failCues) })
 	for end > 0 && mentions(words[end-1:end], "is are now still all also") {
 		end--
 	}
@@ -44,7 +44,7 @@ func commandIn(statement string) (command, rest string) {
 }
 
 // CitesRuns reports whether checking a text may need the transcripts.
-func CitesRuns(text string) bool { return mentions(wordsOf(text), passCues+" "+failCues) }
+func CitesRuns(text string) bool { return mentions(tokensOf(text), passCues+" "+failCues) }
 
 // checkRuns checks a statement that checks pass, or that they fail.
 func (c *Checker) checkRuns(ctx context.Context, command string, words []string) []finding {

@@ -10,6 +10,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/internal/memory"
+	"github.com/agent-history/agent-history/internal/text/prose"
 )
 
 // A part is what a passage of a handoff's summary is about.
@@ -122,7 +123,7 @@ func (t *taker) addSentences(ctx context.Context, text string) {
 
 // says reports whether a text has one of the phrases as whole words.
 func says(text string, phrases ...string) bool {
-	words := " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(" .,:;!()-", r) }), " ") + " "
+	words := " " + strings.Join(prose.Words(text), " ") + " "
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(words, " "+phrase+" ") })
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/memory"
+	"github.com/agent-history/agent-history/internal/text/prose"
 )
 
 // An Entry is a decision or a failure, as a log shows it.
@@ -46,7 +47,7 @@ func EntryOf(n memory.Note, zone *time.Location) Entry {
 	}
 	labels, main := Labels(n.Type)
 	values, label := map[string]string{}, ""
-	for _, piece := range strings.FieldsFunc(strings.ReplaceAll(n.Text, ". ", ".\n"), func(r rune) bool { return r == '\n' }) {
+	for _, piece := range prose.Sentences(n.Text) {
 		name, rest, found := strings.Cut(piece, ":")
 		if i := slices.IndexFunc(labels, func(l string) bool { return strings.EqualFold(l, strings.Trim(name, "-*+ \t")) }); found && i >= 0 {
 			label, piece = labels[i], strings.TrimPrefix(rest, "**")

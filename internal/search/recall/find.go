@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/text/snippet"
 	"github.com/agent-history/agent-history/internal/text/terms"
 	"github.com/agent-history/agent-history/model"
 )
@@ -117,13 +118,13 @@ func (q *query) match(e *model.Event, subagent string) (match, bool) {
 		return match{}, false
 	}
 	m.phrase = strings.Contains(text, q.phrase) || strings.Contains(subject, q.phrase)
-	switch at := q.densest(text); {
-	case at < 0 && e.Call != nil && e.Call.Action == model.Shell: // the command matched: show how it ended
+	switch at, found := q.focus(text); {
+	case !found && e.Call != nil && e.Call.Action == model.Shell: // the command matched: show how it ended
 		m.cut(m.Size-around, m.Size)
-	case at < 0:
+	case !found:
 		m.Text, m.Size = m.Subject, len(m.Subject)
 	case m.Size > wholeBytes:
-		m.cut(at-around, at+len(q.phrase)+around)
+		m.cut(at[0], at[1])
 	}
 	m.Text = strings.Clone(m.Text)
 	shown := lower(m.Text) + "\n" + subject
@@ -133,33 +134,24 @@ func (q *query) match(e *model.Event, subagent string) (match, bool) {
 	return m, true
 }
 
-// densest returns where the phrase stands in text, or else the word with the
-// most others near it, or -1.
-func (q *query) densest(text string) int {
+// focus returns the part of text to show: that with the phrase, or else with the most words.
+func (q *query) focus(text string) (_ snippet.Span, found bool) {
 	const tries = 20 // places of each word
 	if at := strings.Index(text, q.phrase); at >= 0 {
-		return at
+		return snippet.Around(text, snippet.Span{at, at + len(q.phrase)}, 2*around+len(q.phrase)), true
 	}
-	best, most := -1, 0
-	for _, stem := range q.stems {
-		for try, from := 0, 0; try < tries; try++ {
-			i := strings.Index(text[from:], stem)
-			if i < 0 {
-				break
-			}
-			at, near := from+i, 0
-			for _, other := range q.stems {
-				if strings.Contains(text[max(at-around, 0):min(at+len(stem)+around, len(text))], other) {
-					near += len(other)
-				}
-			}
-			if near > most {
-				best, most = at, near
-			}
+	var marks []snippet.Mark
+	var weights []float64
+	for word, stem := range q.stems[:min(len(q.stems), terms.MaxSet)] {
+		weights = append(weights, float64(len(stem)))
+		for try, from := 0, 0; try < tries && strings.Contains(text[from:], stem); try++ {
+			at := from + strings.Index(text[from:], stem)
 			from = at + len(stem)
+			marks = append(marks, snippet.Mark{Span: snippet.Span{at, from}, Terms: 1 << word})
 		}
 	}
-	return best
+	slices.SortFunc(marks, func(a, b snippet.Mark) int { return a.Span[0] - b.Span[0] })
+	return snippet.Choose(text, marks, weights, 2*around), len(marks) > 0
 }
 
 // rank puts first the events with the whole phrase, then those with the rarest

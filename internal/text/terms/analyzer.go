@@ -177,7 +177,8 @@ func (a *Analyzer) makeRoom() {
 func (a *Analyzer) dropRepeats(list []byte) (kept int) {
 	size := 2 << bits.Len(uint(bytes.Count(list, []byte(" "))))
 	a.listed = append(a.listed[:0], make([]uint64, size)...)
-	// A term is a run. It moves towards the start, over text that is behind us.
+	// The list is read and compacted at once. That is safe, since a term is only
+	// ever copied over terms that were read before it.
 	for terms := range a.batches(unsafe.String(unsafe.SliceData(list), len(list))) {
 		for _, term := range terms {
 			i := int(term.hash>>1) & (size - 1)

@@ -5,7 +5,10 @@ import (
 	"unicode/utf8"
 )
 
-// A Set tells which of at most 64 terms a word has. It is made for running over
+// MaxSet is the most terms that a [Set] can hold.
+const MaxSet = 64
+
+// A Set tells which of its terms a word has. It is made for running over
 // much text in which few words have any.
 type Set struct {
 	terms  []string

@@ -3,6 +3,7 @@ package speech
 import (
 	"slices"
 
+	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
@@ -25,10 +26,9 @@ var (
 	excepting   = anyOf(`only, except, but, once, this one, that one, if, as long as, unless`)
 	conditional = anyOf(`without, unless, until, before`)
 	// unspecific words are in any constraint, whatever its subject.
-	unspecific = anyOf(`a, an, the, any, all, to, of, in, on, for, with, and, or, is, are, be, it, its, as, they, i, you, we, my, our, your,
-		this, that, do, dont, not, no, never, always, ever, must, should, please, avoid, stop, only, more, new, now, use, using, add, adding,
-		touch, touching, change, changing, changes, edit, editing, modify, modifying, run, running, make, keep, leave, alone, unchanged,
-		untouched, intact, stay, yet, file, files, directory, folder, anything, under, from, but, also, ok, without, asking`)
+	unspecific = prose.NewList(`all never always ever must avoid stop only new now use using add adding touch touching change changing
+		changes edit editing modify modifying run running make keep leave alone unchanged untouched intact stay yet file files
+		directory folder anything under ok without asking`)
 )
 
 // Permissions returns the sentences of a message that allow something, or take
@@ -37,7 +37,7 @@ func Permissions(message string) []Permission {
 	var found []Permission
 	var w words
 	for _, sentence := range Sentences(message) {
-		w = w[:0].add(sentence)
+		w = prose.AppendWords(w[:0], sentence)
 		revokes := w.has(revoking) && !w.has(reaffirming)
 		if !revokes && (!w.has(allowing) || w.has(looking)) || isQuestion(sentence) || len(sentence) > sentenceBytes {
 			continue
@@ -76,7 +76,7 @@ func (p Permission) Bears(c Constraint) (eases, lifts bool) {
 
 func subjectOf(w words) (stems []string) {
 	for i, word := range w {
-		if !w[i : i+1].opens(unspecific) {
+		if !prose.IsStop(w[i]) && !unspecific(w[i]) {
 			stems = append(stems, terms.Stem(word))
 		}
 	}

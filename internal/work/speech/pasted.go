@@ -4,6 +4,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/agent-history/agent-history/internal/text/markdown"
+	"github.com/agent-history/agent-history/internal/text/prose"
 )
 
 // Own returns the lines of a message that its author wrote, without the code,
@@ -12,15 +15,9 @@ import (
 func Own(message string) string {
 	var own strings.Builder
 	own.Grow(len(message) + 1)
-	fenced := false
-	for line := range strings.Lines(message) {
-		text := strings.TrimSpace(line)
-		if strings.HasPrefix(text, "```") && strings.Count(text, "```") == 1 {
-			fenced = !fenced
-			continue
-		}
-		if !fenced && text != "" && !pasted(line, text) {
-			own.WriteString(text)
+	for line := range markdown.Lines(message) {
+		if !line.InCode() && line.Kind != markdown.Blank && !pasted(line) {
+			own.WriteString(strings.TrimSpace(line.Raw))
 			own.WriteByte('\n')
 		}
 	}
@@ -40,10 +37,11 @@ func IsPasted(message string) bool {
 	return own == "" || len(own) < len(message)/4 && !strings.HasSuffix(message, own[strings.LastIndexByte(own, '\n')+1:])
 }
 
-// pasted reports whether a line, which is text when trimmed, is a program's.
-func pasted(line, text string) bool {
-	indented := strings.HasPrefix(line, "    ") || line[0] == '\t'
-	if indented && unbullet(text) == text {
+// pasted reports whether a line is a program's.
+func pasted(line markdown.Line) bool {
+	text := strings.TrimSpace(line.Raw)
+	indented := strings.HasPrefix(line.Raw, "    ") || line.Raw[0] == '\t'
+	if indented && line.Kind != markdown.Item {
 		return true
 	}
 	first, _ := utf8.DecodeRuneInString(text)
@@ -99,52 +97,18 @@ func mostlySymbols(text string) bool {
 	return all > long && letters*2 < all && !strings.Contains(text, "://")
 }
 
-// unbullet returns a line without its list marker.
-func unbullet(line string) string {
-	marker, rest, _ := strings.Cut(line, " ")
-	switch sign := strings.TrimLeft(marker, "0123456789"); {
-	case marker == "-" || marker == "*" || marker == "•", sign != marker && (sign == "." || sign == ")"):
-		return strings.TrimSpace(rest)
-	}
-	return line
-}
-
 // Sentences returns the author's own sentences, see [Own], word for word.
 func Sentences(message string) []string {
 	var all []string
-	for line := range strings.SplitSeq(Own(message), "\n") {
-		for line = unbullet(line); line != ""; {
-			end := sentenceEnd(line)
-			all, line = append(all, line[:end]), strings.TrimSpace(line[end:])
+	for line := range markdown.Lines(Own(message)) {
+		if line.Kind != markdown.Item {
+			line.Text = line.Raw
+		}
+		for _, sentence := range prose.Sentences(line.Text) {
+			all = append(all, sentence)
 		}
 	}
 	return all
-}
-
-func sentenceEnd(line string) int {
-	code := false
-	for i := range len(line) - 1 {
-		c := line[i]
-		if c > '`' { // most are letters
-			continue
-		}
-		if c == '`' {
-			code = !code
-		}
-		if code || line[i+1] != ' ' {
-			continue
-		}
-		if c == '?' || c == '!' || c == '.' && !abbreviated(line[:i]) {
-			return i + 1
-		}
-	}
-	return len(line)
-}
-
-// abbreviated reports whether a full stop after text ends no sentence.
-func abbreviated(text string) bool {
-	last := text[strings.LastIndexAny(text, " (")+1:]
-	return last == "e.g" || last == "i.e" || last == "vs" || last == "" || len(last) == 1 && isDigit(last[0])
 }
 
 // IsDocument reports whether a message is a plan or a specification rather
@@ -159,11 +123,11 @@ func IsDocument(message string) bool {
 func bindingSections(document string) string {
 	var kept strings.Builder
 	binding := false
-	for line := range strings.Lines(document) {
-		if strings.HasPrefix(line, "#") {
-			binding = wordsOf(line).has(bindingHeading)
+	for line := range markdown.Lines(document) {
+		if line.Kind == markdown.Heading {
+			binding = wordsOf(line.Text).has(bindingHeading)
 		} else if binding {
-			kept.WriteString(line)
+			kept.WriteString(line.Raw + "\n")
 		}
 	}
 	return kept.String()

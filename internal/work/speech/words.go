@@ -18,58 +18,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/agent-history/agent-history/internal/text/prose"
 )
 
 // words are in lower case and without apostrophes, so "Don't" equals "dont".
 type words []string
 
-func wordsOf(text string) words {
-	const bytesPerWord = 4
-	return make(words, 0, len(text)/bytesPerWord+1).add(text)
-}
-
-// add appends the words of text. Most are in their final form, and are not copied.
-func (w words) add(text string) words {
-	for text != "" {
-		n := 0
-		for n < len(text) && 'a' <= text[n] && text[n] <= 'z' {
-			n++
-		}
-		word := text[:n]
-		if n == len(text) || text[n] != ' ' {
-			n += wordEnd(text[n:])
-		}
-		if n > len(word) {
-			word = folded(text[:n])
-		}
-		if word != "" {
-			w = append(w, word)
-		}
-		_, gap := utf8.DecodeRuneInString(text[n:])
-		text = text[n+gap:]
-	}
-	return w
-}
-
-// wordEnd returns the length of the word that text opens with, or 0.
-func wordEnd(text string) int {
-	for i, r := range text {
-		if (r < 'a' || r > 'z') && r != '_' && r != '\'' && r != '’' && !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			return i
-		}
-	}
-	return len(text)
-}
-
-func folded(word string) string {
-	word = strings.ToLower(word)
-	if strings.Contains(word, "'") || strings.Contains(word, "’") {
-		return strings.ReplaceAll(strings.ReplaceAll(word, "'", ""), "’", "")
-	}
-	return word
-}
+func wordsOf(text string) words { return prose.Words(text) }
 
 // phrases are built on first use.
 type phrases func() *phraseTable
@@ -154,7 +110,7 @@ func (s *parsed) parse(sentence string) *parsed {
 		var clause string
 		clause, rest, more = cutClause(rest)
 		first := len(s.words)
-		s.words = s.words.add(clause)
+		s.words = prose.AppendWords(s.words, clause)
 		s.clauses = append(s.clauses, slices.Clip(s.words[first:]))
 	}
 	return s

@@ -12,6 +12,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
+	"github.com/agent-history/agent-history/internal/text/markdown"
 )
 
 // decode returns the text of a file as an editor may have saved it: with a byte
@@ -39,17 +40,13 @@ func key(title string) string {
 // fenced reports for each line whether it belongs to a code block. A fence that is
 // never closed opens none.
 func fenced(lines []string) []bool {
-	inside, open := make([]bool, len(lines)), -1
-	for i, line := range lines {
-		switch {
-		case !strings.HasPrefix(strings.TrimSpace(line), "```"):
-		case open < 0:
-			open = i
-		default:
-			for ; open <= i; open++ {
-				inside[open] = true
-			}
-			open = -1
+	inside, open := make([]bool, len(lines)), 0
+	for line := range markdown.Lines(strings.Join(lines, "\n")) {
+		if line.Kind == markdown.Open {
+			open = line.Number - 1
+		}
+		for ; line.Kind == markdown.Close && open < line.Number; open++ {
+			inside[open] = true
 		}
 	}
 	return inside
@@ -74,7 +71,7 @@ func headingOf(line string) (level int, title string) {
 func needsEscape(line string) bool {
 	line = strings.TrimLeft(strings.TrimSpace(line), `\`)
 	level, _ := headingOf(line)
-	return level > 0 || isRemark(line) || strings.HasPrefix(line, "```") || strings.HasPrefix(line, "<!--")
+	return level > 0 || isRemark(line) || markdown.Read(line).InCode() || strings.HasPrefix(line, "<!--")
 }
 
 // escape puts a backslash before such lines, and unescape takes it away.
