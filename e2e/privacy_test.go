@@ -11,7 +11,9 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/agent-history/agent-history/fixtures"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -91,9 +93,9 @@ func planted(name string) string {
 }
 
 // sampleArguments fills in what an operation requires.
-func sampleArguments(op ops.Op, surface ops.Surface, s fixtures.Session, text string) (words []string, args map[string]string) {
-	words, args = strings.Fields(op.Command), map[string]string{}
-	for _, p := range op.Params(surface) {
+func sampleArguments(o op.Op, surface app.Surface, s fixtures.Session, text string) (words []string, args map[string]string) {
+	words, args = strings.Fields(o.Command), map[string]string{}
+	for _, p := range o.Params(surface) {
 		value := text
 		switch name := strings.ToLower(p.Name + " " + p.Positional); {
 		case !p.Required && p.Positional == "" && p.Name != "query" && p.Name != "source":
@@ -106,7 +108,7 @@ func sampleArguments(op ops.Op, surface ops.Surface, s fixtures.Session, text st
 			value = s.CWD
 		case p.Complete == "session" || strings.Contains(name, "session"):
 			value = s.ID
-		case strings.HasPrefix(op.Command, "skills"):
+		case strings.HasPrefix(o.Command, "skills"):
 			value = "deploy"
 		case strings.Contains(name, "path") || strings.Contains(name, "file"):
 			value = "conf/app.env"
@@ -140,21 +142,21 @@ func useEverything(m *machine, sessions []fixtures.Session, text string, see fun
 		see("show", m.Run("show", s.ID, "--json"))
 	}
 	server, tried, failures := m.Connect("test", "serve", "--toolsets", "all"), 0, 0
-	for i, op := range ops.All() {
-		if op.Effect == ops.Deletes || op.Command == "handoff pause" || strings.HasPrefix(op.Command, "team") || slices.Contains(except, op.Command) {
+	for i, o := range ops.All() {
+		if o.Effect == op.Deletes || o.Command == "handoff pause" || strings.HasPrefix(o.Command, "team") || slices.Contains(except, o.Command) {
 			continue
 		}
 		s := sessions[i%len(sessions)]
-		if words, _ := sampleArguments(op, ops.CLI, s, text); op.On(ops.CLI) {
+		if words, _ := sampleArguments(o, app.CLI, s, text); o.On(app.CLI) {
 			for _, format := range []string{"--json=false", "--json"} {
 				out, code := m.Try(append(words, format)...)
-				see(op.Command, out)
+				see(o.Command, out)
 				tried, failures = tried+1, failures+min(code, 1)
 			}
 		}
-		if _, args := sampleArguments(op, ops.MCP, s, text); op.On(ops.MCP) {
-			reply, _ := callTool(m.t, server, op.Tool, args)
-			see(op.Tool, reply)
+		if _, args := sampleArguments(o, app.MCP, s, text); o.On(app.MCP) {
+			reply, _ := callTool(m.t, server, o.Tool, args)
+			see(o.Tool, reply)
 		}
 	}
 	check(m.t, server.Close())

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
-	"github.com/agent-history/agent-history/internal/ops"
 	"github.com/agent-history/agent-history/internal/search"
 	"github.com/agent-history/agent-history/internal/text/terms"
 )
@@ -63,12 +63,12 @@ func tryCorpus(ctx context.Context, dir string, trials []*trial) error {
 	}
 	defer os.RemoveAll(scratch)
 
-	app := ops.NewApp(config.Env{
+	a := app.New(config.Env{
 		Vars: []string{"AGENT_HISTORY_HOME=" + scratch}, Home: home, Dir: scratch, OS: runtime.GOOS,
 		Now: time.Now, Zone: time.UTC, Stdout: io.Discard, Stderr: io.Discard,
-	}, ops.CLI)
-	defer app.Close()
-	ix, err := app.Index(ctx)
+	}, app.CLI)
+	defer a.Close()
+	ix, err := a.Index(ctx)
 	if err != nil {
 		return err
 	}

@@ -7,53 +7,43 @@ import (
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/render/report"
 )
 
-func analyticsArea() Area {
-	return Area{
+func analyticsArea() op.Area {
+	return op.Area{
 		Name: "analytics", Title: "Time, cost and friction",
-		Ops:     []Op{analyzeOp(), tokenReportOp(), frictionOp(), reportOp(), scoreOp(), scorecardOp(), compareOp()},
-		Prompts: []Prompt{weeklyReviewPrompt()},
+		Ops:     []op.Op{analyzeOp(), tokenReportOp(), frictionOp(), reportOp(), scoreOp(), scorecardOp(), compareOp()},
+		Prompts: []op.Prompt{weeklyReviewPrompt()},
 	}
 }
 
 // reviewArgs say which history an analysis looks at.
 type reviewArgs struct {
-	Project  *string `json:"project" complete:"project" help:"only this project: a path or a name" toolhelp:"-"`
-	DaysBack *int    `json:"days_back" default:"30" help:"days to look back; 0 for all time" toolhelp:"0 for all"`
-	Sources  Sources `json:"sources" default:"all" help:"agents to include, separated by commas" toolhelp:"-"`
-	Since    string  `json:"since" help:"start here instead: 2026-03-14, 2026-03, yesterday, 7d" toolhelp:"-"`
-	Until    string  `json:"until" help:"end with this day or month" toolhelp:"-"`
-	Team     bool    `json:"team" help:"include other people's sessions" toolhelp:"-"`
+	Project  *string     `json:"project" complete:"project" help:"only this project: a path or a name" toolhelp:"-"`
+	DaysBack *int        `json:"days_back" default:"30" help:"days to look back; 0 for all time" toolhelp:"0 for all"`
+	Sources  app.Sources `json:"sources" default:"all" help:"agents to include, separated by commas" toolhelp:"-"`
+	Since    string      `json:"since" help:"start here instead: 2026-03-14, 2026-03, yesterday, 7d" toolhelp:"-"`
+	Until    string      `json:"until" help:"end with this day or month" toolhelp:"-"`
+	Team     bool        `json:"team" help:"include other people's sessions" toolhelp:"-"`
 }
 
-func (in reviewArgs) open(ctx context.Context, app *App) (ix *index.Index, o analytics.Options, err error) {
-	since, until, err := app.Period(in.DaysBack, in.Since, in.Until)
+func (in reviewArgs) open(ctx context.Context, a *app.App) (ix *index.Index, o analytics.Options, err error) {
+	since, until, err := a.Period(in.DaysBack, in.Since, in.Until)
 	if err != nil {
 		return nil, o, err
 	}
-	settings, err := app.Env.Settings()
+	settings, err := a.Env.Settings()
 	if err != nil {
 		return nil, o, err
 	}
-	o = analytics.Options{Zone: app.Env.Zone, Now: app.Env.Now(), Prices: settings.Prices}
-	ix, o.Filter, err = app.Filter(ctx, in.Sources, Value(in.Project))
+	o = analytics.Options{Zone: a.Env.Zone, Now: a.Env.Now(), Prices: settings.Prices}
+	ix, o.Filter, err = a.Filter(ctx, in.Sources, op.Value(in.Project))
 	o.Filter.Since, o.Filter.Until, o.Filter.Own = since, until, !in.Team
 	return ix, o, err
-}
-
-// manyTranscripts is where a first analysis would begin to be felt.
-const manyTranscripts = 100
-
-// prepareDigests spares the next analysis the loading of sessions, at about 2% of
-// what reading them cost. Any fault is left for that analysis to report.
-func (a *App) prepareDigests(ctx context.Context, ix *index.Index) {
-	if settings, err := a.Env.Settings(); err == nil {
-		o := analytics.Options{Filter: index.Filter{Own: true}, Zone: a.Env.Zone, Prices: settings.Prices}
-		_, _ = analytics.Analyze(ctx, ix, o, analytics.BySource, 1)
-	}
 }
 
 type analyzeArgs struct {
@@ -63,29 +53,29 @@ type analyzeArgs struct {
 	CSV     bool   `json:"csv" help:"print the groups as CSV" toolhelp:"-"`
 }
 
-func (in analyzeArgs) ReplyTokens() int { return BudgetFor(in.Top, 5) }
+func (in analyzeArgs) ReplyTokens() int { return op.BudgetFor(in.Top, 5) }
 
-func analyzeOp() Op {
-	return Define(Spec{
+func analyzeOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "analyze_sessions",
 		Command: "analyze",
 		Summary: "Review a period: work done, active time, tokens, cost and friction.",
 		Details: "Cost is an estimate at API list prices. Active time leaves out gaps of over five minutes, and counts parallel sessions once.",
 		Example: "agent-history analyze --days-back 7\nagent-history analyze --since 2026-03 --until 2026-03 --group-by day --csv",
-		Effect:  ReadOnly,
-	}, func(ctx context.Context, app *App, in analyzeArgs) (report.Analysis, error) {
-		if in.CSV && app.JSON {
+		Effect:  op.ReadOnly,
+	}, func(ctx context.Context, a *app.App, in analyzeArgs) (report.Analysis, error) {
+		if in.CSV && a.JSON {
 			return report.Analysis{}, fail.New(fail.Usage, "--csv and --json are two formats").Try("choose one")
 		}
-		ix, o, err := in.open(ctx, app)
+		ix, o, err := in.open(ctx, a)
 		if err != nil {
 			return report.Analysis{}, err
 		}
-		a, err := analytics.Analyze(ctx, ix, o, analytics.Grouping(in.GroupBy), in.Top)
-		if err == nil && a.Totals.Sessions == 0 {
-			app.NoteEmpty(ctx, ix, o.Filter)
+		analysis, err := analytics.Analyze(ctx, ix, o, analytics.Grouping(in.GroupBy), in.Top)
+		if err == nil && analysis.Totals.Sessions == 0 {
+			a.NoteEmpty(ctx, ix, o.Filter)
 		}
-		return report.Analysis{Analysis: a, Top: in.Top, CSV: in.CSV}, err
+		return report.Analysis{Analysis: analysis, Top: in.Top, CSV: in.CSV}, err
 	})
 }
 
@@ -94,23 +84,23 @@ type tokenReportArgs struct {
 	Top int `json:"top" short:"n" default:"10" tooldefault:"5" help:"instances to list of each waste; 0 for all" toolhelp:"-"`
 }
 
-func (in tokenReportArgs) ReplyTokens() int { return BudgetFor(in.Top, 5) }
+func (in tokenReportArgs) ReplyTokens() int { return op.BudgetFor(in.Top, 5) }
 
-func tokenReportOp() Op {
-	return Define(Spec{
+func tokenReportOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "token_report",
 		Command: "token-report",
 		Summary: "Show cache use, compactions and wasted tokens, with remedies.",
 		Example: "agent-history token-report --days-back 7 --top 3",
-		Effect:  ReadOnly,
-	}, func(ctx context.Context, app *App, in tokenReportArgs) (report.Tokens, error) {
-		ix, o, err := in.open(ctx, app)
+		Effect:  op.ReadOnly,
+	}, func(ctx context.Context, a *app.App, in tokenReportArgs) (report.Tokens, error) {
+		ix, o, err := in.open(ctx, a)
 		if err != nil {
 			return report.Tokens{}, err
 		}
 		r, err := analytics.ReportTokens(ctx, ix, o, in.Top)
 		if err == nil && r.Totals.Sessions == 0 {
-			app.NoteEmpty(ctx, ix, o.Filter)
+			a.NoteEmpty(ctx, ix, o.Filter)
 		}
 		return report.Tokens{TokenReport: r}, err
 	})
@@ -122,25 +112,25 @@ type frictionArgs struct {
 	Top         int `json:"top" short:"n" default:"10" help:"patterns to list; 0 for all" toolhelp:"-"`
 }
 
-func (in frictionArgs) ReplyTokens() int { return BudgetFor(in.Top, 10) }
+func (in frictionArgs) ReplyTokens() int { return op.BudgetFor(in.Top, 10) }
 
-func frictionOp() Op {
-	return Define(Spec{
+func frictionOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "find_friction_patterns",
 		Command: "friction",
 		Summary: "Find what keeps going wrong across sessions.",
 		Details: "It looks for files read over and over, commands that keep failing, errors that come back, repeated corrections, " +
 			"unclear first prompts and runaway tool calls.",
 		Example: "agent-history friction --project . --days-back 90",
-		Effect:  ReadOnly,
-	}, func(ctx context.Context, app *App, in frictionArgs) (report.Friction, error) {
-		ix, o, err := in.open(ctx, app)
+		Effect:  op.ReadOnly,
+	}, func(ctx context.Context, a *app.App, in frictionArgs) (report.Friction, error) {
+		ix, o, err := in.open(ctx, a)
 		if err != nil {
 			return report.Friction{}, err
 		}
 		patterns, err := analytics.FindFriction(ctx, ix, o, in.MinSessions)
 		if err == nil && len(patterns) == 0 {
-			app.NoteEmpty(ctx, ix, o.Filter)
+			a.NoteEmpty(ctx, ix, o.Filter)
 		}
 		result := report.Friction{Patterns: patterns, Total: len(patterns)}
 		if in.Top > 0 {
@@ -150,12 +140,12 @@ func frictionOp() Op {
 	})
 }
 
-func weeklyReviewPrompt() Prompt {
-	return Prompt{
+func weeklyReviewPrompt() op.Prompt {
+	return op.Prompt{
 		Name:    "weekly-review",
 		Summary: "Review recent work with coding agents: what got done, what it cost and what to change.",
-		Args:    []PromptArg{{Name: "days", Default: "7", Help: "days to look back"}},
-		Text: func(_ context.Context, _ *App, args map[string]string) (string, error) {
+		Args:    []op.PromptArg{{Name: "days", Default: "7", Help: "days to look back"}},
+		Text: func(_ context.Context, _ *app.App, args map[string]string) (string, error) {
 			days, err := strconv.Atoi(args["days"])
 			if err != nil || days < 0 {
 				return "", fail.New(fail.Usage, "days must be a whole number").Try("pass 7 for a week, or 0 for all time")

@@ -2,34 +2,31 @@ package ops
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/salvage"
 	"github.com/agent-history/agent-history/internal/base/terminal"
-	"github.com/agent-history/agent-history/internal/front/hook"
+	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/render/transcript"
 	"github.com/agent-history/agent-history/model"
 )
 
 type forgetArgs struct {
-	IDs     []string `json:"session_ids" arg:"[ID...]" complete:"session" help:"sessions to forget: ids, or the starts of them"`
-	Project *string  `json:"project" help:"forget this project's sessions: a path or a name"`
-	Before  *string  `json:"before" help:"forget the sessions that ended before this: 2026-03-14, 90d"`
-	Source  Sources  `json:"source" default:"all" help:"only sessions of these agents"`
-	Damaged bool     `json:"damaged" help:"delete the damaged stores that were set aside, with all that they hold"`
-	Apply   bool     `json:"apply" help:"delete, instead of showing what would go"`
-	Yes     bool     `json:"yes" short:"y" help:"the same as --apply"`
+	IDs     []string    `json:"session_ids" arg:"[ID...]" complete:"session" help:"sessions to forget: ids, or the starts of them"`
+	Project *string     `json:"project" help:"forget this project's sessions: a path or a name"`
+	Before  *string     `json:"before" help:"forget the sessions that ended before this: 2026-03-14, 90d"`
+	Source  app.Sources `json:"source" default:"all" help:"only sessions of these agents"`
+	Damaged bool        `json:"damaged" help:"delete the damaged stores that were set aside, with all that they hold"`
+	Apply   bool        `json:"apply" help:"delete, instead of showing what would go"`
+	Yes     bool        `json:"yes" short:"y" help:"the same as --apply"`
 }
 
-func forgetOp() Op {
-	return Define(Spec{
+func forgetOp() op.Op {
+	return op.Define(op.Spec{
 		Command: "forget",
 		Summary: "Delete sessions from the index, for good.",
 		Details: "Without `--apply`, it shows what would go. What is forgotten is erased from the index's files and never read again. " +
@@ -37,7 +34,7 @@ func forgetOp() Op {
 			"A damaged store that was set aside cannot be edited, and stays unless you add `--damaged`, which also works alone. " +
 			"The agents' own files are not touched. To keep out a project's future sessions too, exclude it in config.toml.",
 		Example: "agent-history forget 3f09c1\nagent-history forget --project ~/src/diary --apply\nagent-history forget --before 2026-01-01\nagent-history forget --damaged --apply",
-		Effect:  Deletes,
+		Effect:  op.Deletes,
 		Network: true,
 	}, forget)
 }
@@ -48,7 +45,7 @@ type forgetResult struct {
 	Damaged  []string        `json:"damaged_stores,omitempty"` // the files that --damaged deletes
 }
 
-func forget(ctx context.Context, app *App, in forgetArgs) (forgetResult, error) {
+func forget(ctx context.Context, a *app.App, in forgetArgs) (forgetResult, error) {
 	choose := in.bySelection
 	switch selects := in.Project != nil || in.Before != nil; {
 	case isBlank(in.Project) || isBlank(in.Before): // as from an unset shell variable; it must not widen the selection
@@ -56,7 +53,7 @@ func forget(ctx context.Context, app *App, in forgetArgs) (forgetResult, error) 
 	case len(in.IDs) == 0 && !selects && in.Damaged && len(in.Source) > 0:
 		return forgetResult{}, fail.New(fail.Usage, "a damaged store is deleted whole, for all agents").Try("leave out --source")
 	case len(in.IDs) == 0 && !selects && in.Damaged:
-		choose = func(context.Context, *App, *index.Index) ([]model.Session, error) { return nil, nil }
+		choose = func(context.Context, *app.App, *index.Index) ([]model.Session, error) { return nil, nil }
 	case len(in.IDs) == 0 && !selects:
 		return forgetResult{}, fail.New(fail.Usage, "say what to forget").Try("give a session's id, --project, --before or --damaged")
 	case len(in.IDs) > 0 && selects:
@@ -64,75 +61,30 @@ func forget(ctx context.Context, app *App, in forgetArgs) (forgetResult, error) 
 	case len(in.IDs) > 0:
 		choose = in.byID
 	}
-	ix, err := app.Index(ctx)
+	ix, err := a.Index(ctx)
 	if err != nil {
 		return forgetResult{}, err
 	}
-	sessions, err := choose(ctx, app, ix)
+	sessions, err := choose(ctx, a, ix)
 	if err != nil {
 		return forgetResult{}, err
 	}
 	result := forgetResult{Sessions: sessions}
-	if aside := slices.Concat(salvage.Asides(ix.Path()), salvage.Asides(app.Memory().Path())); in.Damaged {
+	if aside := slices.Concat(salvage.Asides(ix.Path()), salvage.Asides(a.Memory().Path())); in.Damaged {
 		result.Damaged = aside
 	} else if len(sessions) > 0 {
-		app.noteSetAside(aside)
+		a.NoteSetAside(aside)
 	}
 	if len(sessions)+len(result.Damaged) == 0 || !in.Apply && !in.Yes {
 		return result, nil
 	}
 	result.Applied = true
-	return result, app.erase(ctx, ix, sessions, result.Damaged)
-}
-
-// erase leaves the index to the last: while it has the sessions, the command can
-// be repeated.
-func (a *App) erase(ctx context.Context, ix *index.Index, sessions []model.Session, damaged []string) error {
-	for _, file := range damaged {
-		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	if len(sessions) == 0 {
-		return nil
-	}
-	if err := a.forgetDerived(ctx, sessions); err != nil {
-		return err
-	}
-	if err := ix.Forget(ctx, sessions); err != nil {
-		return err
-	}
-	a.forgetOnServer(ctx, ix, sessions)
-	return nil
-}
-
-// noteSetAside warns that deleted text may remain in these files. They are never
-// deleted unasked, since they may hold the last copy of what a salvage could not read.
-func (a *App) noteSetAside(files []string) {
-	if len(files) > 0 {
-		a.Notef("Damaged stores that were set aside may still hold the text: %s. `agent-history forget --damaged --apply` deletes them.",
-			strings.Join(files, ", "))
-	}
-}
-
-// forgetDerived removes what was made from the sessions, and may quote them.
-func (a *App) forgetDerived(ctx context.Context, sessions []model.Session) error {
-	var ids []string
-	for _, s := range sessions {
-		if s.Owner == "" {
-			ids = append(ids, s.ID)
-		}
-		if err := a.Memory().ForgetBriefs(ctx, project.Project{Key: s.ProjectKey, Root: s.Root}, s.Started); err != nil {
-			return err
-		}
-	}
-	_, err := a.Memory().ForgetSessions(ctx, ids...)
-	return errors.Join(err, hook.Forget(a.Env, ids...), a.removeReports())
+	return result, a.Erase(ctx, ix, sessions, result.Damaged)
 }
 
 func isBlank(given *string) bool { return given != nil && strings.TrimSpace(*given) == "" }
 
-func (in forgetArgs) byID(ctx context.Context, _ *App, ix *index.Index) ([]model.Session, error) {
+func (in forgetArgs) byID(ctx context.Context, _ *app.App, ix *index.Index) ([]model.Session, error) {
 	var sessions []model.Session
 	for _, id := range in.IDs {
 		s, err := ix.Session(ctx, id, in.Source...)
@@ -149,8 +101,8 @@ func (in forgetArgs) byID(ctx context.Context, _ *App, ix *index.Index) ([]model
 	return sessions, nil
 }
 
-func (in forgetArgs) bySelection(ctx context.Context, app *App, ix *index.Index) ([]model.Session, error) {
-	before, _, err := app.Date("--before", Value(in.Before))
+func (in forgetArgs) bySelection(ctx context.Context, a *app.App, ix *index.Index) ([]model.Session, error) {
+	before, _, err := a.Date("--before", op.Value(in.Before))
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +111,7 @@ func (in forgetArgs) bySelection(ctx context.Context, app *App, ix *index.Index)
 	}
 	filter := index.Filter{Sources: in.Source, Until: before}
 	if in.Project != nil {
-		p, err := app.Project(ctx, *in.Project) // one project: a shared name must not take a second
+		p, err := a.Project(ctx, *in.Project) // one project: a shared name must not take a second
 		if err != nil {
 			return nil, err
 		}
@@ -170,7 +122,7 @@ func (in forgetArgs) bySelection(ctx context.Context, app *App, ix *index.Index)
 		sessions = slices.DeleteFunc(sessions, func(s model.Session) bool { return s.Ended.IsZero() || !s.Ended.Before(before) })
 	}
 	if err == nil && len(sessions) == 0 {
-		app.NoteEmpty(ctx, ix, filter)
+		a.NoteEmpty(ctx, ix, filter)
 	}
 	return sessions, err
 }

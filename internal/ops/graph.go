@@ -3,24 +3,25 @@ package ops
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/agent-history/agent-history/graph"
+	"github.com/agent-history/agent-history/internal/app"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
-func graphArea() Area {
-	return Area{Name: "graph", Title: "Errors, files and their links", Ops: []Op{fixOp(), blameOp(), graphOp()}}
+func graphArea() op.Area {
+	return op.Area{Name: "graph", Title: "Errors, files and their links", Ops: []op.Op{fixOp(), blameOp(), graphOp()}}
 }
 
 // graphScope is the arguments that all questions to the graph share.
 type graphScope struct {
-	Sources Sources `json:"sources" default:"all" help:"agents to search, separated by commas" toolhelp:"-"`
-	Max     int     `json:"max_results" short:"n" default:"5" help:"results to show; 0 for all" toolhelp:"-"`
-	Project *string `json:"project" help:"only this project: a path or a name" toolhelp:"path or name"`
+	Sources app.Sources `json:"sources" default:"all" help:"agents to search, separated by commas" toolhelp:"-"`
+	Max     int         `json:"max_results" short:"n" default:"5" help:"results to show; 0 for all" toolhelp:"-"`
+	Project *string     `json:"project" help:"only this project: a path or a name" toolhelp:"path or name"`
 }
 
-func (in graphScope) ReplyTokens() int { return BudgetFor(in.Max, 5) }
+func (in graphScope) ReplyTokens() int { return op.BudgetFor(in.Max, 5) }
 
 type graphArgs struct {
 	Query string `json:"query" arg:"QUERY..." help:"a file, a command, an API, an error or a topic" toolhelp:"-"`
@@ -28,17 +29,17 @@ type graphArgs struct {
 	Node string `json:"node" enum:"command,path,api,error,topic" help:"show only the node of this kind that has exactly this name" toolhelp:"query is exactly such a node"`
 }
 
-func graphOp() Op {
-	return Define(Spec{
+func graphOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "search_graph",
 		Command: "graph",
 		Summary: "Show how files, commands, APIs, errors and topics are related, with evidence.",
 		Details: "A command fails with an error, an error is fixed by edits or commands, files change together, " +
 			"a topic involves files. Each link points to an event that shows it.",
 		Example: "agent-history graph redis timeout\nagent-history graph cache/pool.go --node path",
-		Effect:  ReadOnly,
-	}, func(ctx context.Context, app *App, in graphArgs) (result graph.Result, _ error) {
-		ix, filter, err := app.Filter(ctx, in.Sources, Value(in.Project))
+		Effect:  op.ReadOnly,
+	}, func(ctx context.Context, a *app.App, in graphArgs) (result graph.Result, _ error) {
+		ix, filter, err := a.Filter(ctx, in.Sources, op.Value(in.Project))
 		if err != nil {
 			return result, err
 		}
@@ -48,7 +49,7 @@ func graphOp() Op {
 			result, err = graph.Around(ctx, ix, filter, graph.Node{Kind: graph.Kind(in.Node), Name: in.Query}, in.Max)
 		}
 		if err == nil && len(result.Results) == 0 {
-			app.NoteEmpty(ctx, ix, filter)
+			a.NoteEmpty(ctx, ix, filter)
 		}
 		return result, err
 	})
@@ -59,22 +60,22 @@ type blameArgs struct {
 	graphScope
 }
 
-func blameOp() Op {
-	return Define(Spec{
+func blameOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "blame_file",
 		Command: "blame",
 		Summary: "Find the sessions that changed a file, each with the request and the commit.",
 		Details: "All worktrees and clones of the repository count, and only edits that succeeded. " +
 			"With `--project`, a relative path starts at the top of that project.",
 		Example: "agent-history blame cache/pool.go\nagent-history blame migrations --project shop -n 0",
-		Effect:  ReadOnly,
-	}, func(ctx context.Context, app *App, in blameArgs) (graph.Blamed, error) {
-		ix, filter, err := app.Filter(ctx, in.Sources, Value(in.Project))
+		Effect:  op.ReadOnly,
+	}, func(ctx context.Context, a *app.App, in blameArgs) (graph.Blamed, error) {
+		ix, filter, err := a.Filter(ctx, in.Sources, op.Value(in.Project))
 		if err != nil {
 			return graph.Blamed{}, err
 		}
-		req := graph.BlameRequest{Path: in.Path, Filter: filter, Max: in.Max, GitEnv: app.Env.Vars}
-		if req.Abs, err = app.pathIn(ctx, strings.TrimSpace(Value(in.Project)), in.Path); err != nil {
+		req := graph.BlameRequest{Path: in.Path, Filter: filter, Max: in.Max, GitEnv: a.Env.Vars}
+		if req.Abs, err = a.PathIn(ctx, strings.TrimSpace(op.Value(in.Project)), in.Path); err != nil {
 			return graph.Blamed{}, err
 		}
 		info, err := os.Stat(req.Abs)
@@ -87,23 +88,10 @@ func blameOp() Op {
 		}
 		result, err := graph.Blame(ctx, ix, req)
 		if err == nil && len(result.Results) == 0 {
-			app.NoteEmpty(ctx, ix, filter)
+			a.NoteEmpty(ctx, ix, filter)
 		}
 		return result, err
 	})
-}
-
-// pathIn makes a path absolute: from the top of the project named, or without
-// one, from the working folder.
-func (a *App) pathIn(ctx context.Context, project, path string) (string, error) {
-	if isForeignPath(path) {
-		return path, nil
-	}
-	if project == "" || filepath.IsAbs(path) || strings.HasPrefix(path, "~") {
-		return a.Env.Abs(path), nil
-	}
-	p, err := a.Project(ctx, project)
-	return filepath.Join(p.Root, path), err
 }
 
 type fixArgs struct {
@@ -111,28 +99,28 @@ type fixArgs struct {
 	graphScope
 }
 
-func fixOp() Op {
-	return Define(Spec{
+func fixOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "find_fix",
 		Command: "fix",
 		Summary: "Find where an error was seen before, and what made the command pass.",
 		Details: "Folders, line numbers and ids may differ. An error that is merely similar gives nothing; `search` finds those.",
 		Example: `agent-history fix "redis: connection pool timeout"` + "\ngo test ./... 2>&1 | agent-history fix",
-		Effect:  ReadOnly,
+		Effect:  op.ReadOnly,
 		Core:    true,
-	}, func(ctx context.Context, app *App, in fixArgs) (graph.Fixes, error) {
-		ix, filter, err := app.Filter(ctx, in.Sources, Value(in.Project))
+	}, func(ctx context.Context, a *app.App, in fixArgs) (graph.Fixes, error) {
+		ix, filter, err := a.Filter(ctx, in.Sources, op.Value(in.Project))
 		if err != nil {
 			return graph.Fixes{}, err
 		}
-		here, err := ix.ProjectAt(ctx, app.Env.Abs(""))
+		here, err := ix.ProjectAt(ctx, a.Env.Abs(""))
 		if err != nil {
 			return graph.Fixes{}, err
 		}
 		// What is stored is masked, so a secret in the error must be too.
-		result, err := graph.Fix(ctx, ix, graph.FixRequest{Error: app.Mask(in.Error), Filter: filter, Here: here.Key, Max: in.Max})
+		result, err := graph.Fix(ctx, ix, graph.FixRequest{Error: a.Mask(in.Error), Filter: filter, Here: here.Key, Max: in.Max})
 		if err == nil && len(result.Results) == 0 {
-			app.NoteEmpty(ctx, ix, filter)
+			a.NoteEmpty(ctx, ix, filter)
 		}
 		return result, err
 	})

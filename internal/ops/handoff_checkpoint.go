@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/memory"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
 type checkpointArgs struct {
@@ -23,33 +25,33 @@ type checkpointResult struct {
 	Backup     string            `json:"backup,omitempty"` // of a file there that we had not written
 }
 
-func checkpointOp() Op {
-	return Define(Spec{
+func checkpointOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:     "save_checkpoint",
 		Command:  "checkpoint",
 		Summary:  "Save a note together with the project's brief, for whoever continues.",
 		Details:  "Later briefs show the newest checkpoint's note. Nothing is written into the project without `--apply`.",
 		Example:  "agent-history checkpoint \"retry loop done; the cap is next\" --apply",
-		Effect:   Writes,
+		Effect:   op.Writes,
 		Unframed: true,
 	}, saveCheckpoint)
 }
 
-func saveCheckpoint(ctx context.Context, app *App, in checkpointArgs) (result checkpointResult, err error) {
-	p, err := app.Project(ctx, Value(in.Project))
+func saveCheckpoint(ctx context.Context, a *app.App, in checkpointArgs) (result checkpointResult, err error) {
+	p, err := a.Project(ctx, op.Value(in.Project))
 	if err != nil {
 		return result, err
 	}
-	if err := app.checkProjectFolder(app.Pick("--project", "project"), p.Root); err != nil {
+	if err := a.CheckProjectFolder(a.Pick("--project", "project"), p.Root); err != nil {
 		return result, err
 	}
-	brief, err := app.Brief(ctx, handoff.Query{Project: p, Sessions: briefSessions})
+	brief, err := a.Brief(ctx, handoff.Query{Project: p, Sessions: app.BriefSessions})
 	if err != nil {
 		return result, err
 	}
 	brief.Checkpoint = nil // the new one takes its place
-	brief.Compose(handoff.DefaultBudget, app.Env.Now(), app.Env.Zone)
-	result.Checkpoint, err = app.Memory().SaveCheckpoint(ctx, p, memory.Checkpoint{Meta: app.Author(p, ""), Note: in.Note, Brief: brief.Text})
+	brief.Compose(handoff.DefaultBudget, a.Env.Now(), a.Env.Zone)
+	result.Checkpoint, err = a.Memory().SaveCheckpoint(ctx, p, memory.Checkpoint{Meta: a.Author(p, ""), Note: in.Note, Brief: brief.Text})
 	result.File = filepath.Join(p.Root, handoff.FileName)
 	if err != nil || !in.Apply {
 		return result, err
@@ -59,7 +61,7 @@ func saveCheckpoint(ctx context.Context, app *App, in checkpointArgs) (result ch
 	if err == nil {
 		backups := ""
 		if !ours {
-			backups = app.Env.BackupDir()
+			backups = a.Env.BackupDir()
 		}
 		result.Backup, err = change.Apply(backups)
 	}

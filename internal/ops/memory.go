@@ -5,15 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
-func memoryArea() Area {
-	return Area{
+func memoryArea() op.Area {
+	return op.Area{
 		Name:  "memory",
 		Title: "Saved memory",
 		Ops:   slices.Concat(savedHandoffOps(), noteOps(), snapshotOps(), fileOps(), upkeepOps(), transferOps()),
@@ -22,55 +24,55 @@ func memoryArea() Area {
 	}
 }
 
-func savedHandoffOps() []Op {
-	return []Op{
-		Define(Spec{
+func savedHandoffOps() []op.Op {
+	return []op.Op{
+		op.Define(op.Spec{
 			Tool:    "memory_save",
 			Command: "handoff save",
 			Summary: "Save a handoff for whoever works on this project next.",
 			Details: "The branch and commit are saved with it, and secrets are masked. A field holds at most 16 KiB.",
 			Example: `agent-history handoff save -s "Checkout works; refunds still fail" -n "Fix the rounding in refund.go"` + "\n" +
 				`git log -5 --format=%s | agent-history handoff save -s - -n "Release"`,
-			Effect: Saves,
+			Effect: op.Saves,
 			Core:   true,
 		}, saveHandoff),
-		Define(Spec{
+		op.Define(op.Spec{
 			Tool:    "memory_get",
 			Command: "handoff show",
 			Summary: "Show the latest saved handoff, with the commits since and its claims checked.",
 			Example: "agent-history handoff show\nagent-history handoff show b41f",
-			Effect:  ReadOnly,
+			Effect:  op.ReadOnly,
 			Core:    true,
 		}, showHandoff),
-		Define(Spec{
+		op.Define(op.Spec{
 			Tool:    "memory_history",
 			Command: "handoff history",
 			Summary: "Show earlier saved handoffs, newest first.",
 			Example: "agent-history handoff history -l 3",
-			Effect:  ReadOnly,
-		}, func(ctx context.Context, app *App, in handoffHistoryArgs) (view.History, error) {
-			return app.handoffHistory(ctx, in.handoffProject, in.Limit, in.Team)
+			Effect:  op.ReadOnly,
+		}, func(ctx context.Context, a *app.App, in handoffHistoryArgs) (view.History, error) {
+			return handoffHistory(ctx, a, in.handoffProject, in.Limit, in.Team)
 		}),
-		Define(Spec{
+		op.Define(op.Spec{
 			Command: "handoff log",
 			Summary: "Draw the saved handoffs as a graph, with a lane for each agent or branch.",
 			Example: "agent-history handoff log --by branch",
-			Effect:  ReadOnly,
-		}, func(ctx context.Context, app *App, in handoffLogArgs) (view.Log, error) {
-			history, err := app.handoffHistory(ctx, in.handoffProject, in.Limit, false)
+			Effect:  op.ReadOnly,
+		}, func(ctx context.Context, a *app.App, in handoffLogArgs) (view.Log, error) {
+			history, err := handoffHistory(ctx, a, in.handoffProject, in.Limit, false)
 			return view.Log{History: history, By: in.By}, err
 		}),
-		Define(Spec{
+		op.Define(op.Spec{
 			Command: "handoff diff",
 			Summary: "Compare two saved handoffs word by word.",
 			Example: "agent-history handoff diff\nagent-history handoff diff b41f e07c",
-			Effect:  ReadOnly,
+			Effect:  op.ReadOnly,
 		}, diffHandoffs),
-		Define(Spec{
+		op.Define(op.Spec{
 			Command: "handoff restore",
 			Summary: "Make a copy of an earlier handoff the latest.",
 			Example: "agent-history handoff restore b41f",
-			Effect:  Saves,
+			Effect:  op.Saves,
 		}, restoreHandoff),
 	}
 }
@@ -84,32 +86,32 @@ type saveHandoffArgs struct {
 	BasedOn     string   `json:"based_on" help:"the id of the handoff that this one builds on" toolhelp:"a handoff's id; default: the last one that you got"`
 }
 
-func saveHandoff(ctx context.Context, app *App, in saveHandoffArgs) (view.Saved, error) {
-	p, err := in.write(ctx, app)
+func saveHandoff(ctx context.Context, a *app.App, in saveHandoffArgs) (view.Saved, error) {
+	p, err := in.write(ctx, a)
 	if err != nil {
 		return view.Saved{}, err
 	}
-	app.importFiles(ctx, p) // so that this save is told of a file that it has missed
+	a.ImportFiles(ctx, p) // so that this save is told of a file that it has missed
 	h := memory.Handoff{
-		Meta:    app.Author(p, in.Agent),
+		Meta:    a.Author(p, in.Agent),
 		Summary: in.Summary, NextActions: bullets(in.NextActions), Stack: in.Stack,
 		BasedOn: strings.TrimSpace(in.BasedOn),
 	}
 	if h.BasedOn == "" {
-		h.BasedOn = app.base(ctx, p)
+		h.BasedOn = a.Base(ctx, p)
 	}
-	saved, err := app.Memory().SaveHandoff(ctx, p, h)
+	saved, err := a.Memory().SaveHandoff(ctx, p, h)
 	if err != nil {
 		return view.Saved{}, err
 	}
-	app.Delivered(p, &saved)
-	app.renderSaved(ctx, p)
+	a.Delivered(p, &saved)
+	a.RenderSaved(ctx, p)
 
 	given := saved.Handoff
-	if app.Surface != CLI {
+	if a.Surface != app.CLI {
 		given.Agent = in.Agent // the client's name is only a guess at the agent's
 	}
-	return view.Saved{Handoff: saved, Missed: saved.Missed, Warnings: given.Warnings(), Claims: app.checkClaims(ctx, p, saved.Summary)}, nil
+	return view.Saved{Handoff: saved, Missed: saved.Missed, Warnings: given.Warnings(), Claims: a.CheckClaims(ctx, p, saved.Summary)}, nil
 }
 
 // bullets returns one text as it is, and several as a list.
@@ -125,34 +127,26 @@ type showHandoffArgs struct {
 	handoffProject
 }
 
-func showHandoff(ctx context.Context, app *App, in showHandoffArgs) (view.Shown, error) {
-	p, place, err := in.read(ctx, app)
+func showHandoff(ctx context.Context, a *app.App, in showHandoffArgs) (view.Shown, error) {
+	p, place, err := in.read(ctx, a)
 	shown := view.Shown{Place: place}
-	if err != nil || app.withholds(place) {
+	if err != nil || a.Withholds(place) {
 		return shown, err
 	}
-	app.importFiles(ctx, p)
-	if shown.Handoff, err = app.handoffOrLatest(ctx, p, in.ID); err != nil {
+	a.ImportFiles(ctx, p)
+	if shown.Handoff, err = a.HandoffOrLatest(ctx, p, in.ID); err != nil {
 		return shown, err
 	}
-	app.Delivered(p, shown.Handoff)
+	a.Delivered(p, shown.Handoff)
 	if h := shown.Handoff; h != nil {
-		shown.Missed, shown.Drift = h.Missed, memory.DriftOf(ctx, h.Meta, p.Root, app.Env.Vars)
-		shown.Claims = app.checkClaims(ctx, p, h.Summary)
+		shown.Missed, shown.Drift = h.Missed, memory.DriftOf(ctx, h.Meta, p.Root, a.Env.Vars)
+		shown.Claims = a.CheckClaims(ctx, p, h.Summary)
 	}
-	auto, err := app.Memory().LatestAutosave(ctx, p, "")
+	auto, err := a.Memory().LatestAutosave(ctx, p, "")
 	if h := shown.Handoff; auto != nil && in.ID == "" && (h == nil || auto.Saved.Sub(h.Saved) > snapshot.SameSitting) {
 		shown.Autosave = auto
 	}
 	return shown, err
-}
-
-func (a *App) handoffOrLatest(ctx context.Context, p project.Project, id string) (*memory.Revision, error) {
-	if id == "" {
-		return a.Memory().LatestHandoff(ctx, p)
-	}
-	h, err := a.Memory().Handoff(ctx, p, id)
-	return &h, err
 }
 
 type handoffHistoryArgs struct {
@@ -161,7 +155,7 @@ type handoffHistoryArgs struct {
 	Team  bool `json:"team" help:"also the teammates' that were pulled" toolhelp:"-"`
 }
 
-func (in handoffHistoryArgs) ReplyTokens() int { return BudgetFor(in.Limit, 10) }
+func (in handoffHistoryArgs) ReplyTokens() int { return op.BudgetFor(in.Limit, 10) }
 
 type handoffLogArgs struct {
 	handoffProject
@@ -169,12 +163,12 @@ type handoffLogArgs struct {
 	By    string `json:"by" default:"agent" enum:"agent,branch" help:"what gets a lane"`
 }
 
-func (a *App) handoffHistory(ctx context.Context, in handoffProject, limit int, team bool) (view.History, error) {
+func handoffHistory(ctx context.Context, a *app.App, in handoffProject, limit int, team bool) (view.History, error) {
 	p, place, err := in.read(ctx, a)
-	if err != nil || a.withholds(place) {
+	if err != nil || a.Withholds(place) {
 		return view.History{Place: place}, err
 	}
-	a.importFiles(ctx, p)
+	a.ImportFiles(ctx, p)
 	if team {
 		handoffs, total, err := a.Memory().TeamHandoffs(ctx, p, limit)
 		return view.History{Place: place, Handoffs: handoffs, Total: total}, err
@@ -193,12 +187,12 @@ type diffHandoffsArgs struct {
 	handoffProject
 }
 
-func diffHandoffs(ctx context.Context, app *App, in diffHandoffsArgs) (view.Diff, error) {
-	p, _, err := in.read(ctx, app)
+func diffHandoffs(ctx context.Context, a *app.App, in diffHandoffsArgs) (view.Diff, error) {
+	p, _, err := in.read(ctx, a)
 	if err != nil {
 		return view.Diff{}, err
 	}
-	pair, err := app.Memory().Handoffs(ctx, p, 2) // the new one, then the old
+	pair, err := a.Memory().Handoffs(ctx, p, 2) // the new one, then the old
 	if err != nil {
 		return view.Diff{}, err
 	}
@@ -209,11 +203,11 @@ func diffHandoffs(ctx context.Context, app *App, in diffHandoffsArgs) (view.Diff
 		if id == "" {
 			continue
 		}
-		if pair[i], err = app.Memory().Handoff(ctx, p, id); err != nil {
+		if pair[i], err = a.Memory().Handoff(ctx, p, id); err != nil {
 			return view.Diff{}, err
 		}
 	}
-	return view.DiffOf(pair[1].Handoff, pair[0].Handoff, app.Mask), nil
+	return view.DiffOf(pair[1].Handoff, pair[0].Handoff, a.Mask), nil
 }
 
 type restoreHandoffArgs struct {
@@ -221,14 +215,48 @@ type restoreHandoffArgs struct {
 	handoffProject
 }
 
-func restoreHandoff(ctx context.Context, app *App, in restoreHandoffArgs) (view.Saved, error) {
-	p, _, err := in.read(ctx, app)
+func restoreHandoff(ctx context.Context, a *app.App, in restoreHandoffArgs) (view.Saved, error) {
+	p, _, err := in.read(ctx, a)
 	if err != nil {
 		return view.Saved{}, err
 	}
-	restored, err := app.Memory().Restore(ctx, p, in.ID, memory.Person)
+	restored, err := a.Memory().Restore(ctx, p, in.ID, memory.Person)
 	if err == nil {
-		app.renderSaved(ctx, p)
+		a.RenderSaved(ctx, p)
 	}
 	return view.Saved{Handoff: restored}, err
+}
+
+// handoffProject is the argument that names the project of a handoff. A tool
+// must be told the path, since its server may run anywhere.
+type handoffProject struct {
+	Project string `json:"project_path" flag:"project" required:"tool" help:"a path or a project's name (default: the working folder)" toolhelp:"absolute"`
+}
+
+// read returns the project, and what a result says about it.
+func (in handoffProject) read(ctx context.Context, a *app.App) (project.Project, view.Place, error) {
+	if a.Surface != app.CLI && in.Project != "" {
+		if err := a.CheckProjectFolder("project_path", in.Project); err != nil {
+			return project.Project{}, view.Place{}, err
+		}
+	}
+	p, err := a.Project(ctx, in.Project)
+	if err != nil {
+		return p, view.Place{}, err
+	}
+	paused, err := a.Memory().Paused(ctx, p)
+	return p, view.Place{Project: p.Name, ProjectKey: p.Key, Paused: paused}, err
+}
+
+// write returns the project to save to.
+func (in handoffProject) write(ctx context.Context, a *app.App) (project.Project, error) {
+	p, _, err := in.read(ctx, a)
+	if err != nil {
+		return p, err
+	}
+	dir := a.Env.Abs(in.Project)
+	if app.IsWord(in.Project) || in.Project == p.Key {
+		dir = p.Root
+	}
+	return p, a.CheckProjectFolder(a.Pick("--project", "project_path"), dir)
 }

@@ -5,56 +5,58 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
-func noteOps() []Op {
-	return []Op{
-		Define(Spec{
+func noteOps() []op.Op {
+	return []op.Op{
+		op.Define(op.Spec{
 			Tool:     "save_memory",
 			Command:  "notes add",
 			Summary:  "Save a note: a decision, task, blocker or anything else worth knowing later.",
 			Guidance: "With id and action, change one instead.",
 			Example: `agent-history notes add -t decision "Prices are integer cents: floats lost a cent in refunds"` + "\n" +
 				`agent-history notes add --supersedes c27d "Prices are decimals"`,
-			Effect: Saves,
+			Effect: op.Saves,
 		}, saveNote),
-		Define(Spec{
+		op.Define(op.Spec{
 			Command: "notes set",
 			Summary: "Pin, close, invalidate, archive or reopen a note.",
 			Example: "agent-history notes set c27d done\n" + `agent-history notes set e90a invalidate --reason "The port moved to 8443"`,
-			Effect:  Saves,
-		}, func(ctx context.Context, app *App, in setNoteArgs) (view.SavedNote, error) {
-			return saveNote(ctx, app, saveNoteArgs{noteProject: in.noteProject, ID: in.ID, Action: in.Action, Text: in.Reason})
+			Effect:  op.Saves,
+		}, func(ctx context.Context, a *app.App, in setNoteArgs) (view.SavedNote, error) {
+			return saveNote(ctx, a, saveNoteArgs{noteProject: in.noteProject, ID: in.ID, Action: in.Action, Text: in.Reason})
 		}),
-		Define(Spec{
+		op.Define(op.Spec{
 			Command: "notes list",
 			Summary: "List the notes that hold here, best first.",
 			Example: "agent-history notes list -t task -t blocker\nagent-history notes list --all",
-			Effect:  ReadOnly,
-		}, func(ctx context.Context, app *App, in noteFilter) (view.Notes, error) {
-			return app.findNotes(ctx, in, "", "notes")
+			Effect:  op.ReadOnly,
+		}, func(ctx context.Context, a *app.App, in noteFilter) (view.Notes, error) {
+			return findNotes(ctx, a, in, "", "notes")
 		}),
-		Define(Spec{
+		op.Define(op.Spec{
 			Tool:    "search_memory",
 			Command: "notes search",
 			Summary: "Find saved notes, best first.",
 			Details: "A note that is found counts as used, and stays fresh for another week.",
 			Example: "agent-history notes search rounding",
-			Effect:  ReadOnly,
-		}, func(ctx context.Context, app *App, in searchNotesArgs) (view.Notes, error) {
-			return app.findNotes(ctx, in.noteFilter, in.Query, fmt.Sprintf("notes match %.80q", in.Query))
+			Effect:  op.ReadOnly,
+		}, func(ctx context.Context, a *app.App, in searchNotesArgs) (view.Notes, error) {
+			return findNotes(ctx, a, in.noteFilter, in.Query, fmt.Sprintf("notes match %.80q", in.Query))
 		}),
-		Define(Spec{
+		op.Define(op.Spec{
 			Tool:    "list_open_tasks",
 			Summary: "List the saved tasks and blockers that are still open.",
-			Effect:  ReadOnly,
-		}, func(ctx context.Context, app *App, in openTasksArgs) (view.Notes, error) {
+			Effect:  op.ReadOnly,
+		}, func(ctx context.Context, a *app.App, in openTasksArgs) (view.Notes, error) {
 			open := noteFilter{noteProject: in.noteProject, Types: []memory.NoteType{memory.Task, memory.Blocker}, AllBranches: in.AllBranches}
-			return app.findNotes(ctx, open, "", "open tasks or blockers")
+			return findNotes(ctx, a, open, "", "open tasks or blockers")
 		}),
 	}
 }
@@ -86,46 +88,33 @@ type setNoteArgs struct {
 	noteProject
 }
 
-func saveNote(ctx context.Context, app *App, in saveNoteArgs) (view.SavedNote, error) {
+func saveNote(ctx context.Context, a *app.App, in saveNoteArgs) (view.SavedNote, error) {
 	if (in.ID == "") != (in.Action == "") {
 		return view.SavedNote{}, fail.New(fail.Usage, "id and action go together").
 			Try("pass both to change a note, or text and supersedes to replace one")
 	}
 	target := handoffProject(in.noteProject)
-	p, _, err := target.read(ctx, app)
+	p, _, err := target.read(ctx, a)
 	if err == nil && in.ID == "" && in.Scope != memory.GlobalScope {
-		p, err = target.write(ctx, app)
+		p, err = target.write(ctx, a)
 	}
 	if err != nil {
 		return view.SavedNote{}, err
 	}
 	var saved view.SavedNote
-	meta := app.Author(p, in.Agent)
+	meta := a.Author(p, in.Agent)
 	if in.ID != "" {
-		saved.Note, err = app.Memory().ChangeNote(ctx, p, memory.Change{Meta: meta, Note: in.ID, Action: in.Action, Reason: in.Text})
+		saved.Note, err = a.Memory().ChangeNote(ctx, p, memory.Change{Meta: meta, Note: in.ID, Action: in.Action, Reason: in.Text})
 	} else {
-		saved.Note, err = app.Memory().SaveNote(ctx, p, memory.Note{
-			Meta: meta, Type: in.Type, Scope: in.Scope, Task: in.Task, Path: app.fileIn(p, in.File), Text: in.Text,
+		saved.Note, err = a.Memory().SaveNote(ctx, p, memory.Note{
+			Meta: meta, Type: in.Type, Scope: in.Scope, Task: in.Task, Path: a.FileIn(p, in.File), Text: in.Text,
 			Confidence: *cmp.Or(in.Confidence, new(memory.DefaultConfidence)), Pinned: in.Pinned, Supersedes: in.Supersedes,
 		})
 	}
 	if err == nil {
-		app.renderSaved(ctx, p)
+		a.RenderSaved(ctx, p)
 	}
 	return saved, err
-}
-
-// fileIn returns a file's path from the root of p. A person in a subfolder names
-// files from there, and an agent from the root.
-func (a *App) fileIn(p project.Project, file string) string {
-	if file == "" {
-		return ""
-	}
-	if rel, inside := project.Rel(p.Root, a.Env.Abs(file)); inside && a.Surface == CLI {
-		return rel
-	}
-	rel, _ := project.Rel(p.Root, file)
-	return rel
 }
 
 type noteFilter struct {
@@ -144,29 +133,29 @@ type searchNotesArgs struct {
 	noteFilter
 }
 
-func (in searchNotesArgs) ReplyTokens() int { return BudgetFor(in.Limit, 30) }
+func (in searchNotesArgs) ReplyTokens() int { return op.BudgetFor(in.Limit, 30) }
 
 type openTasksArgs struct {
 	noteProject
 	AllBranches bool `json:"all_branches"`
 }
 
-func (a *App) findNotes(ctx context.Context, in noteFilter, query, sought string) (view.Notes, error) {
+func findNotes(ctx context.Context, a *app.App, in noteFilter, query, sought string) (view.Notes, error) {
 	p, place, err := handoffProject(in.noteProject).read(ctx, a)
-	if err != nil || a.withholds(place) {
+	if err != nil || a.Withholds(place) {
 		return view.Notes{Place: place}, err
 	}
-	a.importFiles(ctx, p)
+	a.ImportFiles(ctx, p)
 	all, err := a.Memory().Notes(ctx, p, memory.NoteQuery{
 		Text: query, Types: in.Types, Scope: in.Scope,
-		Branch: project.HeadOf(p.Root).Branch, Task: in.Task, Path: a.fileIn(p, in.File),
+		Branch: project.HeadOf(p.Root).Branch, Task: in.Task, Path: a.FileIn(p, in.File),
 		AllBranches: in.AllBranches, Closed: in.Closed,
 	})
 	if err != nil {
 		return view.Notes{}, err
 	}
 	found := view.Notes{Place: place, Notes: all[:min(len(all), cmp.Or(in.Limit, len(all)))], Total: len(all), Sought: sought}
-	if query != "" && a.Surface != HTTP {
+	if query != "" && a.Surface != app.HTTP {
 		if err := a.Memory().MarkUsed(ctx, p, found.Notes); err != nil {
 			a.Notef("these notes could not be marked as used: %v", err)
 		}

@@ -3,58 +3,57 @@ package ops
 import (
 	"cmp"
 	"context"
-	"reflect"
-	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/gitstate"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/terminal"
-	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot"
 	"github.com/agent-history/agent-history/internal/memory"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
-func snapshotOps() []Op {
-	return []Op{
-		Define(Spec{
+func snapshotOps() []op.Op {
+	return []op.Op{
+		op.Define(op.Spec{
 			Tool:    "get_resume_pack",
 			Command: "handoff pack",
 			Summary: "Get the notes, checked claims and open work needed to resume, widest scope first.",
 			Example: "agent-history handoff pack\nagent-history handoff pack --task refunds --deep",
-			Effect:  ReadOnly,
-		}, func(ctx context.Context, app *App, in packArgs) (snapshot.Pack, error) {
-			_, s, err := app.snapshotOf(ctx, in.noteProject, in.Task)
+			Effect:  op.ReadOnly,
+		}, func(ctx context.Context, a *app.App, in packArgs) (snapshot.Pack, error) {
+			_, s, err := snapshotOf(ctx, a, in.noteProject, in.Task)
 			return snapshot.Pack{Snapshot: s, Task: in.Task, Deep: in.Deep}, err
 		}),
-		Define(Spec{
+		op.Define(op.Spec{
 			Tool:    "commit_session",
 			Command: "handoff commit",
 			Summary: "Save the finished work as a note and propose a commit message. It does not commit.",
 			Example: `agent-history handoff commit "Round refunds down" --task refunds`,
-			Effect:  Saves,
+			Effect:  op.Saves,
 		}, commitSession),
-		Define(Spec{
+		op.Define(op.Spec{
 			Command: "handoff status",
 			Summary: "Say in one line where the project stands.",
 			Example: "agent-history handoff status",
-			Effect:  ReadOnly,
-		}, func(ctx context.Context, app *App, in noteProject) (snapshot.Status, error) {
-			_, s, err := app.snapshotOf(ctx, in, "")
+			Effect:  op.ReadOnly,
+		}, func(ctx context.Context, a *app.App, in noteProject) (snapshot.Status, error) {
+			_, s, err := snapshotOf(ctx, a, in, "")
 			if err != nil {
 				return snapshot.Status{}, err
 			}
 			return s.Status(), nil
 		}),
-		Define(Spec{
+		op.Define(op.Spec{
 			Command: "handoff timeline",
 			Summary: "List the project's decisions and failures, oldest first.",
 			Example: "agent-history handoff timeline",
-			Effect:  ReadOnly,
-		}, func(ctx context.Context, app *App, in noteProject) (snapshot.Timeline, error) {
-			_, s, err := app.snapshotOf(ctx, in, "")
+			Effect:  op.ReadOnly,
+		}, func(ctx context.Context, a *app.App, in noteProject) (snapshot.Timeline, error) {
+			_, s, err := snapshotOf(ctx, a, in, "")
 			if err != nil {
 				return snapshot.Timeline{}, err
 			}
@@ -71,18 +70,18 @@ type packArgs struct {
 
 func (in packArgs) ReplyTokens() int {
 	if in.Deep {
-		return 3 * DefaultBudget
+		return 3 * op.DefaultBudget
 	}
-	return DefaultBudget
+	return op.DefaultBudget
 }
 
 // snapshotOf takes the snapshot that a caller asked for.
-func (a *App) snapshotOf(ctx context.Context, in noteProject, task string) (project.Project, *snapshot.Snapshot, error) {
+func snapshotOf(ctx context.Context, a *app.App, in noteProject, task string) (project.Project, *snapshot.Snapshot, error) {
 	p, place, err := handoffProject(in).read(ctx, a)
 	if err != nil {
 		return p, nil, err
 	}
-	if a.withholds(place) {
+	if a.Withholds(place) {
 		return p, nil, fail.New(fail.Refused, "the user has paused the memory of %s: nothing is read or saved", p.Name)
 	}
 	s, err := a.Snapshot(ctx, p, task)
@@ -95,33 +94,6 @@ func (a *App) snapshotOf(ctx context.Context, in noteProject, task string) (proj
 		a.Delivered(p, &memory.Revision{Handoff: *s.Handoff})
 	}
 	return p, s, nil
-}
-
-// Snapshot returns the state of the work on p, masked.
-func (a *App) Snapshot(ctx context.Context, p project.Project, task string) (*snapshot.Snapshot, error) {
-	quiet := a.forCall() // a project without transcripts is no cause for a note
-	brief, err := quiet.Brief(ctx, handoff.Query{Project: p, Sessions: 1})
-	if err != nil {
-		return nil, err
-	}
-	s, err := snapshot.Take(ctx, a.Env, a.Memory(), &brief, task)
-	if err == nil {
-		tidyValue(reflect.ValueOf(s).Elem(), a.scrub)
-	}
-	return s, err
-}
-
-// checkClaims checks a handoff's summary against the worktree and its transcripts.
-// Without an index, the claims about tests stay in doubt.
-func (a *App) checkClaims(ctx context.Context, p project.Project, summary string) []claim.Claim {
-	checker := claim.Checker{Project: p, Env: a.Env.Vars}
-	if claim.CitesRuns(summary) {
-		ix, err := a.FreshIndex(ctx)
-		if checker.Index = ix; err != nil {
-			a.Notef("The claims were not checked against the transcripts: %v", err)
-		}
-	}
-	return checker.All(ctx, summary)
 }
 
 type commitSessionArgs struct {
@@ -138,36 +110,36 @@ type committedSession struct {
 	Message string             `json:"commit_message"`
 }
 
-func commitSession(ctx context.Context, app *App, in commitSessionArgs) (result committedSession, err error) {
-	p, err := handoffProject(in.noteProject).write(ctx, app)
+func commitSession(ctx context.Context, a *app.App, in commitSessionArgs) (result committedSession, err error) {
+	p, err := handoffProject(in.noteProject).write(ctx, a)
 	if err != nil {
 		return result, err
 	}
 	summary := strings.TrimSpace(in.Summary)
 	if summary == "" {
-		if summary, err = app.finishedWork(ctx, p); err != nil {
+		if summary, err = finishedWork(ctx, a, p); err != nil {
 			return result, err
 		}
 	}
-	note := memory.Note{Meta: app.Author(p, ""), Type: memory.Summary, Task: in.Task, Text: summary, Confidence: memory.DefaultConfidence}
-	if result.Note, err = app.Memory().SaveNote(ctx, p, note); err != nil {
+	note := memory.Note{Meta: a.Author(p, ""), Type: memory.Summary, Task: in.Task, Text: summary, Confidence: memory.DefaultConfidence}
+	if result.Note, err = a.Memory().SaveNote(ctx, p, note); err != nil {
 		return result, err
 	}
-	if result.Closed, err = app.closeTasks(ctx, p, strings.TrimSpace(in.Task)); err != nil {
+	if result.Closed, err = a.CloseTasks(ctx, p, strings.TrimSpace(in.Task)); err != nil {
 		return result, err
 	}
 	var recent []gitstate.Commit
-	if repo, err := gitstate.Open(p.Root, app.Env.Vars); err == nil { // the message is of use without git's answers too
+	if repo, err := gitstate.Open(p.Root, a.Env.Vars); err == nil { // the message is of use without git's answers too
 		status, _ := repo.Status(ctx)
 		recent, _ = repo.Commits(ctx, gitstate.Query{Max: 20})
 		result.Files = status.Changes
 	}
-	result.Claims, result.Message = app.checkClaims(ctx, p, result.Note.Text), snapshot.CommitMessage(result.Note.Text, recent)
-	app.renderSaved(ctx, p)
+	result.Claims, result.Message = a.CheckClaims(ctx, p, result.Note.Text), snapshot.CommitMessage(result.Note.Text, recent)
+	a.RenderSaved(ctx, p)
 	return result, nil
 }
 
-func (a *App) finishedWork(ctx context.Context, p project.Project) (string, error) {
+func finishedWork(ctx context.Context, a *app.App, p project.Project) (string, error) {
 	s, err := a.Snapshot(ctx, p, "")
 	if err != nil {
 		return "", err
@@ -176,22 +148,6 @@ func (a *App) finishedWork(ctx context.Context, p project.Project) (string, erro
 		return "", fail.New(fail.Usage, "nothing is recorded as done in %s", p.Name).Try("give a summary of what was finished")
 	}
 	return snapshot.Fit(bullets(snapshot.Each(s.Done, func(c claim.Claim) string { return c.Text }))), nil
-}
-
-// closeTasks finishes the open tasks that have this id or this very text.
-func (a *App) closeTasks(ctx context.Context, p project.Project, task string) (closed []memory.NoteState, err error) {
-	const shortestID = 4
-	open, err := a.Memory().Notes(ctx, p, memory.NoteQuery{Types: []memory.NoteType{memory.Task}, Branch: project.HeadOf(p.Root).Branch})
-	open = slices.DeleteFunc(open, func(n memory.NoteState) bool {
-		return !strings.EqualFold(n.Text, task) && (len(task) < shortestID || !strings.HasPrefix(n.ID, task))
-	})
-	for _, n := range open {
-		if n, err = a.Memory().ChangeNote(ctx, p, memory.Change{Meta: a.Author(p, ""), Note: n.ID, Action: memory.Finish}); err != nil {
-			break
-		}
-		closed = append(closed, n)
-	}
-	return closed, err
 }
 
 func (r committedSession) WriteText(p *terminal.Printer) {

@@ -6,71 +6,73 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/salvage"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
-func upkeepOps() []Op {
-	return []Op{
-		Define(Spec{
+func upkeepOps() []op.Op {
+	return []op.Op{
+		op.Define(op.Spec{
 			Command: "handoff stats",
 			Summary: "Chart the saved handoffs by day, agent and branch.",
 			Example: "agent-history handoff stats",
-			Effect:  ReadOnly,
+			Effect:  op.ReadOnly,
 		}, handoffStats),
-		Define(Spec{
+		op.Define(op.Spec{
 			Command: "handoff list",
 			Summary: "List the projects that have saved memory.",
 			Details: "A project is idle when nothing was saved in it for 14 days.",
 			Example: "agent-history handoff list",
-			Effect:  ReadOnly,
-		}, func(ctx context.Context, app *App, _ struct{}) (view.Projects, error) {
-			overviews, err := app.Memory().Overviews(ctx)
-			return view.Projects{Projects: overviews, Store: app.Memory().Path()}, err
+			Effect:  op.ReadOnly,
+		}, func(ctx context.Context, a *app.App, _ struct{}) (view.Projects, error) {
+			overviews, err := a.Memory().Overviews(ctx)
+			return view.Projects{Projects: overviews, Store: a.Memory().Path()}, err
 		}),
-		Define(Spec{
+		op.Define(op.Spec{
 			Command: "handoff where",
 			Summary: "Show the key that this project's memory is kept under, and why.",
 			Example: "agent-history handoff where",
-			Effect:  ReadOnly,
+			Effect:  op.ReadOnly,
 		}, whereIsMemory),
-		Define(Spec{
+		op.Define(op.Spec{
 			Command: "handoff pause",
 			Summary: "Stop indexing this project, saving to it and handing it to agents.",
 			Example: "agent-history handoff pause --project ~/clients/acme",
-			Effect:  Saves,
+			Effect:  op.Saves,
 		}, setPaused(true)),
-		Define(Spec{
+		op.Define(op.Spec{
 			Command: "handoff resume",
 			Summary: "End a pause.",
 			Example: "agent-history handoff resume",
-			Effect:  Saves,
+			Effect:  op.Saves,
 		}, setPaused(false)),
-		Define(Spec{
+		op.Define(op.Spec{
 			Command: "handoff purge",
 			Summary: "Delete this project's handoffs, checkpoints and notes for good.",
 			Details: "It asks first. The text is wiped from the store's files. Indexed sessions stay: see forget.",
 			Example: "agent-history handoff purge --project shop",
-			Effect:  Deletes,
+			Effect:  op.Deletes,
 		}, purgeMemory),
 	}
 }
 
-func handoffStats(ctx context.Context, app *App, in handoffProject) (view.Stats, error) {
-	history, err := app.handoffHistory(ctx, in, 0, false)
-	return view.Stats{Place: history.Place, Stats: memory.StatsOf(history.Handoffs, app.Env.Now().In(app.Env.Zone))}, err
+func handoffStats(ctx context.Context, a *app.App, in handoffProject) (view.Stats, error) {
+	history, err := handoffHistory(ctx, a, in, 0, false)
+	return view.Stats{Place: history.Place, Stats: memory.StatsOf(history.Handoffs, a.Env.Now().In(a.Env.Zone))}, err
 }
 
-func whereIsMemory(ctx context.Context, app *App, in handoffProject) (view.Where, error) {
-	p, _, err := in.read(ctx, app)
+func whereIsMemory(ctx context.Context, a *app.App, in handoffProject) (view.Where, error) {
+	p, _, err := in.read(ctx, a)
 	if err != nil {
 		return view.Where{}, err
 	}
-	overview, err := app.Memory().Overview(ctx, p)
-	return view.Where{Overview: overview, Reason: whyThisKey(p), Store: app.Memory().Path()}, err
+	overview, err := a.Memory().Overview(ctx, p)
+	return view.Where{Overview: overview, Reason: whyThisKey(p), Store: a.Memory().Path()}, err
 }
 
 func whyThisKey(p project.Project) string {
@@ -83,17 +85,17 @@ func whyThisKey(p project.Project) string {
 	return "no git repository is here, so the key is the folder's path"
 }
 
-func setPaused(paused bool) func(context.Context, *App, handoffProject) (view.Switched, error) {
-	return func(ctx context.Context, app *App, in handoffProject) (view.Switched, error) {
-		p, place, err := in.read(ctx, app)
+func setPaused(paused bool) func(context.Context, *app.App, handoffProject) (view.Switched, error) {
+	return func(ctx context.Context, a *app.App, in handoffProject) (view.Switched, error) {
+		p, place, err := in.read(ctx, a)
 		if err == nil && paused {
-			p, err = in.write(ctx, app) // a mistyped path must not look like a pause
+			p, err = in.write(ctx, a) // a mistyped path must not look like a pause
 		}
 		if err != nil {
 			return view.Switched{}, err
 		}
 		place.Paused = paused
-		changed, err := app.Memory().SetPaused(ctx, p, paused)
+		changed, err := a.Memory().SetPaused(ctx, p, paused)
 		return view.Switched{Place: place, Changed: changed}, err
 	}
 }
@@ -103,13 +105,13 @@ type purgeMemoryArgs struct {
 	Yes bool `json:"yes" short:"y" help:"do not ask"`
 }
 
-func purgeMemory(ctx context.Context, app *App, in purgeMemoryArgs) (view.Purged, error) {
-	p, place, err := in.read(ctx, app)
+func purgeMemory(ctx context.Context, a *app.App, in purgeMemoryArgs) (view.Purged, error) {
+	p, place, err := in.read(ctx, a)
 	purged := view.Purged{Place: place}
 	if err != nil {
 		return purged, err
 	}
-	overview, err := app.Memory().Overview(ctx, p)
+	overview, err := a.Memory().Overview(ctx, p)
 	if err != nil {
 		return purged, err
 	}
@@ -118,16 +120,16 @@ func purgeMemory(ctx context.Context, app *App, in purgeMemoryArgs) (view.Purged
 			return purged, nil
 		}
 		question := fmt.Sprintf("Delete %s of %s (%s) for good?", view.Holdings(overview), p.Name, p.Key)
-		if yes, err := app.Confirm(ctx, question); err != nil || !yes {
+		if yes, err := a.Confirm(ctx, question); err != nil || !yes {
 			return purged, err
 		}
 	}
-	if purged.Deleted, err = app.Memory().Purge(ctx, p); err != nil {
+	if purged.Deleted, err = a.Memory().Purge(ctx, p); err != nil {
 		return purged, err
 	}
-	app.noteSetAside(salvage.Asides(app.Memory().Path()))
+	a.NoteSetAside(salvage.Asides(a.Memory().Path()))
 	if _, err := os.Lstat(filepath.Join(p.Root, files.ProjectFile)); err == nil {
-		app.Notef("%s is never deleted, and still has the project's decisions and failures.", files.ProjectFile)
+		a.Notef("%s is never deleted, and still has the project's decisions and failures.", files.ProjectFile)
 	}
-	return purged, app.worktree(p).Remove(ctx)
+	return purged, a.Worktree(p).Remove(ctx)
 }

@@ -4,57 +4,58 @@ import (
 	"context"
 	"strings"
 
-	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/rules"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
 	"github.com/agent-history/agent-history/model"
 )
 
-func rulesArea() Area {
-	return Area{Name: "rules", Title: "Rules", Ops: []Op{agentMemoryOp(), suggestRulesOp(), syncMemoryOp(), instructionUpdatesOp()}}
+func rulesArea() op.Area {
+	return op.Area{Name: "rules", Title: "Rules", Ops: []op.Op{agentMemoryOp(), suggestRulesOp(), syncMemoryOp(), instructionUpdatesOp()}}
 }
 
 type agentMemoryArgs struct {
 	Project *string `json:"project" complete:"project" help:"a path or a name; by default the working folder's" toolhelp:"path or name; default cwd"`
 }
 
-func agentMemoryOp() Op {
-	return Define(Spec{
+func agentMemoryOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "list_agent_memory",
 		Command: "memory",
 		Summary: "Show the instruction files that each agent reads here, and the rules that one has and another lacks.",
 		Example: "agent-history memory\nagent-history memory --project ~/src/shop --json",
-		Effect:  ReadOnly,
-	}, func(ctx context.Context, app *App, in agentMemoryArgs) (rules.Memory, error) {
-		p, err := app.Project(ctx, Value(in.Project))
+		Effect:  op.ReadOnly,
+	}, func(ctx context.Context, a *app.App, in agentMemoryArgs) (rules.Memory, error) {
+		p, err := a.Project(ctx, op.Value(in.Project))
 		if err != nil {
 			return rules.Memory{}, err
 		}
-		return rules.Survey(instructions.Layout{Env: app.Env, Project: p, Dir: app.Env.Abs(Value(in.Project))}), nil
+		return rules.Survey(instructions.Layout{Env: a.Env, Project: p, Dir: a.Env.Abs(op.Value(in.Project))}), nil
 	})
 }
 
 type suggestRulesArgs struct {
-	Project     *string `json:"project" complete:"project" help:"a path or a name; by default the working folder's" toolhelp:"default cwd; \"\" for all"`
-	AllProjects bool    `json:"-" flag:"all-projects" help:"look in every project"`
-	Sources     Sources `json:"sources" default:"all" help:"agents whose sessions to read" toolhelp:"-"`
-	DaysBack    *int    `json:"days_back" default:"90" help:"days to look back; 0 for all time" toolhelp:"-"`
-	MinSessions int     `json:"min_sessions" default:"2" help:"sessions in which a rule must have come up" toolhelp:"-"`
-	Team        bool    `json:"team" help:"also read other people's sessions" toolhelp:"-"`
+	Project     *string     `json:"project" complete:"project" help:"a path or a name; by default the working folder's" toolhelp:"default cwd; \"\" for all"`
+	AllProjects bool        `json:"-" flag:"all-projects" help:"look in every project"`
+	Sources     app.Sources `json:"sources" default:"all" help:"agents whose sessions to read" toolhelp:"-"`
+	DaysBack    *int        `json:"days_back" default:"90" help:"days to look back; 0 for all time" toolhelp:"-"`
+	MinSessions int         `json:"min_sessions" default:"2" help:"sessions in which a rule must have come up" toolhelp:"-"`
+	Team        bool        `json:"team" help:"also read other people's sessions" toolhelp:"-"`
 }
 
-func suggestRulesOp() Op {
-	return Define(Spec{
+func suggestRulesOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "suggest_rules",
 		Command: "rules",
 		Summary: "Suggest rules from repeated corrections, declined commands and recurring failures.",
 		Details: "Rules that an instruction file already holds are left out. For those that `sync-memory` wrote, " +
 			"it shows how often they came up before and after.",
 		Example: "agent-history rules\nagent-history rules --all-projects --days-back 0",
-		Effect:  ReadOnly,
-	}, func(ctx context.Context, app *App, in suggestRulesArgs) (rules.Suggestions, error) {
+		Effect:  op.ReadOnly,
+	}, func(ctx context.Context, a *app.App, in suggestRulesArgs) (rules.Suggestions, error) {
 		where := "."
 		if in.Project != nil {
 			where = *in.Project
@@ -62,72 +63,56 @@ func suggestRulesOp() Op {
 		if in.AllProjects {
 			where = ""
 		}
-		ix, o, err := app.ruleOptions(ctx, where, in.Sources, in.DaysBack, in.Team)
+		ix, o, err := a.RuleOptions(ctx, where, in.Sources, in.DaysBack, in.Team)
 		if err != nil {
 			return rules.Suggestions{}, err
 		}
 		o.MinSessions = in.MinSessions
-		if o.Synced, err = rules.Recorded(ctx, app.Memory(), o.Filter.Projects); err != nil {
+		if o.Synced, err = rules.Recorded(ctx, a.Memory(), o.Filter.Projects); err != nil {
 			return rules.Suggestions{}, err
 		}
 		found, err := rules.Suggest(ctx, ix, o)
 		if err == nil && len(found.Rules) == 0 {
-			app.NoteEmpty(ctx, ix, o.Filter)
+			a.NoteEmpty(ctx, ix, o.Filter)
 		}
 		return found, err
 	})
 }
 
 type instructionUpdatesArgs struct {
-	Project  *string  `json:"project" complete:"project" help:"only this project: a path or a name" toolhelp:"path or name"`
-	Targets  []string `json:"targets" flag:"target" default:"CLAUDE.md,AGENTS.md" help:"the name of a file to suggest lines for" toolhelp:"file names"`
-	DaysBack *int     `json:"days_back" default:"30" help:"days to look back; 0 for all time" toolhelp:"-"`
-	Sources  Sources  `json:"sources" default:"all" help:"agents whose sessions to read" toolhelp:"-"`
-	Max      int      `json:"max_suggestions" short:"n" default:"8" help:"lines to suggest; 0 for all" toolhelp:"-"`
-	Team     bool     `json:"-" flag:"team" help:"also read other people's sessions"`
+	Project  *string     `json:"project" complete:"project" help:"only this project: a path or a name" toolhelp:"path or name"`
+	Targets  []string    `json:"targets" flag:"target" default:"CLAUDE.md,AGENTS.md" help:"the name of a file to suggest lines for" toolhelp:"file names"`
+	DaysBack *int        `json:"days_back" default:"30" help:"days to look back; 0 for all time" toolhelp:"-"`
+	Sources  app.Sources `json:"sources" default:"all" help:"agents whose sessions to read" toolhelp:"-"`
+	Max      int         `json:"max_suggestions" short:"n" default:"8" help:"lines to suggest; 0 for all" toolhelp:"-"`
+	Team     bool        `json:"-" flag:"team" help:"also read other people's sessions"`
 }
 
-func (in instructionUpdatesArgs) ReplyTokens() int { return BudgetFor(in.Max, 8) }
+func (in instructionUpdatesArgs) ReplyTokens() int { return op.BudgetFor(in.Max, 8) }
 
-func instructionUpdatesOp() Op {
-	return Define(Spec{
+func instructionUpdatesOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "suggest_instruction_updates",
 		Command: "instructions",
 		Summary: "Suggest lines for CLAUDE.md and AGENTS.md that would prevent recurring friction.",
 		Details: "These are the rules that each file lacks, and then advice against repeated reads, errors and failing commands.",
 		Example: "agent-history instructions --project .\nagent-history instructions --target GEMINI.md -n 3",
-		Effect:  ReadOnly,
-	}, func(ctx context.Context, app *App, in instructionUpdatesArgs) (rules.Updates, error) {
+		Effect:  op.ReadOnly,
+	}, func(ctx context.Context, a *app.App, in instructionUpdatesArgs) (rules.Updates, error) {
 		if len(in.Targets) == 0 {
 			return rules.Updates{}, fail.New(fail.Usage, "no target is named").Try("name a file, such as AGENTS.md")
 		}
-		ix, o, err := app.ruleOptions(ctx, Value(in.Project), in.Sources, in.DaysBack, in.Team)
+		ix, o, err := a.RuleOptions(ctx, op.Value(in.Project), in.Sources, in.DaysBack, in.Team)
 		if err != nil {
 			return rules.Updates{}, err
 		}
 		o.MinSessions = 2
 		found, err := rules.SuggestUpdates(ctx, ix, o, in.Targets, in.Max)
 		if err == nil && found.Total == 0 {
-			app.NoteEmpty(ctx, ix, o.Filter)
+			a.NoteEmpty(ctx, ix, o.Filter)
 		}
 		return found, err
 	})
-}
-
-// ruleOptions says where to look for rules. An empty project means all.
-func (a *App) ruleOptions(ctx context.Context, where string, sources Sources, daysBack *int, team bool) (*index.Index, rules.Options, error) {
-	o := rules.Options{Env: a.Env}
-	since, _, err := a.Period(daysBack, "", "")
-	if err != nil {
-		return nil, o, err
-	}
-	ix, filter, err := a.Filter(ctx, sources, where)
-	if err == nil && len(filter.Projects) == 1 {
-		o.Project, err = a.Project(ctx, where)
-	}
-	o.Filter = filter
-	o.Filter.Since, o.Filter.Own = since, !team
-	return ix, o, err
 }
 
 type syncMemoryArgs struct {
@@ -138,46 +123,46 @@ type syncMemoryArgs struct {
 	Apply   bool      `json:"apply" help:"write the files; without it, show the diff" toolhelp:"false previews"`
 }
 
-func syncMemoryOp() Op {
-	return Define(Spec{
+func syncMemoryOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "sync_memory",
 		Command: "sync-memory",
 		Summary: "Add rules to every agent's instruction file, in a marked block.",
 		Details: "Only the lines between `<!-- agent-history:begin -->` and `<!-- agent-history:end -->` change. " +
 			"An agent's rules go to the file that it already reads, and the old file is backed up.",
 		Example: "agent-history sync-memory\nagent-history sync-memory --rule 'Use pnpm, not npm' --target claude --target codex --apply",
-		Effect:  Writes,
-	}, func(ctx context.Context, app *App, in syncMemoryArgs) (rules.Sync, error) {
-		request, err := in.request(app)
+		Effect:  op.Writes,
+	}, func(ctx context.Context, a *app.App, in syncMemoryArgs) (rules.Sync, error) {
+		request, err := in.request(a)
 		if err != nil {
 			return rules.Sync{}, err
 		}
 		var p project.Project
 		if request.Scope == instructions.Project {
-			if p, err = app.Project(ctx, Value(in.Project)); err != nil {
+			if p, err = a.Project(ctx, op.Value(in.Project)); err != nil {
 				return rules.Sync{}, err
 			}
 		}
-		sync, err := rules.PlanSync(instructions.Layout{Env: app.Env, Project: p}, request)
+		sync, err := rules.PlanSync(instructions.Layout{Env: a.Env, Project: p}, request)
 		if err != nil || !in.Apply {
 			return sync, err
 		}
-		if err := sync.Apply(app.Env.BackupDir()); err != nil {
+		if err := sync.Apply(a.Env.BackupDir()); err != nil {
 			return sync, err
 		}
-		return sync, rules.Record(ctx, app.Memory(), p, app.Author(p, ""), sync.Added())
+		return sync, rules.Record(ctx, a.Memory(), p, a.Author(p, ""), sync.Added())
 	})
 }
 
 // request refuses an unknown target, which a search would drop: a misspelt agent
 // would go without its rules.
-func (in syncMemoryArgs) request(app *App) (rules.Request, error) {
+func (in syncMemoryArgs) request(a *app.App) (rules.Request, error) {
 	r := rules.Request{Scope: instructions.Scope(in.Scope)}
-	for _, text := range Value(in.Rules) {
-		r.Rules = append(r.Rules, app.Mask(text))
+	for _, text := range op.Value(in.Rules) {
+		r.Rules = append(r.Rules, a.Mask(text))
 	}
-	for _, name := range strings.FieldsFunc(strings.Join(Value(in.Targets), ","), func(r rune) bool { return r == ',' || r == ' ' }) {
-		var named Sources
+	for _, name := range strings.FieldsFunc(strings.Join(op.Value(in.Targets), ","), func(r rune) bool { return r == ',' || r == ' ' }) {
+		var named app.Sources
 		if err := named.UnmarshalText([]byte(name)); err != nil {
 			return r, fail.New(fail.Usage, "%q is no agent", name).Try("targets are claude, codex, gemini, opencode, cursor or all")
 		}

@@ -6,15 +6,17 @@ import (
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/memory"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
 // Served returns the operations of the HTTP surface: the tools that change
 // nothing, and a few that only pages need.
-func Served() []Op {
+func Served() []op.Op {
 	all := append(All(), projectsOp(), scorecardsOp(), projectMemoryOp())
-	return slices.DeleteFunc(all, func(op Op) bool { return !op.On(HTTP) })
+	return slices.DeleteFunc(all, func(o op.Op) bool { return !o.On(app.HTTP) })
 }
 
 // dataOnly makes a [Result] of what no surface prints as text.
@@ -28,10 +30,10 @@ type Projects struct {
 	Projects []index.Project `json:"projects"`
 }
 
-func projectsOp() Op {
-	spec := Spec{Tool: "list_projects", Summary: "List the projects that have sessions.", Effect: ReadOnly}
-	return Define(spec, func(ctx context.Context, app *App, _ struct{}) (list Projects, _ error) {
-		ix, filter, err := app.Filter(ctx, nil, "")
+func projectsOp() op.Op {
+	spec := op.Spec{Tool: "list_projects", Summary: "List the projects that have sessions.", Effect: op.ReadOnly}
+	return op.Define(spec, func(ctx context.Context, a *app.App, _ struct{}) (list Projects, _ error) {
+		ix, filter, err := a.Filter(ctx, nil, "")
 		if err == nil {
 			list.Projects, err = ix.Projects(ctx, filter)
 		}
@@ -45,10 +47,10 @@ type scorecards struct {
 }
 
 // scorecardsOp is score_sessions without its way of writing a file.
-func scorecardsOp() Op {
-	spec := Spec{Tool: "list_scorecards", Summary: "Score the sessions of a period.", Effect: ReadOnly}
-	return Define(spec, func(ctx context.Context, app *App, in reviewArgs) (list scorecards, _ error) {
-		ix, o, err := in.open(ctx, app)
+func scorecardsOp() op.Op {
+	spec := op.Spec{Tool: "list_scorecards", Summary: "Score the sessions of a period.", Effect: op.ReadOnly}
+	return op.Define(spec, func(ctx context.Context, a *app.App, in reviewArgs) (list scorecards, _ error) {
+		ix, o, err := in.open(ctx, a)
 		if err == nil {
 			list.Sessions, err = analytics.Score(ctx, ix, o)
 		}
@@ -69,19 +71,19 @@ type projectMemory struct {
 }
 
 // projectMemoryOp also answers for a project whose folder is gone.
-func projectMemoryOp() Op {
-	spec := Spec{Tool: "get_project_memory", Summary: "List a project's latest handoffs and its open notes.", Effect: ReadOnly}
-	return Define(spec, func(ctx context.Context, app *App, in projectMemoryArgs) (saved projectMemory, _ error) {
+func projectMemoryOp() op.Op {
+	spec := op.Spec{Tool: "get_project_memory", Summary: "List a project's latest handoffs and its open notes.", Effect: op.ReadOnly}
+	return op.Define(spec, func(ctx context.Context, a *app.App, in projectMemoryArgs) (saved projectMemory, _ error) {
 		const handoffs = 3
-		p, err := app.Project(ctx, in.Project)
+		p, err := a.Project(ctx, in.Project)
 		if err != nil {
 			return saved, err
 		}
 		saved.Name, saved.Root = p.Name, p.Root
-		if saved.Handoffs, err = app.Memory().Handoffs(ctx, p, handoffs); err != nil {
+		if saved.Handoffs, err = a.Memory().Handoffs(ctx, p, handoffs); err != nil {
 			return saved, err
 		}
-		saved.Notes, err = app.Memory().Notes(ctx, p, memory.NoteQuery{AllBranches: true})
+		saved.Notes, err = a.Memory().Notes(ctx, p, memory.NoteQuery{AllBranches: true})
 		return saved, err
 	})
 }

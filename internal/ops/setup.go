@@ -4,17 +4,19 @@ import (
 	"context"
 	"os"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/terminal"
+	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/rules"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
 	"github.com/agent-history/agent-history/internal/setup"
 	"github.com/agent-history/agent-history/internal/setup/doctor"
 )
 
-func setupArea() Area {
-	return Area{Name: "setup", Title: "Setup", Ops: []Op{setupOp(), doctorOp()}}
+func setupArea() op.Area {
+	return op.Area{Name: "setup", Title: "Setup", Ops: []op.Op{setupOp(), doctorOp()}}
 }
 
 type setupArgs struct {
@@ -30,7 +32,7 @@ type setupArgs struct {
 
 type setupResult struct {
 	setup.Report
-	Index *Inventory `json:"index,omitempty"`
+	Index *app.Inventory `json:"index,omitempty"`
 }
 
 func (r setupResult) WriteText(p *terminal.Printer) {
@@ -42,18 +44,18 @@ func (r setupResult) WriteText(p *terminal.Printer) {
 	r.WriteAdvice(p)
 }
 
-func setupOp() Op {
-	return Define(Spec{
+func setupOp() op.Op {
+	return op.Define(op.Spec{
 		Command: "setup",
 		Summary: "Connect the agents and editors on this machine, and build the index.",
 		Details: "It shows what it would change and asks first. Each file is backed up, keeps its comments and order, " +
 			"and is given back as it was by --remove. A file that cannot be parsed is left alone, and the exit code is then 1.",
 		Example: "agent-history setup\nagent-history setup --yes --client codex --all-hooks\nagent-history setup --remove",
-		Effect:  Writes,
+		Effect:  op.Writes,
 	}, runSetup)
 }
 
-func runSetup(ctx context.Context, app *App, in setupArgs) (result setupResult, err error) {
+func runSetup(ctx context.Context, a *app.App, in setupArgs) (result setupResult, err error) {
 	request := setup.Request{
 		Remove: in.Remove, DryRun: in.DryRun, PrintConfig: in.PrintConfig,
 		NoHooks: in.NoHooks, AllHooks: in.AllHooks, Reset: in.Reset,
@@ -66,13 +68,13 @@ func runSetup(ctx context.Context, app *App, in setupArgs) (result setupResult, 
 	}
 	switch {
 	case in.Yes || in.DryRun || in.PrintConfig:
-	case app.Interactive():
-		request.Person = app
+	case a.Interactive():
+		request.Person = a
 	case !in.Remove: // which touches nothing but what we added
 		return result, fail.New(fail.Refused, "setup asks before it changes your agents' settings, and there is no terminal to ask on").
 			Try("pass --yes to go ahead, or --dry-run to see the changes")
 	}
-	installer, err := setup.New(ctx, app.Env, app.Memory())
+	installer, err := setup.New(ctx, a.Env, a.Memory())
 	if err != nil {
 		return result, err
 	}
@@ -80,8 +82,8 @@ func runSetup(ctx context.Context, app *App, in setupArgs) (result setupResult, 
 		return result, err
 	}
 	// The settings have changed, and the user must hear of that whatever the index does.
-	if inventory, err := app.Refresh(ctx, false); err != nil {
-		app.Notef("The index was not built: %s", fail.Explain(err))
+	if inventory, err := a.Refresh(ctx, false); err != nil {
+		a.Notef("The index was not built: %s", fail.Explain(err))
 	} else {
 		result.Index = &inventory
 	}
@@ -93,42 +95,42 @@ type doctorArgs struct {
 	Project string `json:"project" complete:"dir" help:"the folder whose memory files to check; by default the working folder"`
 }
 
-func doctorOp() Op {
-	return Define(Spec{
+func doctorOp() op.Op {
+	return op.Define(op.Spec{
 		Command: "doctor",
 		Summary: "Check the clients, the history, the stores and the project's memory files.",
 		Details: "Each problem comes with its fix. The exit code is 1 if something is broken, and 0 for warnings.",
 		Example: "agent-history doctor\nagent-history doctor --fix",
-		Effect:  Writes,
+		Effect:  op.Writes,
 	}, runDoctor)
 }
 
 // runDoctor goes on past whatever fails: those failures are its result.
-func runDoctor(ctx context.Context, app *App, in doctorArgs) (doctor.Report, error) {
-	report := doctor.Report{Version: app.Env.Version}
+func runDoctor(ctx context.Context, a *app.App, in doctorArgs) (doctor.Report, error) {
+	report := doctor.Report{Version: a.Env.Version}
 	if in.Fix {
-		_ = app.salvageMemory(ctx) // if it fails, the check below finds the damage
+		_ = a.SalvageMemory(ctx) // if it fails, the check below finds the damage
 	}
-	if _, err := os.Stat(app.Env.IndexPath()); err == nil && in.Fix {
-		if err := app.salvage(ctx); err != nil {
+	if _, err := os.Stat(a.Env.IndexPath()); err == nil && in.Fix {
+		if err := a.Salvage(ctx); err != nil {
 			report.Fail("index", err, "put that right, and run `agent-history doctor --fix` again")
 		}
 	}
-	ix, err := app.StoredIndex(ctx)
-	sound := report.CheckIndex(ctx, app.Env, ix, err)
-	saved := report.CheckSaved(ctx, app.Memory())
-	report.CheckPrivacy(app.Env, in.Fix)
+	ix, err := a.StoredIndex(ctx)
+	sound := report.CheckIndex(ctx, a.Env, ix, err)
+	saved := report.CheckSaved(ctx, a.Memory())
+	report.CheckPrivacy(a.Env, in.Fix)
 	if saved {
-		installer, err := setup.New(ctx, app.Env, app.Memory())
+		installer, err := setup.New(ctx, a.Env, a.Memory())
 		if err == nil {
-			err = report.CheckClients(ctx, app.Env, installer, in.Fix)
+			err = report.CheckClients(ctx, a.Env, installer, in.Fix)
 		}
 		if err != nil {
 			report.Fail("clients", err, "run `agent-history setup`")
 		}
 	}
 	if sound && saved { // a damaged index is not written to
-		if inventory, err := app.Refresh(ctx, false); err != nil {
+		if inventory, err := a.Refresh(ctx, false); err != nil {
 			report.Fail("history", err, "run `agent-history refresh` once that is put right")
 		} else {
 			sources := make([]doctor.Source, len(inventory.Sources))
@@ -138,10 +140,10 @@ func runDoctor(ctx context.Context, app *App, in doctorArgs) (doctor.Report, err
 			report.CheckSources(sources)
 		}
 	}
-	here := project.Of(app.Env.Abs(in.Project), "")
-	report.CheckMemory(rules.Survey(instructions.Layout{Env: app.Env, Project: here}))
+	here := project.Of(a.Env.Abs(in.Project), "")
+	report.CheckMemory(rules.Survey(instructions.Layout{Env: a.Env, Project: here}))
 	if saved {
-		report.CheckHandoffFiles(ctx, app.worktree(here))
+		report.CheckHandoffFiles(ctx, a.Worktree(here))
 	}
 	report.Measure()
 	return report, ctx.Err()

@@ -4,51 +4,51 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/internal/memory"
+	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/skills"
 )
 
 // installedSkills is the topic of the records of what we installed, by name.
 const installedSkills = "skills.installed"
 
-func skillsArea() Area {
-	return Area{
+func skillsArea() op.Area {
+	return op.Area{
 		Name: "skills", Title: "Skills",
-		Ops:     []Op{suggestSkillsOp(), draftSkillOp(), installSkillOp(), skillHealthOp()},
-		Prompts: []Prompt{draftSkillPrompt()},
+		Ops:     []op.Op{suggestSkillsOp(), draftSkillOp(), installSkillOp(), skillHealthOp()},
+		Prompts: []op.Prompt{draftSkillPrompt()},
 	}
 }
 
 type suggestSkillsArgs struct {
-	Sources     Sources `json:"sources" default:"all" help:"agents whose work counts" toolhelp:"-"`
-	Max         int     `json:"max_candidates" short:"n" default:"5" help:"candidates to show; 0 for all" toolhelp:"-"`
-	MinSessions int     `json:"min_sessions" default:"2" help:"sessions in which the work must recur" toolhelp:"-"`
-	DaysBack    *int    `json:"days_back" help:"only work of the last days; 0 for all" toolhelp:"-"`
-	Workflows   bool    `json:"include_workflows" default:"true" help:"also list recurring steps that no request names" toolhelp:"-"`
-	Project     *string `json:"project" complete:"project" help:"only this project: a path or a name" toolhelp:"path or name"`
-	Team        bool    `json:"-" flag:"team" help:"also mine other people's sessions"`
+	Sources     app.Sources `json:"sources" default:"all" help:"agents whose work counts" toolhelp:"-"`
+	Max         int         `json:"max_candidates" short:"n" default:"5" help:"candidates to show; 0 for all" toolhelp:"-"`
+	MinSessions int         `json:"min_sessions" default:"2" help:"sessions in which the work must recur" toolhelp:"-"`
+	DaysBack    *int        `json:"days_back" help:"only work of the last days; 0 for all" toolhelp:"-"`
+	Workflows   bool        `json:"include_workflows" default:"true" help:"also list recurring steps that no request names" toolhelp:"-"`
+	Project     *string     `json:"project" complete:"project" help:"only this project: a path or a name" toolhelp:"path or name"`
+	Team        bool        `json:"-" flag:"team" help:"also mine other people's sessions"`
 }
 
-func (in suggestSkillsArgs) ReplyTokens() int { return BudgetFor(in.Max, 10) }
+func (in suggestSkillsArgs) ReplyTokens() int { return op.BudgetFor(in.Max, 10) }
 
-func suggestSkillsOp() Op {
-	return Define(Spec{
+func suggestSkillsOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "suggest_skills",
 		Command: "skills suggest",
 		Summary: "Find recurring work that could become a skill.",
 		Example: "agent-history skills suggest\nagent-history skills suggest --project . --days-back 30",
-		Effect:  ReadOnly,
-	}, func(ctx context.Context, app *App, in suggestSkillsArgs) (skillSuggestions, error) {
-		library, scope, err := app.skillLibrary(ctx, in.Sources, Value(in.Project), in.DaysBack, in.Team)
+		Effect:  op.ReadOnly,
+	}, func(ctx context.Context, a *app.App, in suggestSkillsArgs) (skillSuggestions, error) {
+		library, scope, err := a.SkillLibrary(ctx, in.Sources, op.Value(in.Project), in.DaysBack, in.Team)
 		if err != nil {
 			return skillSuggestions{}, err
 		}
@@ -56,34 +56,34 @@ func suggestSkillsOp() Op {
 		if err == nil && found.Total == 0 {
 			filter := library.Filter
 			filter.Sources, filter.Projects, filter.Since = scope.Sources, scope.Projects, scope.Since
-			app.NoteEmpty(ctx, library.Index, filter)
+			a.NoteEmpty(ctx, library.Index, filter)
 		}
 		return skillSuggestions{found}, err
 	})
 }
 
 type draftSkillArgs struct {
-	ID      string  `json:"candidate_id" arg:"ID" help:"a candidate's id, the start of it, or its name" toolhelp:"id or name from suggest_skills"`
-	Sources Sources `json:"sources" default:"all" help:"agents whose work counts" toolhelp:"-"`
-	Project string  `json:"-" flag:"project" complete:"project" help:"draft from this project's runs only"`
-	Team    bool    `json:"-" flag:"team" help:"also mine other people's sessions"`
+	ID      string      `json:"candidate_id" arg:"ID" help:"a candidate's id, the start of it, or its name" toolhelp:"id or name from suggest_skills"`
+	Sources app.Sources `json:"sources" default:"all" help:"agents whose work counts" toolhelp:"-"`
+	Project string      `json:"-" flag:"project" complete:"project" help:"draft from this project's runs only"`
+	Team    bool        `json:"-" flag:"team" help:"also mine other people's sessions"`
 }
 
-func draftSkillOp() Op {
-	return Define(Spec{
+func draftSkillOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "draft_skill",
 		Command: "skills draft",
 		Summary: "Draft the SKILL.md for a candidate.",
 		Example: "agent-history skills draft cut-release > SKILL.md",
-		Effect:  ReadOnly,
-	}, func(ctx context.Context, app *App, in draftSkillArgs) (skillDraft, error) {
-		draft, err := app.draftSkill(ctx, in)
+		Effect:  op.ReadOnly,
+	}, func(ctx context.Context, a *app.App, in draftSkillArgs) (skillDraft, error) {
+		draft, err := draftSkill(ctx, a, in)
 		return skillDraft{draft}, err
 	})
 }
 
-func (a *App) draftSkill(ctx context.Context, in draftSkillArgs) (skills.Draft, error) {
-	library, scope, err := a.skillLibrary(ctx, in.Sources, in.Project, nil, in.Team)
+func draftSkill(ctx context.Context, a *app.App, in draftSkillArgs) (skills.Draft, error) {
+	library, scope, err := a.SkillLibrary(ctx, in.Sources, in.Project, nil, in.Team)
 	if err != nil {
 		return skills.Draft{}, err
 	}
@@ -106,47 +106,47 @@ type installSkillArgs struct {
 	Team      bool     `json:"-" flag:"team" help:"the candidate is from other people's sessions too"`
 }
 
-func installSkillOp() Op {
-	return Define(Spec{
+func installSkillOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:     "install_skill",
 		Command:  "skills install",
 		Summary:  "Install a skill for every agent.",
 		Guidance: "Apply only once the user has seen the preview.",
 		Example:  "agent-history skills install --candidate-id cut-release\nagent-history skills install --file SKILL.md --scope project --apply",
-		Effect:   Writes,
-	}, func(ctx context.Context, app *App, in installSkillArgs) (skillInstallation, error) {
-		text, err := app.skillText(ctx, in)
+		Effect:   op.Writes,
+	}, func(ctx context.Context, a *app.App, in installSkillArgs) (skillInstallation, error) {
+		text, err := skillText(ctx, a, in)
 		if err != nil {
 			return skillInstallation{}, err
 		}
-		o := skills.InstallOptions{Apply: in.Apply, Overwrite: in.Overwrite, Backups: app.Env.BackupDir()}
+		o := skills.InstallOptions{Apply: in.Apply, Overwrite: in.Overwrite, Backups: a.Env.BackupDir()}
 		var owner project.Project
 		if in.Scope == "project" {
-			if owner, err = app.Project(ctx, Value(in.Project)); err != nil {
+			if owner, err = a.Project(ctx, op.Value(in.Project)); err != nil {
 				return skillInstallation{}, err
 			}
 			o.Root = owner.Root
 		}
-		if o.Folders, err = app.skillTargets(in.Targets, o.Root); err != nil {
+		if o.Folders, err = a.SkillTargets(in.Targets, o.Root); err != nil {
 			return skillInstallation{}, err
 		}
 		done, err := skills.Install(text, o)
 		if err == nil && done.Applied && slices.ContainsFunc(done.Files, func(f skills.File) bool { return f.State != skills.Unchanged }) {
-			err = app.Memory().Keep(ctx, owner, memory.Record{Topic: installedSkills, Key: done.Name, Value: done.Candidate})
+			err = a.Memory().Keep(ctx, owner, memory.Record{Topic: installedSkills, Key: done.Name, Value: done.Candidate})
 		}
 		return skillInstallation{done}, err
 	})
 }
 
 // skillText returns the SKILL.md that the arguments name, without secrets.
-func (a *App) skillText(ctx context.Context, in installSkillArgs) (string, error) {
-	text, id := Value(in.Text), Value(in.ID)
+func skillText(ctx context.Context, a *app.App, in installSkillArgs) (string, error) {
+	text, id := op.Value(in.Text), op.Value(in.ID)
 	if (text == "" && in.File == "") == (id == "") {
 		return "", fail.New(fail.Usage, "name one skill to install").
 			Try("pass either %s", a.Pick("--file or --candidate-id", "skill_md or candidate_id"))
 	}
 	if id != "" {
-		draft, err := a.draftSkill(ctx, draftSkillArgs{ID: id, Team: in.Team})
+		draft, err := draftSkill(ctx, a, draftSkillArgs{ID: id, Team: in.Team})
 		return draft.Text, err
 	}
 	if in.File != "" {
@@ -173,19 +173,19 @@ type skillHealthArgs struct {
 	Team     bool    `json:"-" flag:"team" help:"also count other people's sessions"`
 }
 
-func skillHealthOp() Op {
-	return Define(Spec{
+func skillHealthOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "skill_health",
 		Command: "skills health",
 		Summary: "Say which installed skills to keep, revise, update or retire.",
 		Example: "agent-history skills health --days-back 90",
-		Effect:  ReadOnly,
-	}, func(ctx context.Context, app *App, in skillHealthArgs) (skillReport, error) {
-		library, scope, err := app.skillLibrary(ctx, nil, Value(in.Project), in.DaysBack, in.Team)
+		Effect:  op.ReadOnly,
+	}, func(ctx context.Context, a *app.App, in skillHealthArgs) (skillReport, error) {
+		library, scope, err := a.SkillLibrary(ctx, nil, op.Value(in.Project), in.DaysBack, in.Team)
 		if err != nil {
 			return skillReport{}, err
 		}
-		records, err := app.Memory().Records(ctx, installedSkills)
+		records, err := a.Memory().Records(ctx, installedSkills)
 		if err != nil {
 			return skillReport{}, err
 		}
@@ -193,23 +193,23 @@ func skillHealthOp() Op {
 		for _, r := range records {
 			checkup.Installed[r.Key] = r.Saved
 		}
-		if here, err := app.Project(ctx, Value(in.Project)); err == nil && here.Root != "" { // a name may stand for several
+		if here, err := a.Project(ctx, op.Value(in.Project)); err == nil && here.Root != "" { // a name may stand for several
 			checkup.Roots = map[string]string{here.Root: here.Key}
 		}
 		report, err := library.Health(ctx, checkup)
 		if err == nil && len(report.Skills) == 0 {
-			app.Notef("Looked in %s, and in each project.", strings.Join(library.Folders, ", "))
+			a.Notef("Looked in %s, and in each project.", strings.Join(library.Folders, ", "))
 		}
 		return skillReport{report}, err
 	})
 }
 
-func draftSkillPrompt() Prompt {
-	return Prompt{
+func draftSkillPrompt() op.Prompt {
+	return op.Prompt{
 		Name:    "draft-skill",
 		Summary: "Turn recurring work into a skill.",
-		Args:    []PromptArg{{Name: "candidate_id", Help: "a candidate's id or name; leave empty to choose one"}},
-		Text: func(_ context.Context, _ *App, args map[string]string) (string, error) {
+		Args:    []op.PromptArg{{Name: "candidate_id", Help: "a candidate's id or name; leave empty to choose one"}},
+		Text: func(_ context.Context, _ *app.App, args map[string]string) (string, error) {
 			start := "Call suggest_skills, show me the candidates, and let me choose one. Call draft_skill with its id."
 			if id := strings.TrimSpace(args["candidate_id"]); id != "" {
 				start = fmt.Sprintf("Call draft_skill with candidate_id %q.", id)
@@ -219,29 +219,4 @@ func draftSkillPrompt() Prompt {
 				" Keep the commands and the metadata. Then preview it with install_skill and skill_md, and apply it only once I agree.", nil
 		},
 	}
-}
-
-// skillLibrary turns the usual arguments into the history to mine, which is
-// always whole, and the part of it to report on.
-func (a *App) skillLibrary(ctx context.Context, sources Sources, project string, daysBack *int, team bool) (skills.Library, skills.Scope, error) {
-	since, _, err := a.Period(daysBack, "", "")
-	if err != nil {
-		return skills.Library{}, skills.Scope{}, err
-	}
-	ix, filter, err := a.Filter(ctx, sources, project)
-	if err != nil {
-		return skills.Library{}, skills.Scope{}, err
-	}
-	library := skills.Library{Index: ix}
-	library.Filter.Own = !team
-	if library.Filter.Sources, err = a.Env.Sources(); err != nil {
-		return skills.Library{}, skills.Scope{}, err
-	}
-	homes, err := a.skillHomes()
-	for _, agent := range slices.Sorted(maps.Keys(homes)) {
-		for _, home := range homes[agent] {
-			library.Folders = append(library.Folders, filepath.Join(home, "skills"))
-		}
-	}
-	return library, skills.Scope{Sources: filter.Sources, Projects: filter.Projects, Since: since}, err
 }

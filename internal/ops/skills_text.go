@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/terminal"
+	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/skills"
 )
 
@@ -99,7 +100,7 @@ func (r skillReport) WriteText(p *terminal.Printer) {
 	}
 	for i, h := range r.Skills {
 		if !p.Fit(func(p *terminal.Printer) { writeHealth(p, h) }) {
-			p.Hintf("%d more: pass %s.", len(r.Skills)-i, p.Arg(budgetArg, MaxBudget))
+			p.Hintf("%d more: pass %s.", len(r.Skills)-i, p.Arg(op.BudgetArg, op.MaxBudget))
 			return
 		}
 	}

@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/terminal"
+	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/team"
 )
 
@@ -16,23 +18,23 @@ type teamPushArgs struct {
 	Yes      bool     `json:"yes" short:"y" help:"share the named projects without asking"`
 }
 
-func teamPush(ctx context.Context, app *App, in teamPushArgs) (Result, error) {
-	c, err := app.teamConfig()
+func teamPush(ctx context.Context, a *app.App, in teamPushArgs) (op.Result, error) {
+	c, err := a.TeamConfig()
 	if err != nil {
 		return nil, err
 	}
-	bar := terminal.NewProgress(app.Env)
+	bar := terminal.NewProgress(a.Env)
 	defer bar.Clear()
-	local, err := app.teamLocal(ctx, bar)
+	local, err := a.TeamLocal(ctx, bar)
 	if err != nil {
 		return nil, err
 	}
 	shared := len(c.Push)
-	if c.Push, err = app.withProjects(ctx, c.Push, in.Projects); err != nil {
+	if c.Push, err = withProjects(ctx, a, c.Push, in.Projects); err != nil {
 		return nil, err
 	}
 	if len(c.Push) == 0 {
-		app.Notef("No project is shared. Share one with: agent-history team push PROJECT")
+		a.Notef("No project is shared. Share one with: agent-history team push PROJECT")
 	}
 	server, err := team.Connect(ctx, c)
 	if err != nil {
@@ -44,7 +46,7 @@ func teamPush(ctx context.Context, app *App, in teamPushArgs) (Result, error) {
 		return plan, err
 	}
 	if len(c.Push) > shared {
-		if err := app.optIn(ctx, plan, shared, in.Yes); err != nil {
+		if err := optIn(ctx, a, plan, shared, in.Yes); err != nil {
 			return nil, err
 		}
 		if err := c.Save(); err != nil {
@@ -55,7 +57,7 @@ func teamPush(ctx context.Context, app *App, in teamPushArgs) (Result, error) {
 }
 
 // withProjects adds the keys of the projects that args name.
-func (a *App) withProjects(ctx context.Context, keys, args []string) ([]string, error) {
+func withProjects(ctx context.Context, a *app.App, keys, args []string) ([]string, error) {
 	for _, arg := range args {
 		if isBlank(&arg) { // as from an unset shell variable; it must not share the working folder
 			return nil, fail.New(fail.Usage, "a project's name cannot be empty")
@@ -72,7 +74,7 @@ func (a *App) withProjects(ctx context.Context, keys, args []string) ([]string, 
 }
 
 // optIn asks about the plan's projects after the first so many.
-func (a *App) optIn(ctx context.Context, plan *team.Plan, shared int, yes bool) error {
+func optIn(ctx context.Context, a *app.App, plan *team.Plan, shared int, yes bool) error {
 	for _, out := range plan.Projects[shared:] {
 		if !out.Granted {
 			return fail.New(fail.Refused, "you are not granted %s", out.Key).
@@ -80,9 +82,9 @@ func (a *App) optIn(ctx context.Context, plan *team.Plan, shared int, yes bool) 
 		}
 	}
 	if !yes {
-		a.Tell(tidy(plan, a.scrub).WriteText)
+		a.Tell(app.Tidy(plan, a.Scrub).WriteText)
 	}
-	return a.agree(ctx, yes, "Share this, and what follows in these projects, with all who are granted them?")
+	return a.Agree(ctx, yes, "Share this, and what follows in these projects, with all who are granted them?")
 }
 
 type teamPullArgs struct {
@@ -91,39 +93,39 @@ type teamPullArgs struct {
 	Drop     bool     `json:"drop" help:"stop mirroring those projects instead, and erase their copies"`
 }
 
-func teamPull(ctx context.Context, app *App, in teamPullArgs) (done team.Pulled, _ error) {
-	c, err := app.teamConfig()
+func teamPull(ctx context.Context, a *app.App, in teamPullArgs) (done team.Pulled, _ error) {
+	c, err := a.TeamConfig()
 	if err != nil {
 		return done, err
 	}
-	bar := terminal.NewProgress(app.Env)
+	bar := terminal.NewProgress(a.Env)
 	defer bar.Clear()
-	local, err := app.teamLocal(ctx, bar)
+	local, err := a.TeamLocal(ctx, bar)
 	if err != nil {
 		return done, err
 	}
 	if in.Drop {
-		return in.drop(ctx, app, c, local)
+		return in.drop(ctx, a, c, local)
 	}
 	server, err := team.Connect(ctx, c)
 	if err != nil {
 		return done, err
 	}
 	defer server.Close()
-	if err := in.follow(ctx, app, c, server); err != nil {
+	if err := in.follow(ctx, a, c, server); err != nil {
 		return done, err
 	}
-	im, err := app.importer(ctx, index.ImportOptions{})
+	im, err := a.Importer(ctx, index.ImportOptions{})
 	if err != nil {
 		return done, err
 	}
 	return server.Pull(ctx, local, im)
 }
 
-func (in teamPullArgs) follow(ctx context.Context, app *App, c *team.Config, server *team.Server) error {
+func (in teamPullArgs) follow(ctx context.Context, a *app.App, c *team.Config, server *team.Server) error {
 	if len(in.Projects) == 0 && !in.All {
 		if len(c.Pull) == 0 {
-			app.Notef("No project is mirrored. Name one that `agent-history team status` lists, or pass --all.")
+			a.Notef("No project is mirrored. Name one that `agent-history team status` lists, or pass --all.")
 		}
 		return nil
 	}
@@ -132,12 +134,12 @@ func (in teamPullArgs) follow(ctx context.Context, app *App, c *team.Config, ser
 		return err
 	}
 	for _, arg := range in.Projects {
-		key, err := app.teamProject(ctx, c, keys, arg)
+		key, err := a.TeamProject(ctx, c, keys, arg)
 		if err != nil {
 			return err
 		}
 		if c.Pull = append(c.Pull, key); !slices.Contains(keys, key) {
-			app.Notef("The server has nothing of %s that you are granted, so far.", key)
+			a.Notef("The server has nothing of %s that you are granted, so far.", key)
 		}
 	}
 	if in.All {
@@ -146,7 +148,7 @@ func (in teamPullArgs) follow(ctx context.Context, app *App, c *team.Config, ser
 	return c.Save()
 }
 
-func (in teamPullArgs) drop(ctx context.Context, app *App, c *team.Config, local *team.Local) (done team.Pulled, _ error) {
+func (in teamPullArgs) drop(ctx context.Context, a *app.App, c *team.Config, local *team.Local) (done team.Pulled, _ error) {
 	switch {
 	case len(in.Projects) == 0 && !in.All:
 		return done, fail.New(fail.Usage, "say what to drop").Try("name a project, or pass --all")
@@ -155,7 +157,7 @@ func (in teamPullArgs) drop(ctx context.Context, app *App, c *team.Config, local
 	}
 	var keys []string
 	for _, arg := range in.Projects {
-		key, err := app.teamProject(ctx, c, c.Pull, arg)
+		key, err := a.TeamProject(ctx, c, c.Pull, arg)
 		if err != nil {
 			return done, err
 		}

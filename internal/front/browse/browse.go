@@ -10,21 +10,21 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/terminal"
-	"github.com/agent-history/agent-history/internal/ops"
 )
 
 // Run shows the picker over the sessions that filter picks, until the user leaves
 // it. If they chose a session, its agent then takes over the terminal.
-func Run(ctx context.Context, app *ops.App, ix *index.Index, filter index.Filter, query string) error {
-	env := app.Env
+func Run(ctx context.Context, a *app.App, ix *index.Index, filter index.Filter, query string) error {
+	env := a.Env
 	if !terminal.IsTerminal(env.Stdin) || !terminal.IsTerminal(env.Stdout) {
 		return fail.New(fail.Usage, "browse needs a terminal").Try("in a script, use: agent-history search, or sessions")
 	}
 	style := terminal.Detect(env, env.Stdout)
-	style.Mask = app.Mask
-	p := &picker{ctx: ctx, library: &library{app: app, ix: ix, filter: filter}, style: style, query: query}
+	style.Mask = a.Mask
+	p := &picker{ctx: ctx, library: &library{app: a, ix: ix, filter: filter}, style: style, query: query}
 	program := tea.NewProgram(p, tea.WithContext(ctx), tea.WithInput(env.Stdin), tea.WithOutput(env.Stdout), tea.WithEnvironment(env.Vars))
 	if _, err := program.Run(); errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
 		return ctx.Err()

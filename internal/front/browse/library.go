@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/handoff/resume"
-	"github.com/agent-history/agent-history/internal/ops"
 	"github.com/agent-history/agent-history/internal/search"
 	"github.com/agent-history/agent-history/model"
 )
@@ -26,7 +26,7 @@ type row struct {
 // A library answers the picker's questions. They are asked off the goroutine
 // that draws, so that typing never waits.
 type library struct {
-	app    *ops.App
+	app    *app.App
 	ix     *index.Index
 	filter index.Filter
 }

@@ -3,29 +3,30 @@ package cli
 import (
 	"context"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/front/browse"
-	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
 type browseArgs struct {
 	Query   string      `json:"query" arg:"[QUERY...]" help:"what to search for at first"`
-	Sources ops.Sources `json:"sources" default:"all" help:"agents to list, separated by commas"`
+	Sources app.Sources `json:"sources" default:"all" help:"agents to list, separated by commas"`
 	Project string      `json:"project" help:"only this project: a path or a name"`
 }
 
-func browseOp() ops.Op {
-	return ops.Define(ops.Spec{
+func browseOp() op.Op {
+	return op.Define(op.Spec{
 		Command: "browse",
 		Summary: "Pick a session in the terminal, searching as you type.",
 		Details: "Enter resumes the session in its agent, and Ctrl-Y copies its brief. " +
 			"A session that its agent no longer has is handed to that agent as a brief.",
 		Example: "agent-history browse\nagent-history browse --project . redis",
-		Effect:  ops.Writes,
-	}, func(ctx context.Context, app *ops.App, in browseArgs) (ops.Done, error) {
-		ix, filter, err := app.Filter(ctx, in.Sources, in.Project)
+		Effect:  op.Writes,
+	}, func(ctx context.Context, a *app.App, in browseArgs) (op.Done, error) {
+		ix, filter, err := a.Filter(ctx, in.Sources, in.Project)
 		if err != nil {
-			return ops.Done{}, err
+			return op.Done{}, err
 		}
-		return ops.Done{}, browse.Run(ctx, app, ix, filter, in.Query)
+		return op.Done{}, browse.Run(ctx, a, ix, filter, in.Query)
 	})
 }

@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/front/hook"
-	"github.com/agent-history/agent-history/internal/ops"
 )
 
 const program = "agent-history"
@@ -37,7 +37,7 @@ func Main(ctx context.Context, env config.Env, args []string) int {
 	// Hooks run on every tool call of an agent: "hook" is dispatched here, before
 	// any command is built.
 	if namesHook(args) {
-		hook.Run(ctx, env, ops.NewApp(env, ops.CLI), hook.ParseArgs(args[1:]))
+		hook.Run(ctx, env, app.New(env, app.CLI), hook.ParseArgs(args[1:]))
 		return exitOK
 	}
 	if len(args) == 0 {
@@ -96,21 +96,21 @@ func newRoot(env config.Env, args []string) *cobra.Command {
 	root.PersistentFlags().Bool("json", false, "print one JSON object")
 
 	for _, area := range areas() {
-		for _, op := range area.Ops {
-			if !op.On(ops.CLI) {
+		for _, o := range area.Ops {
+			if !o.On(app.CLI) {
 				continue
 			}
-			words := strings.Fields(op.Command)
+			words := strings.Fields(o.Command)
 			if !root.ContainsGroup(area.Title) {
 				root.AddGroup(&cobra.Group{ID: area.Title, Title: area.Title + ":"})
 			}
 			cmd := place(root, words)
-			cmd.Short = strings.TrimSuffix(op.Summary, ".")
+			cmd.Short = strings.TrimSuffix(o.Summary, ".")
 			if top := place(root, words[:1]); top.GroupID == "" || top == cmd {
 				top.GroupID = area.Title
 			}
 			if slices.Contains(args, words[0]) {
-				bind(env, cmd, op)
+				bind(env, cmd, o)
 			}
 		}
 	}

@@ -11,9 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/cobra"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/terminal"
-	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
 func testEnv(t *testing.T, stdin string) (env config.Env, stdout *bytes.Buffer) {
@@ -29,19 +30,19 @@ func testEnv(t *testing.T, stdin string) (env config.Env, stdout *bytes.Buffer) 
 func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 	var seen []string
 	for _, area := range areas() {
-		for _, op := range area.Ops {
-			if !op.On(ops.CLI) {
+		for _, o := range area.Ops {
+			if !o.On(app.CLI) {
 				continue
 			}
-			if slices.Contains(seen, op.Command) {
-				t.Errorf("%s is declared twice", op.Command)
+			if slices.Contains(seen, o.Command) {
+				t.Errorf("%s is declared twice", o.Command)
 			}
-			seen = append(seen, op.Command)
+			seen = append(seen, o.Command)
 			env, help := testEnv(t, "")
-			code := Main(t.Context(), env, append(strings.Fields(op.Command), "--help"))
+			code := Main(t.Context(), env, append(strings.Fields(o.Command), "--help"))
 			_, examples, _ := strings.Cut(help.String(), "Examples:")
-			if code != exitOK || !strings.Contains(examples, program+" "+op.Command) || !strings.Contains(examples, "--json") {
-				t.Errorf("%s --help exits with %d, or lacks an example or --json:\n%s", op.Command, code, help)
+			if code != exitOK || !strings.Contains(examples, program+" "+o.Command) || !strings.Contains(examples, "--json") {
+				t.Errorf("%s --help exits with %d, or lacks an example or --json:\n%s", o.Command, code, help)
 			}
 		}
 	}
@@ -51,7 +52,7 @@ type findArgs struct {
 	Query   string      `json:"query" arg:"QUERY..." stdin:"piped"`
 	Max     int         `json:"max_results" short:"n" default:"5"`
 	Rules   []string    `json:"rules" flag:"rule"`
-	Sources ops.Sources `json:"sources"`
+	Sources app.Sources `json:"sources"`
 	Exact   bool        `json:"exact"`
 }
 
@@ -69,7 +70,7 @@ func TestCommandLines(t *testing.T) {
 		{args: []string{"--- FAIL: TestX"}, want: findArgs{Query: "--- FAIL: TestX", Max: 5}},
 		{args: []string{"--max-results=0", "--", "--exact", "-n"}, want: findArgs{Query: "--exact -n"}},
 		{args: []string{"x", "--rule", "a, b", "--rule", "-c"}, want: findArgs{Query: "x", Max: 5, Rules: []string{"a, b", "-c"}}},
-		{args: []string{"x", "--sources", "Codex", "--sources", "claude"}, want: findArgs{Query: "x", Max: 5, Sources: ops.Sources{"claude", "codex"}}},
+		{args: []string{"x", "--sources", "Codex", "--sources", "claude"}, want: findArgs{Query: "x", Max: 5, Sources: app.Sources{"claude", "codex"}}},
 		{args: []string{"-"}, stdin: "\uFEFFpiped\r\n", want: findArgs{Query: "piped", Max: 5}},
 		{stdin: "piped\n", want: findArgs{Query: "piped", Max: 5}},
 		{args: []string{"x", "--exatc"}},
@@ -80,8 +81,8 @@ func TestCommandLines(t *testing.T) {
 		var got findArgs
 		env, _ := testEnv(t, c.stdin)
 		root := &cobra.Command{Use: program, SilenceErrors: true, SilenceUsage: true}
-		bind(env, place(root, []string{"find"}), ops.Define(ops.Spec{Command: "find"},
-			func(_ context.Context, _ *ops.App, in findArgs) (findArgs, error) { got = in; return in, nil }))
+		bind(env, place(root, []string{"find"}), op.Define(op.Spec{Command: "find"},
+			func(_ context.Context, _ *app.App, in findArgs) (findArgs, error) { got = in; return in, nil }))
 		root.SetArgs(protectText(root, append([]string{"find"}, c.args...)))
 		err := root.ExecuteContext(t.Context())
 		if diff := cmp.Diff(c.want, got); diff != "" || (err != nil) != (c.want.Query == "") {

@@ -10,31 +10,32 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/terminal"
-	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
 // A command runs one operation.
 type command struct {
 	env   config.Env
-	op    ops.Op
-	input *ops.Input
+	op    op.Op
+	input *op.Input
 	flags map[string]*flagValue
 }
 
 // bind makes cmd run op, with its help, flags and completions.
-func bind(env config.Env, cmd *cobra.Command, op ops.Op) {
-	c := &command{env: env, op: op, input: op.NewInput(ops.CLI), flags: map[string]*flagValue{}}
-	cmd.Long = op.Summary
-	if op.Details != "" {
-		cmd.Long += "\n\n" + wrap(op.Details)
+func bind(env config.Env, cmd *cobra.Command, o op.Op) {
+	c := &command{env: env, op: o, input: o.NewInput(app.CLI), flags: map[string]*flagValue{}}
+	cmd.Long = o.Summary
+	if o.Details != "" {
+		cmd.Long += "\n\n" + wrap(o.Details)
 	}
-	cmd.Example = indent(op.Example)
+	cmd.Example = indent(o.Example)
 	cmd.Flags().SortFlags = false
 
-	var positionals []ops.Param
+	var positionals []op.Param
 	for _, p := range c.input.Params() {
 		if p.Positional == "" {
 			c.flags[p.Name] = addFlag(env, cmd, p)
@@ -45,12 +46,12 @@ func bind(env config.Env, cmd *cobra.Command, op ops.Op) {
 		}
 		cmd.Use += " " + placeholder(p)
 		cmd.Long += fmt.Sprintf("\n  %-10s %s", p.Positional, usage(p))
-		if p.Variadic && p.Type == ops.String {
+		if p.Variadic && p.Type == op.String {
 			cmd.Annotations = map[string]string{takesText: "true"}
 		}
 	}
 	switch {
-	case slices.ContainsFunc(positionals, func(p ops.Param) bool { return p.Variadic }):
+	case slices.ContainsFunc(positionals, func(p op.Param) bool { return p.Variadic }):
 		cmd.Args = cobra.ArbitraryArgs
 	case len(positionals) > 0:
 		cmd.Args = cobra.MaximumNArgs(len(positionals))
@@ -80,12 +81,12 @@ func (c *command) run(ctx context.Context, words []string, asJSON bool) (err err
 	if err := c.collect(ctx, words); err != nil {
 		return err
 	}
-	app := ops.NewApp(c.env, ops.CLI)
-	app.JSON = asJSON
-	defer func() { err = errors.Join(err, app.Close()) }()
+	a := app.New(c.env, app.CLI)
+	a.JSON = asJSON
+	defer func() { err = errors.Join(err, a.Close()) }()
 
-	reply, err := c.op.Call(ctx, app, c.input)
-	defer app.Tell(func(p *terminal.Printer) {
+	reply, err := c.op.Call(ctx, a, c.input)
+	defer a.Tell(func(p *terminal.Printer) {
 		for _, note := range reply.Notes {
 			p.Println(terminal.Warn("note:"), note)
 		}
@@ -97,7 +98,7 @@ func (c *command) run(ctx context.Context, words []string, asJSON bool) (err err
 	default:
 		err = reply.WriteText(c.env.Stdout, terminal.Detect(c.env, c.env.Stdout))
 	}
-	if verdict, ok := reply.Result.(ops.Verdict); err == nil && ok && verdict.Failed() {
+	if verdict, ok := reply.Result.(op.Verdict); err == nil && ok && verdict.Failed() {
 		return exitCode(exitFailure)
 	}
 	return err
@@ -114,7 +115,7 @@ func (c *command) collect(ctx context.Context, words []string) error {
 		case len(words) == 0:
 		case !p.Variadic:
 			values, words = words[:1], words[1:]
-		case p.Type == ops.List:
+		case p.Type == op.List:
 			values, words = words, nil
 		default:
 			values, words = []string{strings.Join(words, " ")}, nil

@@ -8,14 +8,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/setup"
 	"github.com/agent-history/agent-history/model"
 )
 
-func completePositionals(env config.Env, params []ops.Param) cobra.CompletionFunc {
+func completePositionals(env config.Env, params []op.Param) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, given []string, typed string) ([]string, cobra.ShellCompDirective) {
 		if len(given) >= len(params) {
 			return nil, cobra.ShellCompDirectiveNoFileComp
@@ -25,7 +27,7 @@ func completePositionals(env config.Env, params []ops.Param) cobra.CompletionFun
 }
 
 // completer offers an argument's values. It never refreshes the index.
-func completer(env config.Env, p ops.Param) cobra.CompletionFunc {
+func completer(env config.Env, p op.Param) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		choices := p.Enum
 		switch p.Complete {
@@ -61,9 +63,9 @@ func fromIndex(ctx context.Context, env config.Env, what string) (choices []stri
 	if _, err := os.Stat(env.IndexPath()); err != nil {
 		return nil // pressing Tab creates nothing
 	}
-	app := ops.NewApp(env, ops.CLI)
-	defer app.Close()
-	ix, err := app.StoredIndex(ctx)
+	a := app.New(env, app.CLI)
+	defer a.Close()
+	ix, err := a.StoredIndex(ctx)
 	if err != nil {
 		return nil
 	}

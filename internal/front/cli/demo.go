@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/front/demo"
-	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
 // namesDemoCommand reports whether args are "demo" and another command line.
@@ -31,20 +32,20 @@ type demoArgs struct {
 	Command []string `json:"command" arg:"[COMMAND...]" help:"any command, with its flags"`
 }
 
-func demoOp() ops.Op {
-	return ops.Define(ops.Spec{
+func demoOp() op.Op {
+	return op.Define(op.Spec{
 		Command: "demo",
 		Summary: "Try any command on a sample history of all five agents.",
 		Details: "Alone, it builds the sample afresh in a temporary folder and suggests commands. " +
 			"With a command, it runs that in the sample's home, which is kept for a day. Your own history and settings are neither read nor changed.",
 		Example: "agent-history demo\nagent-history demo search \"redis timeout\"",
-		Effect:  ops.Saves,
-	}, func(ctx context.Context, app *ops.App, _ demoArgs) (tour, error) {
-		env, err := demo.Enter(ctx, app.Env, true)
+		Effect:  op.Saves,
+	}, func(ctx context.Context, a *app.App, _ demoArgs) (tour, error) {
+		env, err := demo.Enter(ctx, a.Env, true)
 		if err != nil {
 			return tour{}, err
 		}
-		sample := ops.NewApp(env, ops.CLI)
+		sample := app.New(env, app.CLI)
 		defer sample.Close()
 		ix, err := sample.Index(ctx)
 		if err != nil {
@@ -86,9 +87,9 @@ func stops(id string) []stop {
 	}
 	var list []stop
 	for _, area := range areas() {
-		for _, op := range area.Ops {
-			if args, ok := arguments[op.Command]; ok {
-				list = append(list, stop{strings.TrimSpace(program + " demo " + op.Command + " " + args), op.Summary})
+		for _, o := range area.Ops {
+			if args, ok := arguments[o.Command]; ok {
+				list = append(list, stop{strings.TrimSpace(program + " demo " + o.Command + " " + args), o.Summary})
 			}
 		}
 	}

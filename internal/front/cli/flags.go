@@ -8,18 +8,18 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/agent-history/agent-history/internal/base/config"
-	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
 // A flagValue keeps what was typed. The operation parses it, as it does for
 // every surface.
 type flagValue struct {
-	param  ops.Param
+	param  op.Param
 	values []string
 }
 
 func (f *flagValue) Set(value string) error {
-	if f.param.Type != ops.List && f.param.Complete != "source" {
+	if f.param.Type != op.List && f.param.Complete != "source" {
 		f.values = nil // the last one stands
 	}
 	f.values = append(f.values, value)
@@ -32,22 +32,22 @@ func (f *flagValue) String() string { return strings.Join(f.values, ",") }
 // is "stringArray".
 func (f *flagValue) Type() string {
 	switch f.param.Type {
-	case ops.Boolean:
+	case op.Boolean:
 		return "bool"
-	case ops.Integer, ops.Number:
+	case op.Integer, op.Number:
 		return "N"
-	case ops.List:
+	case op.List:
 		return "stringArray"
 	default:
 		return "string"
 	}
 }
 
-func addFlag(env config.Env, cmd *cobra.Command, p ops.Param) *flagValue {
+func addFlag(env config.Env, cmd *cobra.Command, p op.Param) *flagValue {
 	value := &flagValue{param: p}
 	// pflag would take a word in backquotes for the placeholder.
 	flag := cmd.Flags().VarPF(value, p.Name, p.Short, strings.ReplaceAll(usage(p), "`", "'"))
-	if p.Type == ops.Boolean {
+	if p.Type == op.Boolean {
 		flag.NoOptDefVal = "true"
 	}
 	_ = cmd.RegisterFlagCompletionFunc(p.Name, completer(env, p)) // it fails for an unknown flag
@@ -55,7 +55,7 @@ func addFlag(env config.Env, cmd *cobra.Command, p ops.Param) *flagValue {
 }
 
 // usage describes an argument in --help.
-func usage(p ops.Param) string {
+func usage(p op.Param) string {
 	text := p.Help
 	if p.Enum != nil {
 		text += ": " + strings.Join(p.Enum, ", ")
@@ -64,7 +64,7 @@ func usage(p ops.Param) string {
 	if p.Required && p.Positional == "" {
 		remarks = append(remarks, "required")
 	}
-	if p.Type == ops.List && p.Positional == "" {
+	if p.Type == op.List && p.Positional == "" {
 		remarks = append(remarks, "repeats")
 	}
 	if p.Stdin != "" {
@@ -80,7 +80,7 @@ func usage(p ops.Param) string {
 }
 
 // placeholder shows a positional argument in a usage line.
-func placeholder(p ops.Param) string {
+func placeholder(p op.Param) string {
 	name := p.Positional
 	if p.Variadic {
 		name += "..."

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/front/hook"
-	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
 // namesHook reports whether args run a hook, and do not just ask about one.
@@ -25,20 +26,20 @@ type hookArgs struct {
 
 // hookOp describes the command. [Main] runs it without coming here, unless a flag
 // stands before it.
-func hookOp() ops.Op {
-	return ops.Define(ops.Spec{
+func hookOp() op.Op {
+	return op.Define(op.Spec{
 		Command: "hook",
 		Summary: "Answer an agent's hook.",
 		Details: "Agents run this, with a JSON payload on standard input; `agent-history setup` tells them to. " +
 			"It answers in the client's own protocol, keeps to a deadline, and exits with 0 whatever happens. Failures go to hooks.log.",
 		Example: "agent-history hook session-start --source codex",
-		Effect:  ops.Saves,
-	}, func(ctx context.Context, app *ops.App, in hookArgs) (ops.Done, error) {
-		hook.Run(ctx, app.Env, ops.NewApp(app.Env, ops.CLI), hook.Options{
+		Effect:  op.Saves,
+	}, func(ctx context.Context, a *app.App, in hookArgs) (op.Done, error) {
+		hook.Run(ctx, a.Env, app.New(a.Env, app.CLI), hook.Options{
 			Name: hook.Name(in.Name), Client: hook.Client(strings.ToLower(in.Source)),
 			Project: in.Project, Exclude: in.Exclude, Sessions: max(in.Sessions, 1),
 		})
-		return ops.Done{}, nil
+		return op.Done{}, nil
 	})
 }
 
@@ -50,19 +51,19 @@ type guardResult struct {
 	On bool `json:"on"`
 }
 
-func rereadGuardOp() ops.Op {
-	return ops.Define(ops.Spec{
+func rereadGuardOp() op.Op {
+	return op.Define(op.Spec{
 		Command: "reread-guard",
 		Summary: "Turn the re-read guard on or off.",
 		Details: "The guard refuses, once, to read the same part of an unchanged file again. It acts in the agents that run the pre-tool-use hook.",
 		Example: "agent-history reread-guard off",
-		Effect:  ops.Saves,
-	}, func(_ context.Context, app *ops.App, in guardArgs) (guardResult, error) {
+		Effect:  op.Saves,
+	}, func(_ context.Context, a *app.App, in guardArgs) (guardResult, error) {
 		var err error
 		if in.State != "status" {
-			err = hook.SetGuard(app.Env, in.State == "on")
+			err = hook.SetGuard(a.Env, in.State == "on")
 		}
-		return guardResult{On: hook.GuardOn(app.Env)}, err
+		return guardResult{On: hook.GuardOn(a.Env)}, err
 	})
 }
 

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/app"
+	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/testing/golden"
 )
 
@@ -27,55 +28,55 @@ func TestReference(t *testing.T) {
 	page := bytes.NewBufferString(referenceHead)
 	for _, area := range areas() {
 		fmt.Fprintf(page, "\n## %s\n", area.Title)
-		for _, op := range area.Ops {
-			describeOp(page, area, op)
+		for _, o := range area.Ops {
+			describeOp(page, area, o)
 		}
 		for _, prompt := range area.Prompts {
 			fmt.Fprintf(page, "\n### Prompt `%s`\n\n%s\n", prompt.Name, prompt.Summary)
 			for _, arg := range prompt.Args {
-				fmt.Fprintf(page, "\n- `%s`: %s\n", arg.Name, usage(ops.Param{Help: arg.Help, Default: arg.Default}))
+				fmt.Fprintf(page, "\n- `%s`: %s\n", arg.Name, usage(op.Param{Help: arg.Help, Default: arg.Default}))
 			}
 		}
 	}
 	golden.Check(t, "../../../docs/reference.md", page.Bytes())
 }
 
-func describeOp(page *bytes.Buffer, area ops.Area, op ops.Op) {
-	names := slices.DeleteFunc([]string{code(op.Command), code(op.Tool)}, func(name string) bool { return name == "" })
-	fmt.Fprintf(page, "\n### %s\n\n%s\n", strings.Join(names, " · "), strings.TrimSpace(op.Summary+" "+op.Details))
-	if op.Example != "" {
-		fmt.Fprintf(page, "\n```sh\n%s\n```\n", strings.TrimSpace(op.Example))
+func describeOp(page *bytes.Buffer, area op.Area, o op.Op) {
+	names := slices.DeleteFunc([]string{code(o.Command), code(o.Tool)}, func(name string) bool { return name == "" })
+	fmt.Fprintf(page, "\n### %s\n\n%s\n", strings.Join(names, " · "), strings.TrimSpace(o.Summary+" "+o.Details))
+	if o.Example != "" {
+		fmt.Fprintf(page, "\n```sh\n%s\n```\n", strings.TrimSpace(o.Example))
 	}
-	if rows := argumentRows(op); len(rows) > 0 {
+	if rows := argumentRows(o); len(rows) > 0 {
 		fmt.Fprintf(page, "\n| Command | Tool | Type | Default | Meaning |\n|---|---|---|---|---|\n%s", strings.Join(rows, ""))
 	}
-	if op.On(ops.MCP) {
+	if o.On(app.MCP) {
 		toolsets := code(area.Name)
-		if op.Core {
+		if o.Core {
 			toolsets += " and `core`"
 		}
-		effect := map[ops.Effect]string{
-			ops.ReadOnly: "only reads",
-			ops.Rebuilds: "changes only the index",
-			ops.Saves:    "writes only to our own home",
-			ops.Writes:   "can write outside our home",
-		}[op.Effect]
+		effect := map[op.Effect]string{
+			op.ReadOnly: "only reads",
+			op.Rebuilds: "changes only the index",
+			op.Saves:    "writes only to our own home",
+			op.Writes:   "can write outside our home",
+		}[o.Effect]
 		fmt.Fprintf(page, "\nThe tool is in %s, and %s.\n", toolsets, effect)
 	}
 }
 
 // argumentRows puts a command's flag and the tool's argument side by side.
-func argumentRows(op ops.Op) []string {
-	var flags, arguments []ops.Param
-	if op.On(ops.CLI) {
-		flags = op.Params(ops.CLI)
+func argumentRows(o op.Op) []string {
+	var flags, arguments []op.Param
+	if o.On(app.CLI) {
+		flags = o.Params(app.CLI)
 	}
-	if op.On(ops.MCP) {
-		arguments = op.Params(ops.MCP)
+	if o.On(app.MCP) {
+		arguments = o.Params(app.MCP)
 	}
 	var rows []string
 	for _, flag := range flags {
-		var argument ops.Param
+		var argument op.Param
 		if i := slices.IndexFunc(arguments, flag.Same); i >= 0 {
 			argument = arguments[i]
 			arguments = slices.Delete(arguments, i, i+1)
@@ -83,12 +84,12 @@ func argumentRows(op ops.Op) []string {
 		rows = append(rows, argumentRow(flag, argument))
 	}
 	for _, argument := range arguments {
-		rows = append(rows, argumentRow(ops.Param{}, argument))
+		rows = append(rows, argumentRow(op.Param{}, argument))
 	}
 	return rows
 }
 
-func argumentRow(flag, argument ops.Param) string {
+func argumentRow(flag, argument op.Param) string {
 	p, label := argument, ""
 	if flag.Name != "" {
 		p, label = flag, code(flag.Label())
@@ -96,7 +97,7 @@ func argumentRow(flag, argument ops.Param) string {
 	if flag.Short != "" {
 		label = code("-"+flag.Short) + ", " + label
 	}
-	standing := func(p ops.Param) string {
+	standing := func(p op.Param) string {
 		if p.Required {
 			return "required"
 		}
@@ -110,7 +111,7 @@ func argumentRow(flag, argument ops.Param) string {
 		}
 		defaults = strings.TrimPrefix(defaults+"; tool: "+other, "; ")
 	}
-	meaning := usage(ops.Param{Help: p.Help, Enum: p.Enum, Stdin: p.Stdin})
+	meaning := usage(op.Param{Help: p.Help, Enum: p.Enum, Stdin: p.Stdin})
 	return fmt.Sprintf("| %s | %s | %s | %s | %s |\n", label, code(argument.Name), p.Type, defaults, strings.ReplaceAll(meaning, "|", `\|`))
 }
 

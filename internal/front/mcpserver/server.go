@@ -12,10 +12,12 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
 const instructions = "Searches and reads what Claude Code, Codex, Gemini CLI, OpenCode and Cursor did on this machine. " +
@@ -29,18 +31,18 @@ func Serve(ctx context.Context, env config.Env, toolsets []string) (err error) {
 	if err != nil {
 		return err
 	}
-	app := ops.NewApp(env, ops.MCP)
+	a := app.New(env, app.MCP)
 
 	// The SDK waits for running calls before it lets go of a connection, so the
 	// end of the input has to cancel them.
 	connected, hangUp := context.WithCancel(ctx)
 	var warming sync.WaitGroup
-	warming.Go(func() { _, _ = app.Index(connected) }) // the first call reports a failure
+	warming.Go(func() { _, _ = a.Index(connected) }) // the first call reports a failure
 	defer func() {
 		hangUp()
-		err = errors.Join(err, shutDown(app, &warming))
+		err = errors.Join(err, shutDown(a, &warming))
 	}()
-	s := &server{app: app, connected: connected}
+	s := &server{app: a, connected: connected}
 	if err := s.offer(areas).Run(ctx, newTransport(env, hangUp)); err != nil && connected.Err() == nil {
 		return fmt.Errorf("serve MCP: %w", err)
 	}
@@ -49,12 +51,12 @@ func Serve(ctx context.Context, env config.Env, toolsets []string) (err error) {
 
 // shutDown stops a refresh and closes the stores. It does not wait for ever: a
 // server must not outlive its client, and the index survives a sudden end.
-func shutDown(app *ops.App, warming *sync.WaitGroup) error {
+func shutDown(a *app.App, warming *sync.WaitGroup) error {
 	const patience = 2 * time.Second
 	closed := make(chan error, 1)
 	go func() {
 		warming.Wait()
-		closed <- app.Close()
+		closed <- a.Close()
 	}()
 	select {
 	case err := <-closed:
@@ -65,11 +67,11 @@ func shutDown(app *ops.App, warming *sync.WaitGroup) error {
 }
 
 type server struct {
-	app       *ops.App
+	app       *app.App
 	connected context.Context // ends when the client is gone
 }
 
-func (s *server) offer(areas []ops.Area) *mcp.Server {
+func (s *server) offer(areas []op.Area) *mcp.Server {
 	told := []string{instructions}
 	for _, area := range areas {
 		if area.Instructions != "" {
@@ -81,8 +83,8 @@ func (s *server) offer(areas []ops.Area) *mcp.Server {
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}},
 	})
 	for _, area := range areas {
-		for _, op := range area.Ops {
-			sdk.AddTool(describe(op), s.tool(op))
+		for _, o := range area.Ops {
+			sdk.AddTool(describe(o), s.tool(o))
 		}
 		for _, prompt := range area.Prompts {
 			sdk.AddPrompt(describePrompt(prompt), s.prompt(prompt))
@@ -91,38 +93,38 @@ func (s *server) offer(areas []ops.Area) *mcp.Server {
 	return sdk
 }
 
-func describe(op ops.Op) *mcp.Tool {
+func describe(o op.Op) *mcp.Tool {
 	hints := &mcp.ToolAnnotations{
-		ReadOnlyHint:   op.Effect == ops.ReadOnly,
-		IdempotentHint: op.Effect == ops.ReadOnly || op.Effect == ops.Rebuilds,
-		OpenWorldHint:  &op.Network,
+		ReadOnlyHint:   o.Effect == op.ReadOnly,
+		IdempotentHint: o.Effect == op.ReadOnly || o.Effect == op.Rebuilds,
+		OpenWorldHint:  &o.Network,
 	}
-	if op.Effect != ops.ReadOnly {
-		hints.DestructiveHint = new(op.Effect == ops.Writes)
+	if o.Effect != op.ReadOnly {
+		hints.DestructiveHint = new(o.Effect == op.Writes)
 	}
 	return &mcp.Tool{
-		Name:        op.Tool,
-		Description: strings.TrimSpace(op.Summary + " " + op.Guidance),
-		InputSchema: op.Schema(),
+		Name:        o.Tool,
+		Description: strings.TrimSpace(o.Summary + " " + o.Guidance),
+		InputSchema: o.Schema(),
 		Annotations: hints,
 	}
 }
 
 // tool answers with text alone: given structured content, clients show the
 // model that instead. A failure is text too, so that the model can act on it.
-func (s *server) tool(op ops.Op) mcp.ToolHandler {
+func (s *server) tool(o op.Op) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(s.connected, cancel)()
 
-		app := *s.app
+		a := *s.app
 		if client := req.ClientInfo(); client != nil {
-			app.Client = client.Name
+			a.Client = client.Name
 		}
-		text, err := call(ctx, &app, op, req.Params.Arguments)
+		text, err := call(ctx, &a, o, req.Params.Arguments)
 		if err != nil {
-			text = app.Mask(plain.Text(strings.TrimSpace(fail.Explain(err) + "\n" + text)))
+			text = a.Mask(plain.Text(strings.TrimSpace(fail.Explain(err) + "\n" + text)))
 		}
 		// A wrong argument or id is an answer, not a failure of the tool.
 		kind := fail.KindOf(err)
@@ -132,19 +134,19 @@ func (s *server) tool(op ops.Op) mcp.ToolHandler {
 }
 
 // call returns the reply, or with an error the notes that go with it.
-func call(ctx context.Context, app *ops.App, op ops.Op, arguments []byte) (string, error) {
-	in := op.NewInput(ops.MCP)
+func call(ctx context.Context, a *app.App, o op.Op, arguments []byte) (string, error) {
+	in := o.NewInput(app.MCP)
 	if err := in.Decode(arguments); err != nil {
 		return "", err
 	}
-	reply, err := op.Call(ctx, app, in)
+	reply, err := o.Call(ctx, a, in)
 	if err != nil {
 		return strings.Join(reply.Notes, "\n"), err
 	}
 	return reply.AgentText()
 }
 
-func describePrompt(p ops.Prompt) *mcp.Prompt {
+func describePrompt(p op.Prompt) *mcp.Prompt {
 	prompt := &mcp.Prompt{Name: p.Name, Description: p.Summary}
 	for _, arg := range p.Args {
 		prompt.Arguments = append(prompt.Arguments, &mcp.PromptArgument{Name: arg.Name, Description: arg.Help})
@@ -152,7 +154,7 @@ func describePrompt(p ops.Prompt) *mcp.Prompt {
 	return prompt
 }
 
-func (s *server) prompt(p ops.Prompt) mcp.PromptHandler {
+func (s *server) prompt(p op.Prompt) mcp.PromptHandler {
 	return func(ctx context.Context, req *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()

@@ -8,24 +8,25 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
 // call runs an operation with the arguments of a query and of a JSON object.
-func (s *site) call(r *http.Request, name string, args url.Values, object []byte) (ops.Reply, error) {
-	i := slices.IndexFunc(s.ops, func(op ops.Op) bool { return op.Tool == name })
+func (s *site) call(r *http.Request, name string, args url.Values, object []byte) (op.Reply, error) {
+	i := slices.IndexFunc(s.ops, func(o op.Op) bool { return o.Tool == name })
 	if i < 0 {
-		return ops.Reply{}, fail.New(fail.NotFound, "no read-only operation is named %.60q", name).Try("GET /api lists them")
+		return op.Reply{}, fail.New(fail.NotFound, "no read-only operation is named %.60q", name).Try("GET /api lists them")
 	}
-	in := s.ops[i].NewInput(ops.HTTP)
+	in := s.ops[i].NewInput(app.HTTP)
 	for arg, values := range args {
 		if err := in.Set(arg, values...); err != nil {
-			return ops.Reply{}, err
+			return op.Reply{}, err
 		}
 	}
 	if err := in.Decode(object); err != nil {
-		return ops.Reply{}, err
+		return op.Reply{}, err
 	}
 	return s.ops[i].Call(r.Context(), s.app, in)
 }
@@ -56,9 +57,9 @@ func (s *site) listOperations(w http.ResponseWriter, _ *http.Request) {
 		Arguments []string `json:"arguments"`
 	}
 	list := make([]operation, len(s.ops))
-	for i, op := range s.ops {
-		list[i] = operation{op.Tool, op.Summary, []string{}}
-		for _, p := range op.Params(ops.HTTP) {
+	for i, o := range s.ops {
+		list[i] = operation{o.Tool, o.Summary, []string{}}
+		for _, p := range o.Params(app.HTTP) {
 			list[i].Arguments = append(list[i].Arguments, p.Name)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/render/report"
 )
 
@@ -45,7 +46,7 @@ func loadHome(v *view) {
 	const results, rows = 10, 60
 	v.loadProjects()
 	var page struct {
-		Found, List ops.Result
+		Found, List op.Result
 		More        int // how many to ask for next
 	}
 	if query := strings.TrimSpace(v.Query.Get("q")); query != "" {
@@ -68,7 +69,7 @@ func loadProject(v *view) {
 			worktree = cmp.Or(p.Root, project)
 		}
 	}
-	v.Data = struct{ Memory, Brief, List ops.Result }{
+	v.Data = struct{ Memory, Brief, List op.Result }{
 		v.call("get_project_memory", "project", project),
 		v.call("handoff_brief", "project", worktree),
 		v.call("list_sessions", "project", project, "limit", "12"),
@@ -115,7 +116,7 @@ func loadScorecard(v *view) {
 func loadSkills(v *view) {
 	v.loadProjects()
 	project := v.Query.Get("project")
-	v.Data = struct{ Suggested, Health ops.Result }{
+	v.Data = struct{ Suggested, Health op.Result }{
 		v.call("suggest_skills", "project", project, "max_candidates", "0"),
 		v.call("skill_health", "project", project),
 	}
@@ -125,10 +126,10 @@ func loadDraft(v *view) { v.Data = v.call("draft_skill", "candidate_id", v.reque
 
 func loadGraph(v *view) {
 	v.loadProjects()
-	var page struct{ Graph, Blame, Fixes ops.Result }
+	var page struct{ Graph, Blame, Fixes op.Result }
 	query, node := strings.TrimSpace(v.Query.Get("q")), v.Query.Get("node")
 	if scope := []string{"project", v.Query.Get("project")}; query != "" {
-		ask := func(operation string, args ...string) ops.Result {
+		ask := func(operation string, args ...string) op.Result {
 			return v.call(operation, slices.Concat(scope, args)...)
 		}
 		page.Graph = ask("search_graph", "query", query, "node", node)

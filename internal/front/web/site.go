@@ -10,9 +10,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/render/chart"
 	"github.com/agent-history/agent-history/internal/render/document"
 	"github.com/agent-history/agent-history/internal/render/report"
@@ -27,15 +29,15 @@ var templates = sync.OnceValue(func() *template.Template {
 
 // A site routes requests to pages, assets and the API.
 type site struct {
-	app *ops.App
-	ops []ops.Op
+	app *app.App
+	ops []op.Op
 }
 
-func newSite(app *ops.App) http.Handler {
-	s, mux := &site{app: app, ops: ops.Served()}, http.NewServeMux()
+func newSite(a *app.App) http.Handler {
+	s, mux := &site{app: a, ops: ops.Served()}, http.NewServeMux()
 	page := func(pattern, section, template string, load func(*view)) {
 		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, r *http.Request) {
-			v := &view{site: s, request: r, Section: section, Title: section, Query: queryOf(r), Format: terminal.New(nil, terminal.Plain(app.Env))}
+			v := &view{site: s, request: r, Section: section, Title: section, Query: queryOf(r), Format: terminal.New(nil, terminal.Plain(a.Env))}
 			load(v)
 			v.render(w, template)
 		})
@@ -78,7 +80,7 @@ type view struct {
 }
 
 // call runs an operation with names and values in turn, less those that are empty.
-func (v *view) call(operation string, args ...string) ops.Result {
+func (v *view) call(operation string, args ...string) op.Result {
 	if v.Problem != nil {
 		return nil
 	}

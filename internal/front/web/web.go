@@ -14,9 +14,9 @@ import (
 	"os/exec"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/ops"
 )
 
 // usualPort keeps bookmarks working from one run to the next.
@@ -35,11 +35,11 @@ func Serve(ctx context.Context, env config.Env, o Options) (err error) {
 	if err != nil {
 		return err
 	}
-	app := ops.NewApp(env, ops.HTTP)
-	defer func() { err = errors.Join(err, app.Close()) }()
-	go app.Index(ctx) //nolint:errcheck // a head start; the first page reports what fails
+	a := app.New(env, app.HTTP)
+	defer func() { err = errors.Join(err, a.Close()) }()
+	go a.Index(ctx) //nolint:errcheck // a head start; the first page reports what fails
 
-	g := &guard{port: listener.Addr().(*net.TCPAddr).Port, token: rand.Text(), ticket: rand.Text(), next: newSite(app)}
+	g := &guard{port: listener.Addr().(*net.TCPAddr).Port, token: rand.Text(), ticket: rand.Text(), next: newSite(a)}
 	entrance := "http://" + listener.Addr().String() + "/?token="
 	if o.JSON {
 		fmt.Fprintf(env.Stdout, "{\"url\":%q}\n", entrance+g.token)

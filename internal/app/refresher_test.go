@@ -1,4 +1,4 @@
-package ops
+package app
 
 import (
 	"context"
@@ -18,9 +18,9 @@ import (
 )
 
 func TestServerRestsOnlyBrieflyAndOnlyOnALargeHistory(t *testing.T) {
-	app := scratchApp(t, MCP)
+	a := scratchApp(t, MCP)
 	var elapsed atomic.Int64
-	app.Env.Now = func() time.Time { return fixtures.Now().Add(time.Duration(elapsed.Load())) }
+	a.Env.Now = func() time.Time { return fixtures.Now().Add(time.Duration(elapsed.Load())) }
 	written := 0
 	addAndCount := func(n int, open func(context.Context) (*index.Index, error)) int {
 		t.Helper()
@@ -29,14 +29,14 @@ func TestServerRestsOnlyBrieflyAndOnlyOnALargeHistory(t *testing.T) {
 			written++
 			fmt.Fprintf(&script, "session\nuser question %d\n", written)
 		}
-		if _, err := fixtures.Write(app.Env.Home, model.Claude, script.String(), fixtures.Now()); err != nil {
+		if _, err := fixtures.Write(a.Env.Home, model.Claude, script.String(), fixtures.Now()); err != nil {
 			t.Fatal(err)
 		}
 		ix, err := open(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
-		r, _ := app.refresher(t.Context())
+		r, _ := a.refresher(t.Context())
 		<-r.last().over // on a slow machine, the server has stopped waiting
 		sessions, err := ix.Sessions(t.Context(), index.Filter{})
 		if err != nil {
@@ -50,11 +50,11 @@ func TestServerRestsOnlyBrieflyAndOnlyOnALargeHistory(t *testing.T) {
 		add, lags int
 		open      func(context.Context) (*index.Index, error)
 	}{
-		{"at first", 0, 1, 0, app.Index},
-		{"a small history", 0, largeHistory, 0, app.Index},
-		{"a large history", 0, 1, 1, app.Index},
-		{"asked for the last line", 0, 1, 0, app.FreshIndex},
-		{"after the rest", restTime, 1, 0, app.Index},
+		{"at first", 0, 1, 0, a.Index},
+		{"a small history", 0, largeHistory, 0, a.Index},
+		{"a large history", 0, 1, 1, a.Index},
+		{"asked for the last line", 0, 1, 0, a.FreshIndex},
+		{"after the rest", restTime, 1, 0, a.Index},
 	} {
 		elapsed.Add(int64(step.wait))
 		if got := addAndCount(step.add, step.open); got != written-step.lags {
@@ -69,29 +69,29 @@ type stuck struct{ adapters.Adapter }
 func (stuck) List(ctx context.Context, _ *adapters.Listing) { <-ctx.Done() }
 
 func TestServerAnswersDuringALongRefresh(t *testing.T) {
-	app := scratchApp(t, MCP)
-	r, err := app.refresher(t.Context())
+	a := scratchApp(t, MCP)
+	r, err := a.refresher(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	run, _ := r.join(app, index.RefreshOptions{Adapters: []adapters.Adapter{stuck{claude.New()}}})
+	run, _ := r.join(a, index.RefreshOptions{Adapters: []adapters.Adapter{stuck{claude.New()}}})
 	run.began = run.began.Add(-longWait)
 
-	reply, err := callWith(t.Context(), app, sessionsOp(), "")
-	if err != nil || len(reply.Notes) == 0 || !strings.Contains(reply.Notes[0], "still being indexed") || run.isOver() {
-		t.Errorf("error %v, notes %q", err, reply.Notes)
+	_, err = a.Index(t.Context())
+	if err != nil || !strings.Contains(strings.Join(a.Notes(), ""), "still being indexed") || run.isOver() {
+		t.Errorf("error %v, notes %q", err, a.Notes())
 	}
-	if err := app.Close(); err != nil || !run.isOver() {
+	if err := a.Close(); err != nil || !run.isOver() {
 		t.Errorf("closing did not stop the refresh: %v", err)
 	}
 }
 
 func TestCommandWaitsForAFirstBuildElsewhere(t *testing.T) {
-	app := scratchApp(t, CLI)
-	if _, err := fixtures.Write(app.Env.Home, model.Claude, "user Hello.", fixtures.Now()); err != nil {
+	a := scratchApp(t, CLI)
+	if _, err := fixtures.Write(a.Env.Home, model.Claude, "user Hello.", fixtures.Now()); err != nil {
 		t.Fatal(err)
 	}
-	ix, err := app.StoredIndex(t.Context())
+	ix, err := a.StoredIndex(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -100,7 +100,7 @@ func TestCommandWaitsForAFirstBuildElsewhere(t *testing.T) {
 		t.Fatal(err)
 	}
 	time.AfterFunc(2*lockPatience, func() { _ = other.Close() })
-	if _, err := app.Index(t.Context()); err != nil {
+	if _, err := a.Index(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	if sessions, err := ix.Sessions(t.Context(), index.Filter{}); err != nil || len(sessions) != 1 {

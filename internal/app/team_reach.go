@@ -1,4 +1,4 @@
-package ops
+package app
 
 import (
 	"context"
@@ -13,12 +13,9 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
-// These are the only ways in which a command outside "team" reaches the server.
-// None of them fails for want of it.
-
 // A teamLink is the server's side of one search. It gets under way while the
 // index is refreshed.
-type teamLink struct {
+type TeamLink struct {
 	project string
 	cancel  context.CancelFunc
 	ready   chan struct{}
@@ -31,18 +28,18 @@ type teamLink struct {
 	err    error
 }
 
-// linkTeam connects, and looks up the query's words. The caller closes the link.
-func (a *App) linkTeam(ctx context.Context, query string, f index.Filter, project string) *teamLink {
+// LinkTeam connects, and looks up the query's words. The caller closes the link.
+func (a *App) LinkTeam(ctx context.Context, query string, f index.Filter, project string) *TeamLink {
 	ctx, cancel := context.WithTimeout(ctx, team.Patience)
-	l, began := &teamLink{project: strings.TrimSpace(project), cancel: cancel, ready: make(chan struct{})}, a.Env.Now()
+	l, began := &TeamLink{project: strings.TrimSpace(project), cancel: cancel, ready: make(chan struct{})}, a.Env.Now()
 	go func() {
 		defer close(l.ready)
 		defer func() {
 			if cause := recover(); cause != nil {
-				l.err = a.bug("team search", cause)
+				l.err = a.Bug("team search", cause)
 			}
 		}()
-		if l.config, l.server, l.err = a.teamServer(ctx); l.err == nil && l.project == "" {
+		if l.config, l.server, l.err = a.TeamServer(ctx); l.err == nil && l.project == "" {
 			l.finder = l.server.Finder(ctx, f)
 			_, l.err = l.finder.Holds(search.Terms(query, began))
 		}
@@ -51,16 +48,17 @@ func (a *App) linkTeam(ctx context.Context, query string, f index.Filter, projec
 	return l
 }
 
-func (l *teamLink) close() {
+// Close ends the connection.
+func (l *TeamLink) Close() {
 	l.cancel()
 	if <-l.ready; l.server != nil {
 		l.server.Close()
 	}
 }
 
-// searchTeam searches the index and the server as one. The project, if any, may
+// SearchTeam searches the index and the server as one. The project, if any, may
 // be one that only the server has.
-func (a *App) searchTeam(ctx context.Context, ix *index.Index, req search.Request, link *teamLink) (search.Result, error) {
+func (a *App) SearchTeam(ctx context.Context, ix *index.Index, req search.Request, link *TeamLink) (search.Result, error) {
 	if <-link.ready; link.err != nil {
 		return search.Result{}, link.err
 	}
@@ -85,11 +83,11 @@ func (a *App) searchTeam(ctx context.Context, ix *index.Index, req search.Reques
 	return a.Search(ctx, ix, req)
 }
 
-// sessionToShow is [App.Session], but it fetches from the team's server a session
+// SessionToShow is [App.Session], but it fetches from the team's server a session
 // that is not here, or a mirrored one that ends before the event that is wanted.
-func (a *App) sessionToShow(ctx context.Context, in showArgs) (*index.Index, model.Session, error) {
-	ix, s, missing := a.Session(ctx, in.ID, in.Source)
-	short := missing == nil && s.Machine != "" && in.Subagent == "" && in.Offset > 0 && in.Offset >= s.Events
+func (a *App) SessionToShow(ctx context.Context, id string, preferred Sources, wanted int) (*index.Index, model.Session, error) {
+	ix, s, missing := a.Session(ctx, id, preferred)
+	short := missing == nil && s.Machine != "" && wanted > 0 && wanted >= s.Events
 	if a.Surface == HTTP || !short && fail.KindOf(missing) != fail.NotFound { // HTTP stores nothing
 		return ix, s, missing
 	}
@@ -97,10 +95,10 @@ func (a *App) sessionToShow(ctx context.Context, in showArgs) (*index.Index, mod
 	if err != nil || c == nil {
 		return ix, s, missing
 	}
-	id, err := a.fetch(ctx, c, strings.TrimSpace(in.ID), in.Source)
+	id, err = a.fetch(ctx, c, strings.TrimSpace(id), preferred)
 	switch kind := fail.KindOf(err); {
 	case err == nil:
-		s, err = ix.Session(ctx, id, in.Source...)
+		s, err = ix.Session(ctx, id, preferred...)
 		return ix, s, err
 	case kind != fail.NotFound && kind != fail.Ambiguous:
 		a.Notef("The team's server was not asked for it: %v", err)
@@ -111,7 +109,7 @@ func (a *App) sessionToShow(ctx context.Context, in showArgs) (*index.Index, mod
 }
 
 func (a *App) fetch(ctx context.Context, c *team.Config, id string, preferred Sources) (string, error) {
-	im, err := a.importer(ctx, index.ImportOptions{})
+	im, err := a.Importer(ctx, index.ImportOptions{})
 	if err != nil {
 		return "", err
 	}
@@ -135,7 +133,7 @@ func (a *App) forgetOnServer(ctx context.Context, ix *index.Index, forgotten []m
 	}
 	patient, cancel := context.WithTimeout(ctx, team.Patience)
 	defer cancel()
-	_, server, err := a.teamServer(patient)
+	_, server, err := a.TeamServer(patient)
 	var n int
 	if err == nil {
 		defer server.Close()

@@ -1,4 +1,4 @@
-package ops
+package op
 
 import (
 	"encoding/json"
@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/terminal"
@@ -19,7 +20,7 @@ const (
 	MaxBudget = 20000
 	minBudget = 200 // the frame, a hint and a few lines
 
-	budgetArg = "max_tokens"
+	BudgetArg = "max_tokens"
 )
 
 // A Budgeter is a struct of arguments that can ask for a longer reply.
@@ -43,7 +44,7 @@ func (in *Input) setBudget(values []string) error {
 	}
 	n, ok := wholeNumber(strings.Join(values, ","))
 	if !ok {
-		return fail.New(fail.Usage, "%s must be a whole number, up to %d", budgetArg, MaxBudget)
+		return fail.New(fail.Usage, "%s must be a whole number, up to %d", BudgetArg, MaxBudget)
 	}
 	in.maxTokens = &n
 	return nil
@@ -51,7 +52,7 @@ func (in *Input) setBudget(values []string) error {
 
 func (in *Input) budget(args any) int {
 	switch asking, ok := args.(Budgeter); {
-	case in.surface != MCP:
+	case in.surface != app.MCP:
 		return 0
 	case in.maxTokens != nil && *in.maxTokens == 0:
 		return MaxBudget
@@ -69,7 +70,7 @@ type Reply struct {
 	Notes  []string // see [App.Notef]
 
 	op  Op
-	app *App
+	app *app.App
 }
 
 // WriteJSON prints the result as one object.
@@ -78,7 +79,7 @@ func (r Reply) WriteJSON(w io.Writer) error {
 		return nil
 	}
 	enc := json.NewEncoder(w)
-	enc.SetEscapeHTML(r.app.Surface == HTTP)
+	enc.SetEscapeHTML(r.app.Surface == app.HTTP)
 	if terminal.IsTerminal(w) {
 		enc.SetIndent("", "  ")
 	}
@@ -89,7 +90,7 @@ func (r Reply) WriteJSON(w io.Writer) error {
 func (r Reply) WriteText(w io.Writer, o terminal.Options) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = r.app.bug(r.op.Name(), cause)
+			err = r.app.Bug(r.op.Name(), cause)
 		}
 	}()
 	p := terminal.New(w, o)
@@ -123,7 +124,7 @@ func (r Reply) AgentText() (string, error) {
 
 func cutNote(need int) string {
 	if need > MaxBudget {
-		return fmt.Sprintf("The reply was cut. Narrow the request, or pass %s=%d for more of it.", budgetArg, MaxBudget)
+		return fmt.Sprintf("The reply was cut. Narrow the request, or pass %s=%d for more of it.", BudgetArg, MaxBudget)
 	}
-	return fmt.Sprintf("The reply was cut. Pass %s=%d for all of it.", budgetArg, min(need+need/10, MaxBudget))
+	return fmt.Sprintf("The reply was cut. Pass %s=%d for all of it.", BudgetArg, min(need+need/10, MaxBudget))
 }

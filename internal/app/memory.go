@@ -1,11 +1,11 @@
-package ops
+package app
 
 import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
@@ -14,12 +14,13 @@ import (
 	"github.com/agent-history/agent-history/internal/memory/view"
 )
 
-// Memory returns the store of what people and agents have saved.
-func (a *App) Memory() *memory.Store {
-	store, _ := Keep(a, func() (*memory.Store, error) { // opening touches no file, and cannot fail
-		return memory.Open(memory.Options{Dir: a.Env.DataDir(), Now: a.Env.Now, Unmasked: !a.Env.Redact()}), nil
-	})
-	return store
+// HandoffOrLatest returns the handoff with this id, or without one the latest, if any.
+func (a *App) HandoffOrLatest(ctx context.Context, p project.Project, id string) (*memory.Revision, error) {
+	if id == "" {
+		return a.Memory().LatestHandoff(ctx, p)
+	}
+	h, err := a.Memory().Handoff(ctx, p, id)
+	return &h, err
 }
 
 // Author returns the start of an entry that the caller saves in p: who they
@@ -37,56 +38,22 @@ func (a *App) Author(p project.Project, agent string) memory.Meta {
 func (a *App) savedProjects(ctx context.Context, arg string) (found []index.Project) {
 	overviews, _ := a.Memory().Overviews(ctx) // a damaged store is reported by what reads it
 	for _, o := range overviews {
-		if o.ProjectKey == arg || strings.EqualFold(o.Project, arg) || !isWord(arg) && o.Root == project.Clean(a.Env.Abs(arg)) {
+		if o.ProjectKey == arg || strings.EqualFold(o.Project, arg) || !IsWord(arg) && o.Root == project.Clean(a.Env.Abs(arg)) {
 			found = append(found, index.Project{Key: o.ProjectKey, Name: o.Project, Root: o.Root})
 		}
 	}
 	return found
 }
 
-// isWord reports whether a project argument could be a name.
-func isWord(arg string) bool { return strings.Trim(arg, ".~") != "" && !strings.ContainsAny(arg, `/\`) }
+// IsWord reports whether a project argument could be a name.
+func IsWord(arg string) bool { return strings.Trim(arg, ".~") != "" && !strings.ContainsAny(arg, `/\`) }
 
-// handoffProject is the argument that names the project of a handoff. A tool
-// must be told the path, since its server may run anywhere.
-type handoffProject struct {
-	Project string `json:"project_path" flag:"project" required:"tool" help:"a path or a project's name (default: the working folder)" toolhelp:"absolute"`
-}
+// Withholds reports whether the caller is to get nothing of a paused project.
+func (a *App) Withholds(place view.Place) bool { return place.Paused && a.Surface == MCP }
 
-// read returns the project, and what a result says about it.
-func (in handoffProject) read(ctx context.Context, app *App) (project.Project, view.Place, error) {
-	if app.Surface != CLI && in.Project != "" {
-		if err := app.checkProjectFolder("project_path", in.Project); err != nil {
-			return project.Project{}, view.Place{}, err
-		}
-	}
-	p, err := app.Project(ctx, in.Project)
-	if err != nil {
-		return p, view.Place{}, err
-	}
-	paused, err := app.Memory().Paused(ctx, p)
-	return p, view.Place{Project: p.Name, ProjectKey: p.Key, Paused: paused}, err
-}
-
-// write returns the project to save to.
-func (in handoffProject) write(ctx context.Context, app *App) (project.Project, error) {
-	p, _, err := in.read(ctx, app)
-	if err != nil {
-		return p, err
-	}
-	dir := app.Env.Abs(in.Project)
-	if isWord(in.Project) || in.Project == p.Key {
-		dir = p.Root
-	}
-	return p, app.checkProjectFolder(app.Pick("--project", "project_path"), dir)
-}
-
-// withholds reports whether the caller is to get nothing of a paused project.
-func (a *App) withholds(place view.Place) bool { return place.Paused && a.Surface == MCP }
-
-// checkProjectFolder refuses what cannot be a project. A client that starts its
+// CheckProjectFolder refuses what cannot be a project. A client that starts its
 // servers in the home folder would otherwise pool all projects' memory there.
-func (a *App) checkProjectFolder(argument, dir string) error {
+func (a *App) CheckProjectFolder(argument, dir string) error {
 	const hint = "give the absolute path of the project's own folder"
 	if !filepath.IsAbs(dir) {
 		return fail.New(fail.Usage, "%s: %.200q is not an absolute path", argument, dir).Try(hint)
@@ -111,14 +78,6 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// bases holds, by project key, the handoff that a connection last got or saved.
-type bases struct{ sync.Map }
-
-func (a *App) bases() *bases {
-	b, _ := Keep(a, func() (*bases, error) { return &bases{}, nil })
-	return b
-}
-
 // Delivered notes that the caller was given the latest handoff of p, or with nil
 // told that there is none. Their next handoff is based on it.
 func (a *App) Delivered(p project.Project, latest *memory.Revision) {
@@ -126,12 +85,12 @@ func (a *App) Delivered(p project.Project, latest *memory.Revision) {
 	if latest != nil {
 		id = latest.ID
 	}
-	a.bases().Store(p.Key, id)
+	a.shared.bases.Store(p.Key, id)
 }
 
-// base returns what Delivered noted, or "".
-func (a *App) base(ctx context.Context, p project.Project) string {
-	stored, _ := a.bases().Load(p.Key)
+// Base returns what Delivered noted, or "".
+func (a *App) Base(ctx context.Context, p project.Project) string {
+	stored, _ := a.shared.bases.Load(p.Key)
 	id, _ := stored.(string)
 	if id == "" || id == memory.NoBase {
 		return id
@@ -140,4 +99,20 @@ func (a *App) base(ctx context.Context, p project.Project) string {
 		return memory.NoBase // it has been purged since
 	}
 	return id
+}
+
+// CloseTasks finishes the open tasks that have this id or this very text.
+func (a *App) CloseTasks(ctx context.Context, p project.Project, task string) (closed []memory.NoteState, err error) {
+	const shortestID = 4
+	open, err := a.Memory().Notes(ctx, p, memory.NoteQuery{Types: []memory.NoteType{memory.Task}, Branch: project.HeadOf(p.Root).Branch})
+	open = slices.DeleteFunc(open, func(n memory.NoteState) bool {
+		return !strings.EqualFold(n.Text, task) && (len(task) < shortestID || !strings.HasPrefix(n.ID, task))
+	})
+	for _, n := range open {
+		if n, err = a.Memory().ChangeNote(ctx, p, memory.Change{Meta: a.Author(p, ""), Note: n.ID, Action: memory.Finish}); err != nil {
+			break
+		}
+		closed = append(closed, n)
+	}
+	return closed, err
 }

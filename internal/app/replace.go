@@ -1,6 +1,8 @@
-package ops
+package app
 
-import "github.com/agent-history/agent-history/internal/base/safefile"
+import (
+	"github.com/agent-history/agent-history/internal/base/safefile"
+)
 
 // replaceFile applies a change to the file that the caller named as path. What
 // it held is backed up, with a note, unless it is empty or ours says we wrote it.

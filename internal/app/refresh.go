@@ -1,4 +1,4 @@
-package ops
+package app
 
 import (
 	"context"
@@ -7,28 +7,22 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/model"
 )
 
-type refreshArgs struct {
-	Rebuild bool `json:"rebuild" help:"read everything again; archived sessions stay"`
-}
+// manyTranscripts is where a first analysis would begin to be felt.
+const manyTranscripts = 100
 
-func refreshOp() Op {
-	return Define(Spec{
-		Tool:     "refresh_history_index",
-		Command:  "refresh",
-		Summary:  "Bring the index up to date, and say what was found and skipped.",
-		Details:  "Every command refreshes before it answers, so this one is for seeing where history was looked for.",
-		Guidance: "Other tools refresh by themselves.",
-		Example:  "agent-history refresh\nagent-history refresh --rebuild",
-		Effect:   Rebuilds,
-		Unframed: true,
-	}, func(ctx context.Context, app *App, in refreshArgs) (Inventory, error) {
-		return app.Refresh(ctx, in.Rebuild)
-	})
+// prepareDigests spares the next analysis the loading of sessions, at about 2% of
+// what reading them cost. Any fault is left for that analysis to report.
+func (a *App) prepareDigests(ctx context.Context, ix *index.Index) {
+	if settings, err := a.Env.Settings(); err == nil {
+		o := analytics.Options{Filter: index.Filter{Own: true}, Zone: a.Env.Zone, Prices: settings.Prices}
+		_, _ = analytics.Analyze(ctx, ix, o, analytics.BySource, 1)
+	}
 }
 
 // An Inventory says what the index holds after a refresh.

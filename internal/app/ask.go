@@ -1,4 +1,4 @@
-package ops
+package app
 
 import (
 	"bufio"
@@ -33,11 +33,7 @@ func (a *App) Ask(ctx context.Context, question string) (string, error) {
 	if a.Surface != CLI {
 		return "", unanswered
 	}
-	type answers struct{ *bufio.Scanner }
-	lines, err := Keep(a, func() (answers, error) { return answers{bufio.NewScanner(a.Env.Stdin)}, nil })
-	if err != nil {
-		return "", err
-	}
+	lines := a.answers()
 	a.Tell(func(p *terminal.Printer) { p.Print(terminal.Bold(question), " ") })
 
 	answered := make(chan bool, 1)
@@ -54,4 +50,25 @@ func (a *App) Ask(ctx context.Context, question string) (string, error) {
 		}
 		return strings.TrimSpace(lines.Text()), nil
 	}
+}
+
+func (a *App) answers() *bufio.Scanner {
+	a.shared.mu.Lock()
+	defer a.shared.mu.Unlock()
+	if a.shared.answers == nil {
+		a.shared.answers = bufio.NewScanner(a.Env.Stdin)
+	}
+	return a.shared.answers
+}
+
+// Agree returns an error unless the user says yes, or has.
+func (a *App) Agree(ctx context.Context, has bool, question string) error {
+	if has {
+		return nil
+	}
+	yes, err := a.Confirm(ctx, question)
+	if err == nil && !yes {
+		err = fail.New(fail.Refused, "nothing was done")
+	}
+	return err
 }

@@ -1,27 +1,12 @@
-package ops
+package op
 
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"reflect"
-	"runtime/debug"
 
-	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/terminal"
-	"github.com/agent-history/agent-history/internal/memory"
-)
-
-// A Surface is a way of reaching the operations.
-type Surface int
-
-// The surfaces. HTTP has the names and the defaults of MCP.
-const (
-	CLI Surface = iota
-	MCP
-	HTTP
 )
 
 // An Effect says what an operation changes at most. Keeping up with what is
@@ -75,14 +60,14 @@ type Op struct {
 	Spec
 
 	args reflect.Type
-	run  func(ctx context.Context, app *App, args any) (Result, error)
+	run  func(ctx context.Context, a *app.App, args any) (Result, error)
 }
 
 // Define declares an operation. In is a struct with the tags that the package
 // comment lists.
-func Define[In any, Out Result](spec Spec, run func(context.Context, *App, In) (Out, error)) Op {
-	return Op{Spec: spec, args: reflect.TypeFor[In](), run: func(ctx context.Context, app *App, args any) (Result, error) {
-		return run(ctx, app, args.(In))
+func Define[In any, Out Result](spec Spec, run func(context.Context, *app.App, In) (Out, error)) Op {
+	return Op{Spec: spec, args: reflect.TypeFor[In](), run: func(ctx context.Context, a *app.App, args any) (Result, error) {
+		return run(ctx, a, args.(In))
 	}}
 }
 
@@ -90,11 +75,11 @@ func Define[In any, Out Result](spec Spec, run func(context.Context, *App, In) (
 func (op Op) Name() string { return cmp.Or(op.Tool, op.Command) }
 
 // On reports whether a surface offers the operation.
-func (op Op) On(surface Surface) bool {
+func (op Op) On(surface app.Surface) bool {
 	switch surface {
-	case CLI:
+	case app.CLI:
 		return op.Command != ""
-	case MCP:
+	case app.MCP:
 		return op.Tool != "" && op.Effect != Deletes
 	default:
 		return op.Tool != "" && op.Effect == ReadOnly
@@ -104,42 +89,29 @@ func (op Op) On(surface Surface) bool {
 // Call runs the operation. It checks the arguments, turns a panic into an
 // error, and masks the secrets in the result. The reply's notes are set even
 // with an error.
-func (op Op) Call(ctx context.Context, app *App, in *Input) (reply Reply, err error) {
-	app = app.forCall()
+func (op Op) Call(ctx context.Context, a *app.App, in *Input) (reply Reply, err error) {
+	a = a.ForCall()
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = app.bug(op.Name(), cause)
+			err = a.Bug(op.Name(), cause)
 		}
-		reply.Notes = app.notes.all()
+		reply.Notes = a.Notes()
 	}()
-	if err := app.Env.Check(); err != nil {
+	if err := a.Env.Check(); err != nil {
 		return Reply{}, err
 	}
-	args, err := in.finish()
+	args, err := in.Args()
 	if err != nil {
 		return Reply{}, err
 	}
-	app.Budget = in.budget(args)
-	result, err := op.run(ctx, app, args)
-	if errors.Is(err, memory.ErrDamaged) {
-		if err = app.salvageMemory(ctx); err == nil {
-			result, err = op.run(ctx, app, args)
-		}
-	}
-	if index.IsDamage(err) {
-		if err = app.salvage(ctx); err == nil {
-			result, err = op.run(ctx, app, args)
-		}
-	}
+	a.Budget = in.budget(args)
+	var result Result
+	err = a.WithSalvage(ctx, func() (err error) {
+		result, err = op.run(ctx, a, args)
+		return err
+	})
 	if err != nil {
 		return Reply{}, err
 	}
-	return Reply{Result: tidy(result, app.scrub), op: op, app: app}, nil
-}
-
-// bug reports a panic. The stack goes to standard error, which for a server is
-// its client's log.
-func (a *App) bug(operation string, cause any) error {
-	fmt.Fprintf(a.Env.Stderr, "%s\n", debug.Stack())
-	return fail.New(fail.Internal, "%s met a bug: %v", operation, cause).Try("please report it, with the stack trace from standard error")
+	return Reply{Result: app.Tidy(result, a.Scrub), op: op, app: a}, nil
 }

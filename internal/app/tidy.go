@@ -1,16 +1,16 @@
-package ops
+package app
 
 import (
 	"reflect"
 	"strings"
 )
 
-// tidy returns a result in which every string has been scrubbed and no list is
-// nil. It works on a copy, since a result may share memory with a cache.
+// Tidy returns a value in which every string has been scrubbed and no list is
+// nil. It works on a copy, since the value may share memory with a cache.
 // Fields that JSON leaves out are not touched; the Printer filters those.
-func tidy(result Result, scrub func(string) string) Result {
-	tidyValue(reflect.ValueOf(&result).Elem(), scrub)
-	return result
+func Tidy[T any](value T, scrub func(string) string) T {
+	tidyValue(reflect.ValueOf(&value).Elem(), scrub)
+	return value
 }
 
 // tidyValue changes v, but nothing that v refers to.

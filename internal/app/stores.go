@@ -1,4 +1,4 @@
-package ops
+package app
 
 import (
 	"context"
@@ -7,7 +7,11 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/memory"
 )
+
+// Memory returns the store of what people and agents have saved.
+func (a *App) Memory() *memory.Store { return a.shared.memory }
 
 // Index returns the index, brought up to date. In a server with a large history
 // it may be a moment behind, see [App.FreshIndex]. Where a refresh fails or takes
@@ -27,12 +31,11 @@ func (a *App) refreshed(ctx context.Context, rest time.Duration) (*index.Index, 
 
 // StoredIndex returns the index as it is, without a refresh.
 func (a *App) StoredIndex(ctx context.Context) (*index.Index, error) {
-	return Keep(a, func() (*index.Index, error) {
-		if err := a.Env.Check(); err != nil {
-			return nil, err
-		}
-		return index.Open(ctx, a.Env.IndexPath())
-	})
+	r, err := a.refresher(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return r.ix, nil
 }
 
 // RefreshOptions says what the user wants read: the adapters with their roots,

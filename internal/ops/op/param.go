@@ -1,10 +1,12 @@
-package ops
+package op
 
 import (
 	"cmp"
 	"encoding"
 	"reflect"
 	"strings"
+
+	"github.com/agent-history/agent-history/internal/app"
 )
 
 // A Type is the sort of value that an argument takes, by its name in JSON Schema.
@@ -37,12 +39,12 @@ type Param struct {
 	Stdin      string
 	Complete   string
 
-	surface Surface
+	surface app.Surface
 	field   reflect.StructField
 }
 
 // Params returns the arguments that the operation takes on a surface.
-func (op Op) Params(surface Surface) []Param {
+func (op Op) Params(surface app.Surface) []Param {
 	var params []Param
 	for _, field := range reflect.VisibleFields(op.args) {
 		if field.Anonymous || !field.IsExported() {
@@ -56,18 +58,20 @@ func (op Op) Params(surface Surface) []Param {
 }
 
 // paramOf reads a field's tags. A field that the surface lacks is named "-".
-func paramOf(field reflect.StructField, surface Surface) Param {
+func paramOf(field reflect.StructField, surface app.Surface) Param {
 	tag := field.Tag
 	p := Param{Help: tag.Get("help"), Default: tag.Get("default"), surface: surface, field: field}
 	p.Name, _, _ = strings.Cut(tag.Get("json"), ",")
 	p.Type, p.Nullable = typeOf(field.Type)
 	if enum := tag.Get("enum"); enum != "" {
 		p.Enum = strings.Split(enum, ",")
+	} else {
+		p.Enum = choicesOf(field.Type)
 	}
 	arg, required := tag.Get("arg"), tag.Get("required")
 	p.Required = required == "true" || required == "" && arg != "" && arg[0] != '['
 
-	if surface != CLI {
+	if surface != app.CLI {
 		p.Required = p.Required || required == "tool" || required == "schema"
 		if value, differs := tag.Lookup("tooldefault"); differs {
 			p.Default = value
@@ -86,12 +90,26 @@ func paramOf(field reflect.StructField, surface Surface) Param {
 	p.Short, p.Stdin, p.Complete = tag.Get("short"), tag.Get("stdin"), tag.Get("complete")
 	switch {
 	case p.Complete != "":
-	case field.Type == reflect.TypeFor[Sources]():
+	case field.Type == reflect.TypeFor[app.Sources]():
 		p.Complete = "source"
 	case p.Name == "project":
 		p.Complete = "project"
 	}
 	return p
+}
+
+// An Enum is a string type whose allowed values come from a table. It takes the
+// place of an enum tag, alone, behind a pointer or in a list.
+type Enum interface{ Choices() []string }
+
+func choicesOf(t reflect.Type) []string {
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	if enum, ok := reflect.TypeAssert[Enum](reflect.Zero(t)); ok {
+		return enum.Choices()
+	}
+	return nil
 }
 
 func typeOf(t reflect.Type) (_ Type, nullable bool) {
@@ -113,7 +131,7 @@ func typeOf(t reflect.Type) (_ Type, nullable bool) {
 	case reflect.Slice:
 		return List, true
 	default:
-		panic("ops: an argument cannot be a " + t.String())
+		panic("op: an argument cannot be a " + t.String())
 	}
 }
 
@@ -122,7 +140,7 @@ func (p Param) Label() string {
 	switch {
 	case p.Positional != "":
 		return p.Positional
-	case p.surface == CLI:
+	case p.surface == app.CLI:
 		return "--" + p.Name
 	}
 	return p.Name

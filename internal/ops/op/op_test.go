@@ -1,17 +1,16 @@
-package ops
+package op
 
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/agent-history/agent-history/fixtures"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/plain"
@@ -19,23 +18,23 @@ import (
 )
 
 // scratchApp returns an App with an empty home, at the time of the fixtures.
-func scratchApp(t *testing.T, surface Surface) *App {
+func scratchApp(t *testing.T, surface app.Surface) *app.App {
 	t.Helper()
 	home := t.TempDir()
-	app := NewApp(config.Env{
+	a := app.New(config.Env{
 		Home: home, Dir: home, Now: fixtures.Now, Zone: time.UTC,
 		Stdin: strings.NewReader(""), Stdout: io.Discard, Stderr: io.Discard,
 	}, surface)
-	t.Cleanup(func() { _ = app.Close() })
-	return app
+	t.Cleanup(func() { _ = a.Close() })
+	return a
 }
 
-func callWith(ctx context.Context, app *App, op Op, arguments string) (Reply, error) {
-	in := op.NewInput(app.Surface)
+func callWith(ctx context.Context, a *app.App, op Op, arguments string) (Reply, error) {
+	in := op.NewInput(a.Surface)
 	if err := in.Decode([]byte(arguments)); err != nil {
 		return Reply{}, err
 	}
-	return op.Call(ctx, app, in)
+	return op.Call(ctx, a, in)
 }
 
 type sampleWindow struct {
@@ -43,9 +42,9 @@ type sampleWindow struct {
 }
 
 type sampleArgs struct {
-	Query   string  `json:"query" arg:"QUERY..." help:"words"`
-	Sources Sources `json:"sources" default:"all"`
-	Limit   int     `json:"limit" default:"30" tooldefault:"50"`
+	Query   string      `json:"query" arg:"QUERY..." help:"words"`
+	Sources app.Sources `json:"sources" default:"all"`
+	Limit   int         `json:"limit" default:"30" tooldefault:"50"`
 	sampleWindow
 	Project *string  `json:"project"`
 	Scope   string   `json:"scope" enum:"user,project" default:"user"`
@@ -57,7 +56,7 @@ type sampleArgs struct {
 func (a sampleArgs) WriteText(p *terminal.Printer) { p.Print(a.Query) }
 
 func sampleOp() Op {
-	return Define(Spec{Tool: "sample", Effect: ReadOnly}, func(_ context.Context, _ *App, in sampleArgs) (sampleArgs, error) {
+	return Define(Spec{Tool: "sample", Effect: ReadOnly}, func(_ context.Context, _ *app.App, in sampleArgs) (sampleArgs, error) {
 		if in.Width != 7 || in.Query == "panic" {
 			panic("boom")
 		}
@@ -91,7 +90,7 @@ func TestToolArguments(t *testing.T) {
 		`{"query":"panic"}`:              `^sample met a bug: boom`,
 	} {
 		var got bytes.Buffer
-		reply, err := callWith(t.Context(), scratchApp(t, MCP), sampleOp(), arguments)
+		reply, err := callWith(t.Context(), scratchApp(t, app.MCP), sampleOp(), arguments)
 		if err == nil {
 			err = reply.WriteJSON(&got)
 		}
@@ -128,8 +127,8 @@ func (r nestedResult) WriteText(p *terminal.Printer) { p.Println(*r.Pointer, r.h
 func TestResultsAreMaskedOnACopy(t *testing.T) {
 	leak := "key " + fixtures.Secret + "\x1b[2J"
 	shared := nestedResult{Pointer: new(leak), Map: map[string][]string{leak: {leak}, "none": nil}, Any: []string{leak}, hidden: leak}
-	op := Define(Spec{Tool: "leak"}, func(context.Context, *App, struct{}) (nestedResult, error) { return shared, nil })
-	reply, err := callWith(t.Context(), scratchApp(t, MCP), op, "")
+	op := Define(Spec{Tool: "leak"}, func(context.Context, *app.App, struct{}) (nestedResult, error) { return shared, nil })
+	reply, err := callWith(t.Context(), scratchApp(t, app.MCP), op, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -149,7 +148,7 @@ func TestResultsAreMaskedOnACopy(t *testing.T) {
 func TestReplyBudget(t *testing.T) {
 	ask := func(extra string) string {
 		t.Helper()
-		reply, err := callWith(t.Context(), scratchApp(t, MCP), sampleOp(), `{"query":"`+strings.Repeat(`a line of history\n`, 900)+`the end"`+extra+"}")
+		reply, err := callWith(t.Context(), scratchApp(t, app.MCP), sampleOp(), `{"query":"`+strings.Repeat(`a line of history\n`, 900)+`the end"`+extra+"}")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -166,86 +165,5 @@ func TestReplyBudget(t *testing.T) {
 	}
 	if whole := ask(`,"max_tokens":` + advice[1]); !strings.Contains(whole, "the end") || strings.Contains(whole, "was cut") {
 		t.Errorf("following the advice does not give the rest:\n%s", whole)
-	}
-}
-
-func TestDeclarationsAreComplete(t *testing.T) {
-	var tools []string
-	for _, op := range All() {
-		if op.Summary == "" || op.Effect == 0 || op.Name() == "" {
-			t.Errorf("%q needs a name, a summary and an effect", op.Name())
-		}
-		if op.Tool != "" && (op.Effect == Deletes || slices.Contains(tools, op.Tool) || !json.Valid(op.Schema())) {
-			t.Errorf("tool %s deletes, is declared twice, or has a bad schema", op.Tool)
-		}
-		tools = append(tools, op.Tool)
-		for _, surface := range []Surface{CLI, MCP} {
-			if op.On(surface) {
-				checkParams(t, op, surface)
-			}
-		}
-	}
-}
-
-func checkParams(t *testing.T, op Op, surface Surface) {
-	t.Helper()
-	in := op.NewInput(surface)
-	for _, p := range in.Params() {
-		if p.Name == "" || surface == CLI && p.Help == "" {
-			t.Errorf("%s: %s needs a name and help", op.Name(), p.field.Name)
-		}
-		if p.Required {
-			in.given[p.Name] = []string{"1"}
-			if p.Enum != nil {
-				in.given[p.Name] = p.Enum[:1]
-			} else if p.field.Type.Name() == "Sources" {
-				in.given[p.Name] = []string{"all"}
-			}
-		}
-	}
-	if _, err := in.finish(); err != nil {
-		t.Errorf("%s refuses its own defaults: %v", op.Name(), err)
-	}
-}
-
-func TestPeriod(t *testing.T) {
-	app := scratchApp(t, CLI)
-	app.Env.Zone = time.FixedZone("east", 9*3600)
-	app.Env.Now = func() time.Time { return time.Date(2026, 3, 14, 20, 0, 0, 0, time.UTC) } // the 15th, locally
-	for _, c := range []struct {
-		days               int
-		since, until, want string
-	}{
-		{want: "- to -"},
-		{days: 1 << 30, want: "- to -"},
-		{days: 7, want: "2026-03-08 05:00 to -"},
-		{days: 7, until: "2026-02", want: "2026-02-22 00:00 to 2026-03-01 00:00"},
-		{days: 7, since: "Yesterday", until: "today", want: "2026-03-14 00:00 to 2026-03-16 00:00"},
-		{since: "2 weeks ago", until: "12h", want: "2026-03-01 05:00 to 2026-03-14 17:00"},
-		{since: "2026-03-01T00:00:00Z", until: "2026-03-01", want: "2026-03-01 09:00 to 2026-03-02 00:00"},
-		{since: "2026-03-02", until: "2026-03-01", want: "the period ends before it starts"},
-		{until: "2026-02-30", want: `--until: "2026-02-30" is not a date`},
-	} {
-		from, to, err := app.Period(&c.days, c.since, c.until)
-		got := terminal.Render(terminal.Plain(app.Env), func(p *terminal.Printer) { p.Print(p.Time(from), " to ", p.Time(to)) })
-		if err != nil {
-			got = err.Error()
-		}
-		if got != c.want {
-			t.Errorf("%+v: got %s", c, got)
-		}
-	}
-}
-
-func TestConfirm(t *testing.T) {
-	app := scratchApp(t, CLI)
-	app.Env.Stdin = strings.NewReader("YES\r\n\n")
-	for _, want := range []bool{true, false} {
-		if got, err := app.Confirm(t.Context(), "Go on?"); got != want || err != nil {
-			t.Errorf("got %t, %v; want %t", got, err, want)
-		}
-	}
-	if got, err := app.Confirm(t.Context(), "Go on?"); got || fail.KindOf(err) != fail.Refused {
-		t.Errorf("at the end of input: %t, %v", got, err)
 	}
 }

@@ -1,9 +1,11 @@
-package ops
+package op
 
 import (
 	"encoding/json"
 	"reflect"
 	"strings"
+
+	"github.com/agent-history/agent-history/internal/app"
 )
 
 // A property is the JSON Schema of one argument. Agents pay for the schemas in
@@ -20,14 +22,14 @@ type property struct {
 // Schema returns the JSON Schema of the tool's arguments, in their order.
 func (op Op) Schema() json.RawMessage {
 	var members, required []string
-	for _, p := range op.Params(MCP) {
+	for _, p := range op.Params(app.MCP) {
 		members = append(members, compact(p.Name)+":"+compact(p.property()))
 		if p.Required {
 			required = append(required, p.Name)
 		}
 	}
 	if op.Effect == ReadOnly {
-		members = append(members, compact(budgetArg)+":"+compact(property{Type: Integer}))
+		members = append(members, compact(BudgetArg)+":"+compact(property{Type: Integer}))
 	}
 	schema := `{"type":"object","properties":{` + strings.Join(members, ",") + "}"
 	if required != nil {
@@ -42,7 +44,7 @@ func (p Param) property() property {
 	}
 	prop := property{Type: p.Type, Enum: p.Enum, Description: p.Help}
 	switch {
-	case p.field.Type == reflect.TypeFor[Sources]() && p.field.Tag.Get("type") == "":
+	case p.field.Type == reflect.TypeFor[app.Sources]() && p.field.Tag.Get("type") == "":
 		prop.Type, prop.AnyOf = nil, []property{{Type: String}, {Type: List, Items: &property{Type: String}}}
 	case p.Type == List:
 		prop.Enum, prop.Items = nil, &property{Type: String, Enum: p.Enum}

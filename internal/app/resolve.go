@@ -1,4 +1,4 @@
-package ops
+package app
 
 import (
 	"context"
@@ -14,6 +14,32 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
+// PathIn makes a path absolute: from the top of the project named, or without
+// one, from the working folder.
+func (a *App) PathIn(ctx context.Context, project, path string) (string, error) {
+	if isForeignPath(path) {
+		return path, nil
+	}
+	if project == "" || filepath.IsAbs(path) || strings.HasPrefix(path, "~") {
+		return a.Env.Abs(path), nil
+	}
+	p, err := a.Project(ctx, project)
+	return filepath.Join(p.Root, path), err
+}
+
+// FileIn returns a file's path from the root of p. A person in a subfolder names
+// files from there, and an agent from the root.
+func (a *App) FileIn(p project.Project, file string) string {
+	if file == "" {
+		return ""
+	}
+	if rel, inside := project.Rel(p.Root, a.Env.Abs(file)); inside && a.Surface == CLI {
+		return rel
+	}
+	rel, _ := project.Rel(p.Root, file)
+	return rel
+}
+
 // Session finds the session that an id, or the start of one, names, and reads it
 // up to its last line. Where the id is ambiguous, the preferred sources settle it.
 func (a *App) Session(ctx context.Context, id string, preferred Sources) (*index.Index, model.Session, error) {
@@ -28,8 +54,8 @@ func (a *App) Session(ctx context.Context, id string, preferred Sources) (*index
 	return ix, session, err
 }
 
-// sourceFilter picks those of the sources that are turned on.
-func (a *App) sourceFilter(sources Sources) (f index.Filter, _ error) {
+// SourceFilter picks those of the sources that are turned on.
+func (a *App) SourceFilter(sources Sources) (f index.Filter, _ error) {
 	enabled, err := a.Env.Sources()
 	if err != nil {
 		return f, err
@@ -47,16 +73,16 @@ func (a *App) sourceFilter(sources Sources) (f index.Filter, _ error) {
 // Filter refreshes the index, and returns it with the filter for the usual
 // arguments. An empty project means all projects. For dates, see [App.Period].
 func (a *App) Filter(ctx context.Context, sources Sources, project string) (*index.Index, index.Filter, error) {
-	f, err := a.sourceFilter(sources)
+	f, err := a.SourceFilter(sources)
 	if err != nil {
 		return nil, f, err
 	}
-	return a.inProject(ctx, f, project)
+	return a.InProject(ctx, f, project)
 }
 
-// inProject refreshes the index, and returns it with f narrowed to a project, if
+// InProject refreshes the index, and returns it with f narrowed to a project, if
 // one is named.
-func (a *App) inProject(ctx context.Context, f index.Filter, project string) (*index.Index, index.Filter, error) {
+func (a *App) InProject(ctx context.Context, f index.Filter, project string) (*index.Index, index.Filter, error) {
 	ix, err := a.Index(ctx)
 	if err != nil || strings.TrimSpace(project) == "" {
 		return ix, f, err
@@ -73,7 +99,7 @@ func (a *App) inProject(ctx context.Context, f index.Filter, project string) (*i
 // the working folder's. For a folder that exists, it does not refresh the index,
 // and for a repository it does not open it.
 func (a *App) Project(ctx context.Context, arg string) (project.Project, error) {
-	if dir := a.Env.Abs(arg); !isWord(arg) && isFolder(dir) {
+	if dir := a.Env.Abs(arg); !IsWord(arg) && isFolder(dir) {
 		if p := project.Of(dir, ""); p.Seen {
 			return p, nil
 		}

@@ -1,4 +1,4 @@
-package ops
+package app
 
 import (
 	"context"
@@ -52,24 +52,31 @@ type refreshRun struct {
 	large  bool
 }
 
+// refresher opens the index on first use. After a failure, the next call tries again.
 func (a *App) refresher(ctx context.Context) (*refresher, error) {
-	return Keep(a, func() (*refresher, error) {
-		ix, err := a.StoredIndex(ctx)
-		if err != nil {
-			return nil, err
-		}
-		life, stop := context.WithCancel(context.Background())
-		return &refresher{ix: ix, life: life, stop: stop}, nil
-	})
+	a.shared.mu.Lock()
+	defer a.shared.mu.Unlock()
+	if a.shared.refresher != nil {
+		return a.shared.refresher, nil
+	}
+	if err := a.Env.Check(); err != nil {
+		return nil, err
+	}
+	ix, err := index.Open(ctx, a.Env.IndexPath())
+	if err != nil {
+		return nil, err
+	}
+	life, stop := context.WithCancel(context.Background())
+	a.shared.refresher = &refresher{ix: ix, life: life, stop: stop}
+	return a.shared.refresher, nil
 }
 
-// Close stops a running refresh, which keeps what it has read.
-func (r *refresher) Close() error {
+func (r *refresher) close() error {
 	r.stop()
 	if run := r.last(); run != nil {
 		<-run.over
 	}
-	return nil
+	return r.ix.Close()
 }
 
 func (r *refresher) last() *refreshRun {
@@ -171,7 +178,7 @@ func (r *refresher) work(a *App, run *refreshRun, opts index.RefreshOptions) {
 	defer close(run.over)
 	defer func() {
 		if cause := recover(); cause != nil {
-			run.err = a.bug("refresh", cause)
+			run.err = a.Bug("refresh", cause)
 		}
 	}()
 	var bar *terminal.Progress

@@ -1,4 +1,4 @@
-package ops
+package op
 
 import (
 	"bytes"
@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/plain"
 )
@@ -21,14 +22,14 @@ import (
 // as text, so they are read the same way on each: 5, 5.0 and "5" are one number.
 type Input struct {
 	op        Op
-	surface   Surface
+	surface   app.Surface
 	params    []Param
 	given     map[string][]string // nil values stand for null
 	maxTokens *int
 }
 
 // NewInput returns an input in which nothing is set yet.
-func (op Op) NewInput(surface Surface) *Input {
+func (op Op) NewInput(surface app.Surface) *Input {
 	return &Input{op: op, surface: surface, params: op.Params(surface), given: map[string][]string{}}
 }
 
@@ -37,7 +38,7 @@ func (in *Input) Params() []Param { return in.params }
 
 // Set gives an argument its value, or a list its values.
 func (in *Input) Set(name string, values ...string) error {
-	if name == budgetArg && in.surface != CLI {
+	if name == BudgetArg && in.surface != app.CLI {
 		return in.setBudget(values)
 	}
 	names := make([]string, len(in.params))
@@ -98,8 +99,8 @@ func texts(value json.RawMessage) ([]string, error) {
 	return values, nil
 }
 
-// finish returns the arguments' struct, with defaults for what was not given.
-func (in *Input) finish() (any, error) {
+// Args returns the arguments' struct, with defaults for what was not given.
+func (in *Input) Args() (any, error) {
 	args := reflect.New(in.op.args).Elem()
 	for _, field := range reflect.VisibleFields(in.op.args) {
 		if field.Anonymous || !field.IsExported() {
@@ -109,10 +110,10 @@ func (in *Input) finish() (any, error) {
 		p := paramOf(field, in.surface)
 		values, given := in.given[p.Name]
 		blank := !slices.ContainsFunc(values, func(v string) bool { return strings.TrimSpace(v) != "" })
-		if blank && p.Required && p.Name != "-" && (in.surface == CLI || field.Tag.Get("required") != "schema") {
+		if blank && p.Required && p.Name != "-" && (in.surface == app.CLI || field.Tag.Get("required") != "schema") {
 			return nil, in.missing(p)
 		}
-		if blank && (p.Type != String && p.Type != List && in.surface != CLI || p.Enum != nil) {
+		if blank && (p.Type != String && p.Type != List && in.surface != app.CLI || p.Enum != nil) {
 			values = nil // models pass "" for what they mean to leave out
 		}
 		if values == nil && p.Default != "" && (!given || field.Type.Kind() != reflect.Pointer) {
@@ -150,7 +151,7 @@ func (p Param) assign(field reflect.Value, values []string) error {
 		}
 		return p.parse(field, values[0])
 	}
-	if p.surface != CLI {
+	if p.surface != app.CLI {
 		values = unwrapList(values)
 	}
 	if p.Enum != nil {

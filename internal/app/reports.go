@@ -1,0 +1,89 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/agent-history/agent-history/analytics"
+	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/regularfile"
+	"github.com/agent-history/agent-history/internal/base/safefile"
+	"github.com/agent-history/agent-history/internal/base/terminal"
+	"github.com/agent-history/agent-history/internal/render/report"
+)
+
+// ReportsDir is the folder in our home that reports are written to.
+func (a *App) ReportsDir() string { return filepath.Join(a.Env.DataDir(), "reports") }
+
+// removeReports deletes the reports that we wrote to our own folder.
+func (a *App) removeReports() (err error) {
+	files, _ := os.ReadDir(a.ReportsDir()) // without the folder there are none
+	for _, file := range files {
+		path := filepath.Join(a.ReportsDir(), file.Name())
+		if page, _ := regularfile.ReadFile(path); report.IsReport(page) {
+			err = errors.Join(err, os.Remove(path))
+		}
+	}
+	return err
+}
+
+// WriteReport replaces the file at path, which must not lead out of root. One
+// that is not a report of ours is backed up first.
+func (a *App) WriteReport(root, path string, data []byte) error {
+	if filepath.Dir(path) == a.ReportsDir() {
+		if err := os.MkdirAll(a.ReportsDir(), 0o700); err != nil {
+			return err
+		}
+	}
+	change, err := safefile.Write(root, path, data)
+	if err != nil {
+		return err
+	}
+	if !change.Existed {
+		change.Mode = 0o600
+	}
+	return a.replaceFile(path, change, report.IsReport)
+}
+
+// WriteScores returns path, or "" if it did not write. A person may name any
+// file. An agent may name Markdown files in our reports folder or, with apply,
+// in the project that it works in.
+func (a *App) WriteScores(scores report.Scores, path string, apply bool) (string, error) {
+	var root string
+	if a.Surface != CLI {
+		if root = a.ReportsDir(); filepath.Dir(path) != root {
+			root = filepath.FromSlash(project.Of(a.Env.Dir, "").Root)
+		}
+		if rel, err := filepath.Rel(root, path); err != nil || !filepath.IsLocal(rel) || !strings.EqualFold(filepath.Ext(path), ".md") {
+			return "", fail.New(fail.Refused, "report_path must be a .md file in the project or in %s", a.ReportsDir()).
+				Try("pass a path such as scores.md")
+		}
+		if root != a.ReportsDir() && !apply {
+			a.Notef("Nothing was written. Pass apply=true to write %s.", path)
+			return "", nil
+		}
+	}
+	return path, a.WriteReport(root, path, []byte(scores.Markdown(terminal.Plain(a.Env))))
+}
+
+// Scorecard scores the session that an id names.
+func (a *App) Scorecard(ctx context.Context, id string, preferred Sources) (analytics.Scorecard, error) {
+	settings, err := a.Env.Settings()
+	if err != nil {
+		return analytics.Scorecard{}, err
+	}
+	ix, session, err := a.Session(ctx, id, preferred)
+	if err != nil {
+		return analytics.Scorecard{}, err
+	}
+	t, err := ix.Transcript(ctx, session, index.Outline)
+	if err != nil {
+		return analytics.Scorecard{}, err
+	}
+	return analytics.ScoreSession(t, settings.Prices)
+}

@@ -1,0 +1,24 @@
+package app
+
+import (
+	"context"
+
+	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/rules"
+)
+
+// RuleOptions says where to look for rules. An empty project means all.
+func (a *App) RuleOptions(ctx context.Context, where string, sources Sources, daysBack *int, team bool) (*index.Index, rules.Options, error) {
+	o := rules.Options{Env: a.Env}
+	since, _, err := a.Period(daysBack, "", "")
+	if err != nil {
+		return nil, o, err
+	}
+	ix, filter, err := a.Filter(ctx, sources, where)
+	if err == nil && len(filter.Projects) == 1 {
+		o.Project, err = a.Project(ctx, where)
+	}
+	o.Filter = filter
+	o.Filter.Since, o.Filter.Own = since, !team
+	return ix, o, err
+}
