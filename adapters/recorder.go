@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/jsonl"
+	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -36,7 +37,12 @@ type Options struct {
 	// inputs, and their outputs but for the end of a command's or a failure's.
 	// Events keep their numbers and outcomes. Usage may be missing.
 	Outline bool
+	// Checks are the commands that the user has declared to be checks.
+	Checks Checks
 }
+
+// Checks lists commands, or their first words, by what they verify.
+type Checks = shell.Checks
 
 // A Reading is the outcome of reading a unit to its end.
 type Reading struct {

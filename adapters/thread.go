@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"cmp"
 	"hash/crc32"
 	"slices"
 	"strings"
@@ -158,7 +159,7 @@ func (t Thread) Call(id string, e model.Event, call model.Call) {
 	t.r.cleanCall(&call, t.Info.CWD)
 	open := openCall{ID: strings.Clone(id), N: t.Events, Name: strings.Clone(call.Name), Action: call.Action}
 	if call.Action == model.Shell {
-		open.Command, open.script = call.Command, shell.Parse(call.Command)
+		open.Command, open.script = call.Command, t.r.opts.Checks.Parse(call.Command)
 		call.Steps, call.Check = open.script.Steps(), open.script.Check()
 	}
 	if e.Skill == "" {
@@ -217,6 +218,9 @@ func (t Thread) Finish(id string, reply Reply) bool {
 	if reply.Running && result.Output != "" && !strings.HasSuffix(result.Output, "\n") {
 		result.Output += "\n"
 	}
+	if call.Action == model.Shell && call.script == nil {
+		call.script = t.r.opts.Checks.Parse(call.Command)
+	}
 	result.Ending = call.judge(reply, result.Output)
 	t.learnRemote(&call, result.Output)
 	if t.r.Outline() && len(result.Output) > maxOutlineOutput {
@@ -236,10 +240,8 @@ func (c *openCall) judge(reply Reply, output string) model.Ending {
 	case reply.Outcome == model.Rejected || reply.Outcome == model.Cancelled:
 		end.ExitCode = nil
 	case c.Action == model.Shell:
-		if c.script == nil {
-			c.script = shell.Parse(c.Command)
-		}
-		end.Outcome, end.Cause = c.script.Judge(reply.Outcome, reply.ExitCode, output)
+		end.Outcome = cmp.Or(end.Outcome, model.Unknown)
+		c.script.Conclude(&end, output)
 	case reply.Outcome == model.Failed:
 		end.Cause = shell.Cause(output)
 	case reply.Outcome == model.NoResult:

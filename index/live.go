@@ -23,6 +23,7 @@ type Live struct {
 	// Units are those of the session. The ones that have not changed may be missing.
 	Units    []adapters.Unit
 	Unmasked bool
+	Checks   adapters.Checks
 	Also     Parts // what to load of the stored part besides its Events
 }
 
@@ -49,7 +50,8 @@ func (l *Live) Read(ctx context.Context, ix *Index) (*model.Transcript, error) {
 			continue
 		}
 		o.unit = j.id
-		if _, err := adapters.ReadUnit(ctx, l.Adapter, j.Unit, j.cursor, &o, adapters.Options{Unmasked: l.Unmasked, Outline: true}); err != nil {
+		opts := adapters.Options{Unmasked: l.Unmasked, Outline: true, Checks: l.Checks}
+		if _, err := adapters.ReadUnit(ctx, l.Adapter, j.Unit, j.cursor, &o, opts); err != nil {
 			return nil, fmt.Errorf("read %s: %w", j.Paths[0], err)
 		}
 	}

@@ -18,6 +18,8 @@ type RefreshOptions struct {
 	Rebuild bool
 	// Unmasked leaves secrets in the text that is stored from now on.
 	Unmasked bool
+	// Checks are the commands that the user has declared to be checks.
+	Checks adapters.Checks
 	// Exclude, if set, names the projects that are not to be read. It is asked
 	// about a working folder and its project, from several goroutines.
 	Exclude func(folder string, p Project) bool

@@ -64,7 +64,7 @@ func (r *refresh) read(ctx context.Context, p *packer, j *job, send func(chunk))
 			u.err = err
 		}
 	}
-	reading, err := adapters.ReadUnit(ctx, j.adapter, j.Unit, from, u, adapters.Options{Unmasked: r.opts.Unmasked})
+	reading, err := adapters.ReadUnit(ctx, j.adapter, j.Unit, from, u, adapters.Options{Unmasked: r.opts.Unmasked, Checks: r.opts.Checks})
 	if err == nil {
 		err = u.flush(reading, true)
 	}

@@ -72,6 +72,9 @@ type Ending struct {
 	Ended    time.Time `json:"ended,omitzero"`
 	Child    string    `json:"child,omitempty"`  // for Subagent: the thread that did the work
 	Digest   uint32    `json:"digest,omitempty"` // for Read: equal outputs have equal digests
+	// Reported is the outcome that the agent itself gave to a shell command without
+	// an exit code, if the output has overruled it. It lets the call be judged again.
+	Reported Outcome `json:"reported,omitempty"`
 }
 
 // Changed reports whether the call changed the files in Paths. Some

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/project"
@@ -54,7 +55,7 @@ func (a *App) RefreshOptions(ctx context.Context) (index.RefreshOptions, error) 
 	if err != nil {
 		return index.RefreshOptions{}, err
 	}
-	opts := index.RefreshOptions{Unmasked: !a.Env.Redact()}
+	opts := index.RefreshOptions{Unmasked: !a.Env.Redact(), Checks: adapters.Checks(settings.Checks)}
 	opts.Exclude = func(folder string, known index.Project) bool {
 		p := project.Project{Key: known.Key, Name: known.Name, Root: known.Root}
 		if len(settings.Exclude) > 0 {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -39,7 +40,7 @@ func (r *reader) add(words []string, text string, at place) {
 	step := !r.changeState(&c) && !builtins.has(c.tool) && (!at.piped || !filters.has(c.tool))
 	if step = step || at.writes && set("echo printf").has(c.tool); step {
 		c.sign()
-		c.Check = c.check()
+		c.Check = cmp.Or(r.script.declared.of(&c), c.check())
 		// A "cat <<EOF" within $(...) only spells out a long argument.
 		if c.Signature != "" && (!at.nested || c.tool != "cat" || len(c.args) > 0) {
 			r.script.commands = append(r.script.commands, c)

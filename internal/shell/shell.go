@@ -28,7 +28,8 @@ type Script struct {
 	enders []ender
 	// echoed is the argument of a closing `echo "exit $?"`. The script is then
 	// read as ending before it, with the exit code in the output.
-	echoed string
+	echoed   string
+	declared Checks
 }
 
 // A Command is one simple command of a script.
@@ -56,11 +57,28 @@ type ender struct {
 
 // Parse reads a command line. It never fails: what is not Bash is split into
 // words at the usual separators.
-func Parse(command string) *Script {
-	r := reader{script: &Script{}}
-	r.read(command, place{vouched: true, ends: true})
-	return r.script
+func Parse(command string) *Script { return Checks{}.Parse(command) }
+
+// Of returns the script of a recorded call, in a thread whose folder is cwd. It
+// knows the folder that the call names, and the check that config.toml declared.
+func Of(call *model.Call, cwd string) *Script {
+	if dir, ok := strings.CutPrefix(call.Detail, "in "); ok && isAbs(dir) {
+		cwd = dir
+	}
+	s := Parse(call.Command).In(cwd)
+	if call.Check != "" && s.Check() == "" {
+		for i := range s.commands {
+			if c := &s.commands[i]; c.opaque() {
+				c.Check = call.Check
+			}
+		}
+	}
+	return s
 }
+
+// Dir returns the folder in which c ran. It is empty for the one in which the
+// script started, unless the script was placed with [Of] or [Script.In].
+func (c *Command) Dir() string { return c.dir }
 
 // Commands returns the simple commands in the order in which they run, without
 // pipe filters and builtins such as cd and echo. The slice is the script's own.

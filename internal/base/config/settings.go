@@ -21,8 +21,16 @@ import (
 type Settings struct {
 	Exclude Exclusions `toml:"exclude"` // projects that are never read
 	Roots   Roots      `toml:"roots"`   // places to read besides the usual ones
+	Checks  Checks     `toml:"checks"`  // commands to count as tests, linters and builds
 
 	Prices map[string]price.Override `toml:"prices"` // by model id
+}
+
+// Checks lists a project's own commands, or their first words, by what they verify.
+type Checks struct {
+	Test  []string `toml:"test"`
+	Lint  []string `toml:"lint"`
+	Build []string `toml:"build"`
 }
 
 // SettingsPath returns the path of config.toml.

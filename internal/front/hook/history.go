@@ -58,7 +58,7 @@ func (h *history) excludes(dir string, p project.Project) bool {
 }
 
 func (h *history) live(a adapters.Adapter, session string) *index.Live {
-	return &index.Live{Adapter: a, ID: session, Unmasked: h.opts.Unmasked}
+	return &index.Live{Adapter: a, ID: session, Unmasked: h.opts.Unmasked, Checks: h.opts.Checks}
 }
 
 // read returns a session up to its last line, or nil if it has not begun. ix may
