@@ -43,6 +43,7 @@ type block struct {
 	lane        lane
 	first, last int  // the least and the greatest event number that it tells of
 	open        bool // it has room, and the next append replaces it
+	encoding    encoding
 	data        []byte
 	terms       string // for a bulk lane, on the way to the store
 }
@@ -90,6 +91,12 @@ func unpack(data []byte) (string, error) {
 		return "", fmt.Errorf("%w: %w", errCorrupt, err)
 	}
 	return frozen(raw), nil
+}
+
+// records returns a decoder for the block's records.
+func (b *block) records() (decoder, error) {
+	data, err := unpack(b.data)
+	return decoder{data: data, encoding: b.encoding}, err
 }
 
 // frozen returns b as a string, without a copy. b must not be written again.

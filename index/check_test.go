@@ -12,7 +12,7 @@ import (
 func TestCheck(t *testing.T) {
 	for name, c := range map[string]struct{ damage, want string }{
 		"sound":          {"", ""},
-		"changed text":   {"UPDATE blocks SET data = substr(data, 1, length(data) - 5) || x'00' || substr(data, -4)", "cannot be read"},
+		"changed text":   {"UPDATE blocks SET data = substr(data, 1, length(data) - 5) || x'55' || substr(data, -4)", "cannot be read"},
 		"a lost session": {"DELETE FROM sessions", "threads without a session: 1"},
 		"lost terms":     {"DELETE FROM prose_data WHERE id > 10", "prose"},
 	} {

@@ -4,6 +4,16 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
+// An encoding says how the records of a block are laid out. Each block names its
+// own, so none is ever rewritten for a new one. The numbers are stored.
+type encoding int
+
+const (
+	// withOptionalFields adds those of optional.go to the fixed fields of encoding 1.
+	withOptionalFields encoding = 2
+	currentEncoding             = withOptionalFields
+)
+
 // Each record of the outline lane starts with one of these.
 const (
 	tagEvent = iota + 1
@@ -26,6 +36,7 @@ func (e *encoder) event(ev *model.Event, head string) {
 	e.string(ev.Skill)
 	e.bool(ev.Echo)
 	e.string(head)
+	encodeOptional(e, ev, eventFields)
 
 	e.bool(ev.Call != nil)
 	if c := ev.Call; c != nil {
@@ -36,6 +47,7 @@ func (e *encoder) event(ev *model.Event, head string) {
 		e.string(c.Detail)
 		e.strings(c.Steps)
 		e.string(string(c.Check))
+		encodeOptional(e, c, callFields)
 	}
 	e.bool(ev.Todos != nil)
 	if t := ev.Todos; t != nil {
@@ -57,6 +69,7 @@ func (d *decoder) event(ev *model.Event, a *arena) {
 	ev.Time, ev.Size = d.time(), d.int()
 	ev.Kind, ev.Via = model.Kind(d.string()), model.Via(d.string())
 	ev.Skill, ev.Echo, ev.Text = d.string(), d.bool(), d.string()
+	decodeOptional(d, ev, eventFields)
 
 	if d.bool() {
 		ev.Call = &a.calls.take(1)[0]
@@ -64,6 +77,7 @@ func (d *decoder) event(ev *model.Event, a *arena) {
 			Name: d.string(), Action: model.Action(d.string()), Command: d.string(), Paths: d.strings(a),
 			Detail: d.string(), Steps: d.strings(a), Check: model.Check(d.string()),
 		}
+		decodeOptional(d, ev.Call, callFields)
 	}
 	if d.bool() {
 		ev.Todos = &model.Todos{Partial: d.bool()}
@@ -87,6 +101,7 @@ func (e *encoder) result(r *model.Result) {
 	}
 	e.string(r.Cause)
 	e.string(r.Child)
+	encodeOptional(e, &r.Ending, endingFields)
 }
 
 func (d *decoder) result(r *model.Result, a *arena) {
@@ -99,6 +114,7 @@ func (d *decoder) result(r *model.Result, a *arena) {
 		*r.ExitCode = d.int()
 	}
 	r.Cause, r.Child = d.string(), d.string()
+	decodeOptional(d, &r.Ending, endingFields)
 }
 
 func (e *encoder) usage(u *model.Usage) {
@@ -110,6 +126,7 @@ func (e *encoder) usage(u *model.Usage) {
 	}
 	e.string(u.Model)
 	e.string(u.Branch)
+	encodeOptional(e, u, usageFields)
 }
 
 func (d *decoder) usage(u *model.Usage) {
@@ -119,6 +136,7 @@ func (d *decoder) usage(u *model.Usage) {
 		CacheWriteHour: d.int64(), Window: d.int64(),
 		Model: d.string(), Branch: d.string(),
 	}
+	decodeOptional(d, u, usageFields)
 }
 
 // A piece is the record of the text lanes: a text of event n, or part of one.

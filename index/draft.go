@@ -169,7 +169,7 @@ func (d *draft) add(l lane, n int, write func(*encoder)) {
 
 func (d *draft) pack(l lane, open bool) {
 	t := &d.tails[l]
-	b := block{lane: l, first: t.first, last: t.last, open: open}
+	b := block{lane: l, first: t.first, last: t.last, open: open, encoding: currentEncoding}
 	d.scratch = d.zstd.EncodeAll(t.records, d.scratch[:0])
 	b.data = slices.Clone(d.scratch)
 	if l.isBulk() {

@@ -28,6 +28,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/migrate"
 	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 )
@@ -86,21 +87,21 @@ func ensure(ctx context.Context, path string) (fs.FileInfo, error) {
 	return os.Stat(path)
 }
 
-// follow drops the connections to a file that was salvaged or deleted meanwhile.
+// follow drops the connections to a file that was salvaged or deleted meanwhile,
+// and refuses one that a later release has migrated.
 func (ix *Index) follow(ctx context.Context) error {
 	file, err := ensure(ctx, ix.path)
 	if err != nil {
 		return err
 	}
 	ix.mu.Lock()
-	defer ix.mu.Unlock()
-	if os.SameFile(file, ix.file) {
-		return nil
+	if !os.SameFile(file, ix.file) {
+		const usualIdle = 2 // database/sql's
+		ix.db.SetMaxIdleConns(0)
+		ix.db.SetMaxIdleConns(usualIdle)
+		ix.file = file
 	}
-	const usualIdle = 2 // database/sql's
-	ix.db.SetMaxIdleConns(0)
-	ix.db.SetMaxIdleConns(usualIdle)
-	ix.file = file
+	ix.mu.Unlock()
 	return ix.migrate(ctx)
 }
 
@@ -178,12 +179,15 @@ func createLocked(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	// VACUUM puts each table where a later one will, which openWreck relies on.
-	script := fmt.Sprintf(`
-		PRAGMA page_size = %d;
-		BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s; COMMIT;
-		VACUUM; PRAGMA journal_mode = WAL`, pageSize, applicationID, formatVersion, schema)
-	_, err = db.ExecContext(ctx, script)
+	db.SetMaxOpenConns(1)
+	_, err = db.ExecContext(ctx, fmt.Sprintf("PRAGMA page_size = %d; PRAGMA application_id = %d", pageSize, applicationID))
+	if err == nil {
+		err = migrations().Run(ctx, draft, migrate.SQLite{DB: db})
+	}
+	if err == nil {
+		// VACUUM puts each table where a later one will, which openWreck relies on.
+		_, err = db.ExecContext(ctx, "VACUUM; PRAGMA journal_mode = WAL")
+	}
 	if err := errors.Join(err, db.Close()); err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func (t *storedThread) load(ctx context.Context, q querier, parts Parts, from, e
 type unpacked struct {
 	thread  *model.Thread
 	lane    lane
-	records string
+	records decoder
 }
 
 func (l *loader) load(ctx context.Context, q querier, threads []storedThread) error {
@@ -79,10 +79,10 @@ func (l *loader) unpack(ctx context.Context, q querier, threads []storedThread, 
 	for i := range threads {
 		b := unpacked{thread: threads[i].Thread}
 		err := eachRow(ctx, q, `
-			SELECT lane, data FROM blocks
+			SELECT lane, encoding, data FROM blocks
 			WHERE thread = +? AND (1 << lane) & ? AND last >= +? AND first <= +? ORDER BY lane, id`,
-			[]any{threads[i].row, parts, l.from, l.end}, []any{&b.lane, &data}, func() (err error) {
-				if b.records, err = unpack(data); err != nil {
+			[]any{threads[i].row, parts, l.from, l.end}, []any{&b.lane, &b.records.encoding, &data}, func() (err error) {
+				if b.records.data, err = unpack(data); err != nil {
 					return err
 				}
 				return visit(b)
@@ -95,7 +95,7 @@ func (l *loader) unpack(ctx context.Context, q querier, threads []storedThread, 
 }
 
 func (l *loader) apply(b unpacked) error {
-	d := decoder{data: b.records}
+	d := b.records
 	switch b.lane {
 	case outlineLane:
 		applyOutline(b.thread, &d, l.arena, l.from, l.end)

@@ -6,7 +6,7 @@ import "github.com/agent-history/agent-history/model"
 // again at any time, and counts once.
 type spending struct {
 	stored model.Tokens // the sum of blocks
-	blocks [][]byte     // the usage lane as it was when the thread was resumed
+	blocks []block      // the usage lane as it was when the thread was resumed
 	added  model.Thread // holds only Usage, to merge repeated reports
 }
 
@@ -35,12 +35,11 @@ func (s *spending) earlierReports() (map[uint64]model.Usage, error) {
 			earlier[key] = model.Usage{}
 		}
 	}
-	for _, data := range s.blocks {
-		records, err := unpack(data)
+	for i := range s.blocks {
+		d, err := s.blocks[i].records()
 		if err != nil {
 			return nil, err
 		}
-		d := decoder{data: records}
 		for u := new(model.Usage); d.more(); {
 			d.usage(u)
 			if known, added := earlier[u.Key]; added {

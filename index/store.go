@@ -28,7 +28,8 @@ func (w *writer) grow(ctx context.Context, by author, g *growth) {
 			reopened[b.lane] = true
 			w.removeBlocks(ctx, thread, b.lane, true)
 		}
-		id := w.exec(ctx, "INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?, ?, ?)", thread, b.lane, b.first, b.last, b.open, b.data)
+		id := w.exec(ctx, "INSERT INTO blocks (thread, lane, first, last, open, encoding, data) VALUES (?, ?, ?, ?, ?, ?, ?)",
+			thread, b.lane, b.first, b.last, b.open, b.encoding, b.data)
 		if b.lane.isBulk() {
 			w.addBulk(id, b.terms)
 		}
@@ -89,7 +90,8 @@ func (w *writer) empty(ctx context.Context, thread int64) {
 }
 
 func (w *writer) removeBlocks(ctx context.Context, thread int64, l lane, onlyOpen bool) {
-	for _, id := range w.ids(ctx, "SELECT id FROM blocks WHERE thread = ? AND lane = ? AND open >= ?", thread, l, onlyOpen) {
+	const query = "SELECT id FROM blocks WHERE thread = ? AND lane = ? AND (NOT ? OR open AND encoding = ?)"
+	for _, id := range w.ids(ctx, query, thread, l, onlyOpen, currentEncoding) {
 		if l.isBulk() {
 			w.removeBulk(ctx, id)
 		}

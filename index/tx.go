@@ -11,6 +11,7 @@ import (
 // holds the lock file. After a failure it does nothing more, and commit
 // returns the error, so a run of statements needs one check.
 type writer struct {
+	name       string // of the store, for errors
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
 	began      bool
@@ -28,7 +29,10 @@ func (ix *Index) write(ctx context.Context, change func(w *writer) error) error 
 	if err != nil {
 		return fmt.Errorf("write the index: %w", err)
 	}
-	w := &writer{conn: conn, statements: make(map[string]*sql.Stmt), touched: make(map[int64]bool), kin: make(map[int64]bool)}
+	w := &writer{
+		name: ix.name(), conn: conn, statements: make(map[string]*sql.Stmt),
+		touched: make(map[int64]bool), kin: make(map[int64]bool),
+	}
 	defer w.close(ctx)
 	if err := change(w); err != nil {
 		return err
@@ -75,7 +79,8 @@ func (w *writer) statement(ctx context.Context, query string) *sql.Stmt {
 	}
 	if !w.began {
 		_, err := w.conn.ExecContext(ctx, "BEGIN IMMEDIATE")
-		if w.began = w.check(err); !w.began {
+		w.began = w.check(err)
+		if !w.began || !w.check(migrations().CheckSQLite(ctx, w.name, w.conn)) {
 			return nil
 		}
 	}

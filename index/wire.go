@@ -45,6 +45,8 @@ type decoder struct {
 	data string
 	at   int // an offset, since storing a shorter string costs a write barrier
 	err  error
+
+	encoding encoding // of the block, if data is one
 }
 
 func (d *decoder) more() bool { return d.at < len(d.data) }

@@ -177,15 +177,15 @@ func (ix *Index) resumeDraft(ctx context.Context, p *packer, j *job, id model.Th
 		d.tally, d.spending.stored = t.tally, t.tally.Tokens
 
 		var b block
-		return eachRow(ctx, q, "SELECT lane, first, last, open, data FROM blocks WHERE thread = ? AND (open OR lane = +?)", []any{t.row, usageLane},
-			[]any{&b.lane, &b.first, &b.last, &b.open, &b.data}, func() error {
+		return eachRow(ctx, q, "SELECT lane, first, last, open, encoding, data FROM blocks WHERE thread = ? AND (open OR lane = +?)",
+			[]any{t.row, usageLane}, []any{&b.lane, &b.first, &b.last, &b.open, &b.encoding, &b.data}, func() error {
 				if b.lane < 0 || b.lane >= lanes {
 					return errCorrupt
 				}
 				if b.lane == usageLane {
-					d.spending.blocks = append(d.spending.blocks, b.data)
+					d.spending.blocks = append(d.spending.blocks, b)
 				}
-				if b.open {
+				if b.open && b.encoding == currentEncoding { // one of an earlier encoding stays as it is
 					d.tails[b.lane] = tail{stored: b.data, first: b.first, last: b.last}
 				}
 				return nil

@@ -115,18 +115,19 @@ func (w *ruin) transcript(ctx context.Context, s *wreckedSession, blocks map[int
 
 func (w *ruin) load(ctx context.Context, t *model.Thread, blocks []int64) {
 	a := new(arena)
-	var records [lanes][]string
+	var records [lanes][]decoder
 	for _, id := range blocks {
-		var l lane
-		var data []byte
-		if queryRow(ctx, w.db, "SELECT lane, data FROM blocks WHERE id = ?", id).Scan(&l, &data) == nil && 0 <= l && l < lanes {
-			if block, err := unpack(data); err == nil {
-				records[l] = append(records[l], block)
-			}
+		var b block
+		err := queryRow(ctx, w.db, "SELECT lane, encoding, data FROM blocks WHERE id = ?", id).Scan(&b.lane, &b.encoding, &b.data)
+		if err != nil || b.lane < 0 || b.lane >= lanes {
+			continue
+		}
+		if d, err := b.records(); err == nil {
+			records[b.lane] = append(records[b.lane], d)
 		}
 	}
 	for _, block := range records[outlineLane] {
-		for d := (decoder{data: block}); d.more(); {
+		for d := block; d.more(); {
 			var e model.Event
 			var r model.Result
 			if d.int() == tagResult {
@@ -139,11 +140,11 @@ func (w *ruin) load(ctx context.Context, t *model.Thread, blocks []int64) {
 		}
 	}
 	for _, block := range records[usageLane] {
-		applyUsage(t, &decoder{data: block}, a)
+		applyUsage(t, &block, a)
 	}
 	for l := proseLane; l < lanes; l++ {
 		for _, block := range records[l] {
-			for d := (decoder{data: block}); d.more(); {
+			for d := block; d.more(); {
 				restore(t, l, d.piece())
 			}
 		}

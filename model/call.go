@@ -61,6 +61,10 @@ type Call struct {
 	Steps []string `json:"steps,omitempty"`
 	Check Check    `json:"check,omitempty"`
 
+	// OutputDropped says that the transcript still holds the call, but only the
+	// index has all of its output.
+	OutputDropped bool `json:"output_dropped,omitempty"`
+
 	Ending
 }
 

@@ -82,6 +82,9 @@ type Event struct {
 	// Echo marks our own hook output, and calls to our own tools. Echoes are
 	// never ranked or mined, or each recall would breed another copy.
 	Echo bool `json:"echo,omitempty"`
+	// Dropped marks an event that the agent's transcript no longer holds, while
+	// it still holds others. Only the index has it.
+	Dropped bool `json:"dropped,omitempty"`
 
 	Call  *Call  `json:"call,omitempty"`  // for Tool
 	Todos *Todos `json:"todos,omitempty"` // for Plan

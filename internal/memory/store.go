@@ -28,6 +28,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/migrate"
 	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 )
@@ -35,26 +36,8 @@ import (
 // FileName is the store's name in our home folder.
 const FileName = "memory.db"
 
-const (
-	// version is the store's format, kept in SQLite's user_version.
-	version = 1
-
-	// defaultPatience outlasts dozens of queued writers on a slow disk.
-	defaultPatience = 30 * time.Second
-)
-
-// The columns before data repeat the parts of it that queries select by.
-const schema = `
-CREATE TABLE IF NOT EXISTS entry (
-	id      TEXT NOT NULL UNIQUE,
-	kind    TEXT NOT NULL,
-	project TEXT NOT NULL,    -- its key; empty for what holds everywhere
-	saved   INTEGER NOT NULL, -- Unix microseconds
-	owner   TEXT NOT NULL,    -- empty for the user's own
-	session TEXT NOT NULL,
-	data    TEXT NOT NULL     -- the whole entry, as JSON
-) STRICT;
-CREATE INDEX IF NOT EXISTS entry_order ON entry (kind, project, saved, id);` + termsSchema
+// defaultPatience outlasts dozens of queued writers on a slow disk.
+const defaultPatience = 30 * time.Second
 
 // Options say where a store is and how it behaves.
 type Options struct {
@@ -141,6 +124,9 @@ func (s *Store) write(ctx context.Context, fn func(*sql.Tx) error) error {
 		return s.explain(err)
 	}
 	return s.explain(transact(ctx, db, func(tx *sql.Tx) error {
+		if err := migrations().CheckSQLite(ctx, s.Path(), tx); err != nil {
+			return err
+		}
 		if err := fn(tx); err != nil {
 			return err
 		}
@@ -233,29 +219,26 @@ func uri(path, options string) string {
 
 // prepare checks the format, and reports whether the table exists.
 func (s *Store) prepare(ctx context.Context, db *sql.DB, create bool) (bool, error) {
-	var found int
-	if err := db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&found); err != nil {
+	format, err := migrate.UserVersion(ctx, db)
+	if err != nil || format == 0 && !create {
 		return false, err
 	}
-	switch {
-	case found > version:
-		return false, fail.New(fail.Refused, "%s is from a newer release (format %d; this one reads %d)", s.Path(), found, version).
-			Try("upgrade agent-history; the file was left as it is")
-	case found == 0 && !create:
-		return false, nil
-	case found < version:
-		if err := s.initialize(ctx, db); err != nil {
+	if err := migrations().Check(s.Path(), format); err != nil {
+		return false, err
+	}
+	if format < migrations().Format() {
+		if err := s.migrate(ctx, db); err != nil {
 			return false, err
 		}
 	}
 	// Without fullfsync macOS leaves a commit in the drive's cache, and without
 	// temp_store a VACUUM copies the text outside our home.
-	_, err := db.ExecContext(ctx, "PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY")
+	_, err = db.ExecContext(ctx, "PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY")
 	return err == nil, err
 }
 
-// initialize lays out a new store. Several processes may do so at once.
-func (s *Store) initialize(ctx context.Context, db *sql.DB) error {
+// migrate lays out a new store, or updates an old one. Several processes may do so at once.
+func (s *Store) migrate(ctx context.Context, db *sql.DB) error {
 	// SQLite does not wait for the lock that a change of journal mode needs.
 	const pause = 10 * time.Millisecond
 	for waited := time.Duration(0); ; waited += pause {
@@ -268,10 +251,7 @@ func (s *Store) initialize(ctx context.Context, db *sql.DB) error {
 		}
 		time.Sleep(pause)
 	}
-	return transact(ctx, db, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, fmt.Sprintf("%s PRAGMA user_version = %d", schema, version))
-		return err
-	})
+	return migrations().Run(ctx, s.Path(), migrate.SQLite{DB: db})
 }
 
 func sqliteCode(err error) sqlite3.ErrNo {

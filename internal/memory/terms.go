@@ -11,10 +11,7 @@ import (
 // The table entry_terms finds entries by their terms. It is derived: each write
 // adds the entries after the last one that it has, and a search takes those as
 // matches, so it may be emptied at any time.
-const (
-	termsSchema = `CREATE VIRTUAL TABLE IF NOT EXISTS entry_terms USING fts5 (terms, content = '', tokenize = 'ascii');`
-	lacksTerms  = `entry.rowid > coalesce((SELECT rowid FROM entry_terms ORDER BY rowid DESC LIMIT 1), 0)`
-)
+const lacksTerms = `entry.rowid > coalesce((SELECT rowid FROM entry_terms ORDER BY rowid DESC LIMIT 1), 0)`
 
 func dropTerms(ctx context.Context, tx *sql.Tx) error {
 	_, err := tx.ExecContext(ctx, "INSERT INTO entry_terms (entry_terms) VALUES ('delete-all')")

@@ -1,0 +1,2 @@
+-- Format 2. Columns are only ever added, with a default: a salvage reads the
+-- rows of any earlier format through today's tables.
