@@ -25,20 +25,27 @@ func Kinds() []Kind {
 // A Via refines a kind: it says how the event came about.
 type Via string
 
-// Ways in which a person speaks. Typed and MidTurn are prompts.
+// Ways in which a person speaks. Typed, MidTurn and FromPlan are prompts.
 const (
 	Typed     Via = "typed"
 	MidTurn   Via = "mid-turn"  // while the agent worked
+	FromPlan  Via = "from-plan" // by approving a plan, which is the text; see [Info.Planner]
 	Declining Via = "declining" // while rejecting a tool call
 	Answer    Via = "answer"    // to a question that the agent asked through a tool
 )
+
+// Proposal marks an Assistant event that is a plan put to the user. Where a call
+// asks for the approval, it is the next event: Passed is approved, Rejected is
+// declined, and Unknown may have been approved into another session.
+const Proposal Via = "proposal"
 
 // Causes of a Signal.
 const (
 	Interrupt Via = "interrupt"
 	Rejection Via = "rejection"
 	APIError  Via = "api-error"
-	Quota     Via = "quota" // a usage or rate limit was reached
+	Quota     Via = "quota"  // a usage or rate limit was reached
+	Rewind    Via = "rewind" // the user took turns back, see [Event.Rewound]
 )
 
 // Triggers of a Compaction; empty when the agent does not say.
@@ -49,13 +56,14 @@ const (
 
 // Sorts of Injected text.
 const (
-	Task      Via = "task"       // what a subagent was asked to do
-	Summary   Via = "summary"    // a compaction's summary, where it is logged apart
-	SkillBody Via = "skill"      // the text of a skill or a custom command
-	Builtin   Via = "builtin"    // a built-in slash command, or its output
-	UserShell Via = "user-shell" // a command that the user ran directly, or its output
-	Hook      Via = "hook"       // a hook's output
-	Notice    Via = "notice"     // a reminder, a notification or a preamble
+	Task       Via = "task"       // what a subagent was asked to do
+	Summary    Via = "summary"    // a compaction's summary, where it is logged apart
+	SkillBody  Via = "skill"      // the text of a skill or a custom command
+	Builtin    Via = "builtin"    // a built-in slash command, or its output
+	UserShell  Via = "user-shell" // a command that the user ran directly, or its output
+	Hook       Via = "hook"       // a hook's output
+	Notice     Via = "notice"     // a reminder, a notification or a preamble
+	Automation Via = "automation" // work that a schedule, a monitor or another program asked for
 )
 
 // An Event is one thing that happened in a thread.
@@ -79,20 +87,29 @@ type Event struct {
 	// Skill names the skill or custom command that this event used: one that
 	// the user typed, that a tool loaded, or whose SKILL.md was read.
 	Skill string `json:"skill,omitempty"`
-	// Echo marks our own hook output, and calls to our own tools. Echoes are
+	// Echo marks what only repeats other sessions: our own hook output, calls to
+	// our own tools, and the notes of a program that observes an agent. Echoes are
 	// never ranked or mined, or each recall would breed another copy.
 	Echo bool `json:"echo,omitempty"`
+
+	// Rewound is, for a Rewind, how many of the events just before it were taken back.
+	Rewound int `json:"rewound,omitempty"`
+	// Undone says that a later Rewind took this event back. It did happen, and an
+	// edit may still be on disk, but its words are no request and no constraint.
+	// [Thread.Apply] sets it, so a stretch that ends before the Rewind lacks it.
+	Undone bool `json:"undone,omitempty"`
 	// Dropped marks an event that the agent's transcript no longer holds, while
 	// it still holds others. Only the index has it.
 	Dropped bool `json:"dropped,omitempty"`
 
-	Call  *Call  `json:"call,omitempty"`  // for Tool
-	Todos *Todos `json:"todos,omitempty"` // for Plan
+	Call   *Call   `json:"call,omitempty"`   // for Tool
+	Todos  *Todos  `json:"todos,omitempty"`  // for Plan
+	Choice *Choice `json:"choice,omitempty"` // for an Answer; read it with [Event.Choices]
 }
 
-// IsPrompt reports whether a person typed this as a message of its own.
+// IsPrompt reports whether a person sent this as a message of its own.
 func (e *Event) IsPrompt() bool {
-	return e.Kind == User && (e.Via == Typed || e.Via == MidTurn)
+	return e.Kind == User && (e.Via == Typed || e.Via == MidTurn || e.Via == FromPlan)
 }
 
 // Todos is a todo list, or a change to one.

@@ -64,10 +64,12 @@ type Info struct {
 	Model  string `json:"model,omitempty"`
 	Title  string `json:"title,omitempty"`
 	Parent string `json:"parent,omitempty"` // the session that this one was forked from
+	// Planner is the session whose approved plan this one began with, see [FromPlan].
+	Planner string `json:"planner,omitempty"`
 }
 
-// Merge takes in what was learned later. The first CWD, Remote and Parent
-// stand; of the rest, the last one that is not empty.
+// Merge takes in what was learned later. The first CWD, Remote, Parent and
+// Planner stand; of the rest, the last one that is not empty.
 func (i *Info) Merge(later Info) {
 	keepFirst := func(have *string, next string) {
 		if *have == "" {
@@ -82,6 +84,7 @@ func (i *Info) Merge(later Info) {
 	keepFirst(&i.CWD, later.CWD)
 	keepFirst(&i.Remote, later.Remote)
 	keepFirst(&i.Parent, later.Parent)
+	keepFirst(&i.Planner, later.Planner)
 	keepLast(&i.Branch, later.Branch)
 	keepLast(&i.Model, later.Model)
 	keepLast(&i.Title, later.Title)

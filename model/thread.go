@@ -38,6 +38,7 @@ func (t *Thread) Apply(r Record) {
 	case r.Info != nil:
 		t.Info.Merge(*r.Info)
 	case r.Event != nil:
+		t.undo(r.Event.Rewound)
 		t.Events = append(t.Events, *r.Event)
 	case r.Result != nil:
 		if e := t.Event(r.Result.N); e != nil && e.Call != nil {
@@ -47,6 +48,14 @@ func (t *Thread) Apply(r Record) {
 		}
 	case r.Usage != nil:
 		t.use(*r.Usage)
+	}
+}
+
+// undo marks the last n events, and steps over those that an earlier rewind marked.
+func (t *Thread) undo(n int) {
+	first := max(len(t.Events)-max(n, 0), 0)
+	for i := len(t.Events) - 1; i >= first; i -= 1 + min(max(t.Events[i].Rewound, 0), i) {
+		t.Events[i].Undone = true
 	}
 }
 
@@ -103,7 +112,7 @@ func (t *Thread) Todos() []Todo {
 	var list []Todo
 	for i := range t.Events {
 		change := t.Events[i].Todos
-		if change == nil {
+		if change == nil || t.Events[i].Undone {
 			continue
 		}
 		if !change.Partial {
