@@ -23,9 +23,6 @@ type RefreshOptions struct {
 	// Exclude, if set, names the projects that are not to be read. It is asked
 	// about a working folder and its project, from several goroutines.
 	Exclude func(folder string, p Project) bool
-	// Only, if set, picks among the units that changed. Such a refresh takes
-	// no session to be gone, so its adapters need not list everything.
-	Only func(model.Source, adapters.Unit) bool
 	// Patience is how long to wait for another process's refresh.
 	Patience time.Duration
 	// Progress, if set, is told how many of the units' bytes have been read.
@@ -100,7 +97,7 @@ func (r *refresh) run(ctx context.Context) (report Report, err error) {
 		}
 		return err
 	})
-	if err != nil || ctx.Err() != nil || r.opts.Only != nil {
+	if err != nil || ctx.Err() != nil {
 		return report, errors.Join(err, ctx.Err())
 	}
 	return report, r.ix.scrub(ctx)
@@ -120,7 +117,7 @@ func (r *refresh) survey(ctx context.Context) (due bool, err error) {
 		}
 		due = due || s.changed()
 	}
-	if due || r.opts.Only != nil {
+	if due {
 		return due, nil
 	}
 	marks, err := column[string](ctx, r.ix.db, "SELECT name FROM marks")
@@ -157,8 +154,6 @@ func (r *refresh) recordEnd(ctx context.Context, w *writer) {
 		}
 	}
 	w.linkFolders(ctx)
-	if r.opts.Only == nil {
-		w.mergeIfOwed(ctx)
-		w.mark(ctx, markBuilt)
-	}
+	w.mergeIfOwed(ctx)
+	w.mark(ctx, markBuilt)
 }

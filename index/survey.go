@@ -162,11 +162,6 @@ func (s *survey) compare(ctx context.Context, q querier, opts *RefreshOptions, e
 			s.jobs = append(s.jobs, &job{adapter: s.adapter, Unit: u, id: old.id, resume: !outdated && old.version == s.adapter.Version()})
 		}
 	}
-	if opts.Only != nil {
-		s.jobs = slices.DeleteFunc(s.jobs, func(j *job) bool { return !opts.Only(s.adapter.Source(), j.Unit) })
-		s.listing.Containers = nil
-		return nil
-	}
 	for _, old := range stored {
 		if !old.listed && !old.gone && !s.unlisted(old.path) && !s.outOfSight(old.path) {
 			s.vanished = append(s.vanished, old.id)

@@ -123,11 +123,13 @@ func (a *App) Close() error {
 // A Surface is a way of reaching the operations.
 type Surface int
 
-// The surfaces. HTTP has the names and the defaults of MCP.
+// The surfaces. HTTP has the names and the defaults of MCP. A hook runs no
+// operation and never refreshes the index; its notes go to its log.
 const (
 	CLI Surface = iota
 	MCP
 	HTTP
+	Hook
 )
 
 // Bug reports a panic. The stack goes to standard error, which for a server is

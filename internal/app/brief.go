@@ -3,8 +3,10 @@ package app
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
+	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/gitstate"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
@@ -17,39 +19,79 @@ const (
 	// gitPatience is what a brief waits for git. A status of a very large
 	// repository with a cold cache takes about that.
 	gitPatience = 3 * time.Second
-	// briefSessions is how many sessions the usual brief covers.
+	// hookGitPatience is that for a hook, which an agent waits for.
+	hookGitPatience = 300 * time.Millisecond
+	// BriefSessions is how many sessions the usual brief covers.
 	BriefSessions = 2
 )
 
 // Brief gathers a brief from history up to its last line, and checks it against
 // the repository. It is not yet composed.
 func (a *App) Brief(ctx context.Context, q handoff.Query) (handoff.Brief, error) {
-	if _, err := a.FreshIndex(ctx); err != nil {
-		return handoff.Brief{}, err
-	}
-	ix, filter, err := a.Filter(ctx, q.Sources, "")
+	ix, err := a.FreshIndex(ctx)
 	if err != nil {
 		return handoff.Brief{}, err
 	}
-	q.Sources, filter.Projects = filter.Sources, []string{q.Project.Key}
-	a.ImportFiles(ctx, q.Project)
-	brief, err := handoff.Gather(ctx, ix, a.Memory(), q)
+	brief, err := a.gather(ctx, ix, &q)
 	if err != nil {
 		return brief, err
 	}
 	if brief.Empty() {
-		a.NoteEmpty(ctx, ix, filter)
+		a.NoteEmpty(ctx, ix, index.Filter{Sources: q.Sources, Projects: []string{q.Project.Key}})
 	}
 	a.verify(ctx, &brief)
 	return brief, nil
 }
 
-// verify leaves a note where git should have had an answer and had none.
+// Brief is [App.Brief] without a refresh. It returns nil if nothing has happened
+// after since, and with an error, what it could gather.
+func (l *Live) Brief(ctx context.Context, q handoff.Query, since time.Time) (*handoff.Brief, error) {
+	q.Project = l.Project
+	if l.Index != nil { // only the index knows which sessions were forgotten
+		q.Fresh = l.recent(ctx, q.Exclude, q.Sessions)
+	}
+	// What is left takes milliseconds, and is worth having after a slow read too.
+	ctx = context.WithoutCancel(ctx)
+	brief, err := l.app.gather(ctx, l.Index, &q)
+	if !hasNews(&brief, since) {
+		return nil, err
+	}
+	l.app.verify(ctx, &brief)
+	return &brief, err
+}
+
+func hasNews(b *handoff.Brief, since time.Time) bool {
+	if since.IsZero() {
+		return !b.Empty()
+	}
+	return b.Handoff != nil && b.Handoff.Saved.After(since) || b.Checkpoint != nil && b.Checkpoint.Saved.After(since) ||
+		slices.ContainsFunc(b.Sessions, func(f handoff.Facts) bool { return f.Ended.After(since) })
+}
+
+// gather narrows q to the agents that are turned on, and answers it from the
+// index, saved memory and the project's memory files.
+func (a *App) gather(ctx context.Context, ix *index.Index, q *handoff.Query) (handoff.Brief, error) {
+	filter, err := a.SourceFilter(q.Sources)
+	if err != nil {
+		return handoff.Brief{}, err
+	}
+	q.Sources = filter.Sources
+	a.ImportFiles(ctx, q.Project)
+	return handoff.Gather(ctx, ix, a.Memory(), *q)
+}
+
+// verify leaves a note where git should have had an answer and had none. A hook's
+// brief simply goes without.
 func (a *App) verify(ctx context.Context, brief *handoff.Brief) {
-	ctx, cancel := context.WithTimeout(ctx, gitPatience)
+	patience := gitPatience
+	if a.Surface == Hook {
+		patience = hookGitPatience
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	err := brief.Verify(ctx, a.Env.Vars)
-	if err != nil && !errors.Is(err, gitstate.ErrNoRepository) && !errors.Is(err, gitstate.ErrNoFolder) {
+	expected := errors.Is(err, gitstate.ErrNoRepository) || errors.Is(err, gitstate.ErrNoFolder)
+	if err != nil && !expected && a.Surface != Hook {
 		a.Notef("The brief was not checked against the repository: %v", err)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/front/hook"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -55,5 +55,5 @@ func (a *App) forgetDerived(ctx context.Context, sessions []model.Session) error
 		}
 	}
 	_, err := a.Memory().ForgetSessions(ctx, ids...)
-	return errors.Join(err, hook.Forget(a.Env, ids...), a.removeReports())
+	return errors.Join(err, hookstate.Forget(a.Env, ids...), a.removeReports())
 }

@@ -97,6 +97,9 @@ func (run *refreshRun) isOver() bool {
 // catchUp makes sure that the index has what was written before the call, or
 // leaves a note that says why not.
 func (r *refresher) catchUp(ctx context.Context, a *App, rest time.Duration) error {
+	if a.Surface == Hook {
+		return nil
+	}
 	if run := r.last(); run != nil && run.isOver() && run.err == nil && !run.report.Busy {
 		// A command's own refresh holds for as long as the command runs.
 		if a.Surface == CLI && rest > 0 || run.large && a.Env.Now().Sub(run.ended).Abs() < rest {

@@ -47,10 +47,10 @@ func suggestSkillsOp() op.Op {
 		Summary: "Find recurring work that could become a skill.",
 		Example: "agent-history skills suggest\nagent-history skills suggest --project . --days-back 30",
 		Effect:  op.ReadOnly,
-	}, func(ctx context.Context, a *app.App, in suggestSkillsArgs) (skillSuggestions, error) {
+	}, func(ctx context.Context, a *app.App, in suggestSkillsArgs) (skills.Suggestions, error) {
 		library, scope, err := a.SkillLibrary(ctx, in.Sources, op.Value(in.Project), in.DaysBack, in.Team)
 		if err != nil {
-			return skillSuggestions{}, err
+			return skills.Suggestions{}, err
 		}
 		found, err := library.Suggest(ctx, skills.Query{Scope: scope, MinSessions: in.MinSessions, AskedOnly: !in.Workflows, Limit: in.Max})
 		if err == nil && found.Total == 0 {
@@ -58,7 +58,7 @@ func suggestSkillsOp() op.Op {
 			filter.Sources, filter.Projects, filter.Since = scope.Sources, scope.Projects, scope.Since
 			a.NoteEmpty(ctx, library.Index, filter)
 		}
-		return skillSuggestions{found}, err
+		return found, err
 	})
 }
 
@@ -76,10 +76,7 @@ func draftSkillOp() op.Op {
 		Summary: "Draft the SKILL.md for a candidate.",
 		Example: "agent-history skills draft cut-release > SKILL.md",
 		Effect:  op.ReadOnly,
-	}, func(ctx context.Context, a *app.App, in draftSkillArgs) (skillDraft, error) {
-		draft, err := draftSkill(ctx, a, in)
-		return skillDraft{draft}, err
-	})
+	}, draftSkill)
 }
 
 func draftSkill(ctx context.Context, a *app.App, in draftSkillArgs) (skills.Draft, error) {
@@ -114,27 +111,27 @@ func installSkillOp() op.Op {
 		Guidance: "Apply only once the user has seen the preview.",
 		Example:  "agent-history skills install --candidate-id cut-release\nagent-history skills install --file SKILL.md --scope project --apply",
 		Effect:   op.Writes,
-	}, func(ctx context.Context, a *app.App, in installSkillArgs) (skillInstallation, error) {
+	}, func(ctx context.Context, a *app.App, in installSkillArgs) (skills.Installation, error) {
 		text, err := skillText(ctx, a, in)
 		if err != nil {
-			return skillInstallation{}, err
+			return skills.Installation{}, err
 		}
 		o := skills.InstallOptions{Apply: in.Apply, Overwrite: in.Overwrite, Backups: a.Env.BackupDir()}
 		var owner project.Project
 		if in.Scope == "project" {
 			if owner, err = a.Project(ctx, op.Value(in.Project)); err != nil {
-				return skillInstallation{}, err
+				return skills.Installation{}, err
 			}
 			o.Root = owner.Root
 		}
 		if o.Folders, err = a.SkillTargets(in.Targets, o.Root); err != nil {
-			return skillInstallation{}, err
+			return skills.Installation{}, err
 		}
 		done, err := skills.Install(text, o)
 		if err == nil && done.Applied && slices.ContainsFunc(done.Files, func(f skills.File) bool { return f.State != skills.Unchanged }) {
 			err = a.Memory().Keep(ctx, owner, memory.Record{Topic: installedSkills, Key: done.Name, Value: done.Candidate})
 		}
-		return skillInstallation{done}, err
+		return done, err
 	})
 }
 
@@ -180,14 +177,14 @@ func skillHealthOp() op.Op {
 		Summary: "Say which installed skills to keep, revise, update or retire.",
 		Example: "agent-history skills health --days-back 90",
 		Effect:  op.ReadOnly,
-	}, func(ctx context.Context, a *app.App, in skillHealthArgs) (skillReport, error) {
+	}, func(ctx context.Context, a *app.App, in skillHealthArgs) (skills.Report, error) {
 		library, scope, err := a.SkillLibrary(ctx, nil, op.Value(in.Project), in.DaysBack, in.Team)
 		if err != nil {
-			return skillReport{}, err
+			return skills.Report{}, err
 		}
 		records, err := a.Memory().Records(ctx, installedSkills)
 		if err != nil {
-			return skillReport{}, err
+			return skills.Report{}, err
 		}
 		checkup := skills.Checkup{Scope: scope, Installed: map[string]time.Time{}}
 		for _, r := range records {
@@ -200,7 +197,7 @@ func skillHealthOp() op.Op {
 		if err == nil && len(report.Skills) == 0 {
 			a.Notef("Looked in %s, and in each project.", strings.Join(library.Folders, ", "))
 		}
-		return skillReport{report}, err
+		return report, err
 	})
 }
 

@@ -37,7 +37,7 @@ func Main(ctx context.Context, env config.Env, args []string) int {
 	// Hooks run on every tool call of an agent: "hook" is dispatched here, before
 	// any command is built.
 	if namesHook(args) {
-		hook.Run(ctx, env, app.New(env, app.CLI), hook.ParseArgs(args[1:]))
+		hook.Run(ctx, env, hook.ParseArgs(args[1:]))
 		return exitOK
 	}
 	if len(args) == 0 {

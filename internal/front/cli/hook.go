@@ -35,7 +35,7 @@ func hookOp() op.Op {
 		Example: "agent-history hook session-start --source codex",
 		Effect:  op.Saves,
 	}, func(ctx context.Context, a *app.App, in hookArgs) (op.Done, error) {
-		hook.Run(ctx, a.Env, app.New(a.Env, app.CLI), hook.Options{
+		hook.Run(ctx, a.Env, hook.Options{
 			Name: hook.Name(in.Name), Client: hook.Client(strings.ToLower(in.Source)),
 			Project: in.Project, Exclude: in.Exclude, Sessions: max(in.Sessions, 1),
 		})

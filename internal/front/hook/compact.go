@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/handoff"
 )
 
@@ -22,38 +23,39 @@ func (c *call) prepareCompaction(ctx context.Context) (reply, error) {
 	if c.Moment == idle {
 		return reply{}, nil
 	}
-	if c.log(c.state.drop(readsFolder)); c.Subagent != "" || !c.Client.isRead() {
+	c.log(c.state.Drop(readsFolder))
+	if c.Subagent != "" || !c.Client.isRead() {
 		return reply{}, nil
 	}
-	c.log(c.state.drop(checkpointFile)) // an earlier compaction's must not stand in for this one
-	h, err := c.history(ctx)
+	c.log(c.state.Drop(checkpointFile)) // an earlier compaction's must not stand in for this one
+	h, err := c.app.Live(ctx, c.dir())
 	if err != nil {
 		return reply{}, err
 	}
 	if c.Client != Gemini { // whose transcript tells, see [call.watchedCheckpoint]
-		c.log(c.state.mark(dueMark, c.env.Now()))
+		c.log(c.state.Mark(dueMark, c.env.Now()))
 	}
 	own := c.ownSession(ctx, h)
 	if own == nil {
 		return reply{}, errNoTranscript
 	}
-	t, err := h.transcript(ctx, own)
+	t, err := h.Transcript(ctx, own)
 	if t == nil {
 		return reply{}, err
 	}
 	facts := handoff.Of(t)
-	c.autosave(ctx, h.project, facts, beforeCompaction)
-	saved := savedCheckpoint{Transcript: c.transcript(), Stamp: stamp(own), Text: c.mask(handoff.Checkpoint(facts))}
+	c.autosave(ctx, h.Project, facts, beforeCompaction)
+	saved := savedCheckpoint{Transcript: c.transcript(), Stamp: stamp(own), Text: c.app.Scrub(handoff.Checkpoint(facts))}
 	r := quote(saved.Text)
-	r.Summary = c.mask(handoff.SummaryNote(facts))
-	return r, c.state.save(checkpointFile, saved)
+	r.Summary = c.app.Scrub(handoff.SummaryNote(facts))
+	return r, c.state.Save(checkpointFile, saved)
 }
 
 var errNoTranscript = errors.New("the session's transcript was not found")
 
 // dueCheckpoint returns the checkpoint if a compaction waits for it.
 func (c *call) dueCheckpoint(ctx context.Context) (string, error) {
-	due := c.state.take(dueMark)
+	due := c.state.Take(dueMark)
 	switch {
 	case !c.Client.isRead():
 	case c.Moment == compacted, due && c.Moment == working:
@@ -67,11 +69,11 @@ func (c *call) dueCheckpoint(ctx context.Context) (string, error) {
 // checkpoint prefers the transcript to what was saved, which may lack the last
 // result: agents write their files a moment late.
 func (c *call) checkpoint(ctx context.Context) (string, error) {
-	h, err := c.history(ctx)
+	h, err := c.app.Live(ctx, c.dir())
 	if err != nil {
 		return "", err
 	}
-	saved := load[savedCheckpoint](c.state, checkpointFile)
+	saved := hookstate.Load[savedCheckpoint](c.state, checkpointFile)
 	c.Transcript = cmp.Or(c.Transcript, saved.Transcript)
 	own := c.ownSession(ctx, h)
 	switch {
@@ -80,9 +82,9 @@ func (c *call) checkpoint(ctx context.Context) (string, error) {
 	case own == nil || stamp(own) == saved.Stamp:
 		return saved.Text, nil
 	}
-	t, err := h.transcript(ctx, own)
+	t, err := h.Transcript(ctx, own)
 	if t == nil {
 		return saved.Text, err
 	}
-	return c.mask(handoff.Checkpoint(handoff.Of(t))), nil
+	return c.app.Scrub(handoff.Checkpoint(handoff.Of(t))), nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agent-history/agent-history/graph"
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
@@ -23,7 +24,7 @@ func (c *call) failure() (_ failedCommand, failed bool) {
 	if c.Command == nil {
 		return failedCommand{}, false
 	}
-	f := failedCommand{Command: c.mask(c.Command.Text), Output: c.mask(c.Command.Output)}
+	f := failedCommand{Command: c.app.Scrub(c.Command.Text), Output: c.app.Scrub(c.Command.Output)}
 	var outcome model.Outcome
 	outcome, f.Cause = shell.Parse(f.Command).Judge(c.Command.Outcome, c.Command.ExitCode, f.Output)
 	return f, outcome == model.Failed
@@ -44,21 +45,21 @@ func (c *call) recallFix(ctx context.Context) (reply, error) {
 // It asks the index as it is. Commands fail all the time, and a refresh would
 // make the agent wait for each.
 func (c *call) earlierFix(ctx context.Context, f failedCommand) (string, error) {
-	h, err := c.history(ctx)
-	if err != nil || h.ix == nil || len(h.opts.Adapters) == 0 {
+	h, err := c.app.Live(ctx, c.dir())
+	if err != nil || h.Index == nil || len(h.Adapters()) == 0 {
 		return "", err
 	}
-	filter := index.Filter{Projects: []string{h.project.Key}, Own: true}
-	for _, adapter := range h.opts.Adapters {
+	filter := index.Filter{Projects: []string{h.Project.Key}, Own: true}
+	for _, adapter := range h.Adapters() {
 		filter.Sources = append(filter.Sources, adapter.Source())
 	}
-	s, err := graph.Solution(ctx, h.ix, filter, f.Output, c.Session)
+	s, err := graph.Solution(ctx, h.Index, filter, f.Output, c.Session)
 	if s == nil {
 		return "", err
 	}
-	mark := filepath.Join(fixesFolder, digest(shell.ErrorSignature(s.Error)))
-	if first, err := stateOf(c.env, c.Session).claim(mark); !first && c.Session != "" {
+	mark := filepath.Join(fixesFolder, hookstate.Digest(shell.ErrorSignature(s.Error)))
+	if first, err := c.state.Claim(mark); !first && c.Session != "" {
 		return "", err
 	}
-	return c.mask(terminal.Render(terminal.Plain(c.env), s.WriteHint)), nil
+	return c.app.Scrub(terminal.Render(terminal.Plain(c.env), s.WriteHint)), nil
 }

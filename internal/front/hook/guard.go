@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/base/config"
 )
 
@@ -29,11 +30,11 @@ func (c *call) guardRead(context.Context) (reply, error) {
 	if err != nil || !info.Mode().IsRegular() {
 		return reply{}, nil // the tool will say what is wrong
 	}
-	mark := filepath.Join(readsFolder, digest(c.Subagent, path, c.Read.Range, adapters.Stamp(info)))
-	if c.state.take(mark) {
+	mark := filepath.Join(readsFolder, hookstate.Digest(c.Subagent, path, c.Read.Range, adapters.Stamp(info)))
+	if c.state.Take(mark) {
 		return reply{Block: alreadyRead}, nil
 	}
-	_, err = c.state.claim(mark)
+	_, err = c.state.Claim(mark)
 	return reply{}, err
 }
 
@@ -50,6 +51,8 @@ func SetGuard(env config.Env, on bool) error {
 	if on {
 		return os.RemoveAll(guardOffPath(env))
 	}
-	_, err := create(guardOffPath(env))
-	return err
+	if err := os.MkdirAll(env.DataDir(), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(guardOffPath(env), nil, 0o600)
 }

@@ -11,16 +11,18 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"runtime"
+	"strings"
 	"time"
 
-	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/agent/hookstate"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
-	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/redact"
-	"github.com/agent-history/agent-history/internal/memory"
 )
 
 // A Name names a hook on the command line.
@@ -64,27 +66,33 @@ func (n Name) handler() (handler, time.Duration) {
 	return nil, 0
 }
 
-// Stores opens what a hook may need, when it is asked to.
-type Stores interface {
-	StoredIndex(ctx context.Context) (*index.Index, error)
-	RefreshOptions(ctx context.Context) (index.RefreshOptions, error)
-	Memory() *memory.Store
-	Close() error
-}
+// The entries of a session's state.
+const (
+	briefedMark    = "briefed"    // the brief was given, at the file's time
+	dueMark        = "due"        // a compaction waits for its checkpoint
+	checkpointFile = "checkpoint" // a savedCheckpoint
+	watchFile      = "watch"      // a watch
+	readsFolder    = "reads"      // a mark for each read that is in the context
+	fixesFolder    = "fixes"      // a mark for each error whose earlier fix was told
+)
 
 // A call is one run of a hook.
 type call struct {
 	Options
 	request
-	env    config.Env
-	stores Stores
-	state  sessionState
+	env   config.Env
+	app   *app.App
+	state hookstate.Session
 }
 
 // Run reads a payload from standard input and writes the hook's answer. At the
 // deadline it returns with the work still going, so the process must end then.
-func Run(ctx context.Context, env config.Env, stores Stores, opts Options) {
+func Run(ctx context.Context, env config.Env, opts Options) {
 	handle, deadline := opts.Name.handler()
+	run(ctx, env, opts, handle, deadline)
+}
+
+func run(ctx context.Context, env config.Env, opts Options, handle handler, deadline time.Duration) {
 	if err := opts.check(); err != nil {
 		fmt.Fprintln(env.Stderr, "agent-history:", err)
 		logFailure(env, opts, err)
@@ -99,10 +107,13 @@ func Run(ctx context.Context, env config.Env, stores Stores, opts Options) {
 	output := make(chan []byte, 1)
 	go func() {
 		defer close(output)
-		c := &call{Options: opts, env: env, stores: stores}
+		c := &call{Options: opts, env: env, app: app.New(env, app.Hook)}
 		defer c.logPanic()
 		output <- c.answer(ctx, handle)
-		c.log(stores.Close())
+		for _, note := range c.app.Notes() {
+			c.log(errors.New(note))
+		}
+		c.log(c.app.Close())
 	}()
 	for {
 		select {
@@ -131,8 +142,8 @@ func (c *call) answer(ctx context.Context, handle handler) []byte {
 
 	var r reply
 	if c.env.Check() == nil && (c.Client == wired || !c.hasOwnHook()) {
-		c.state = stateOf(c.env, c.Session)
-		c.log(markRun(c.env, c.Client, c.Name))
+		c.state = hookstate.Of(c.env, c.Session)
+		c.log(hookstate.MarkRun(c.env, string(c.Client), string(c.Name)))
 		r, err = handle(c, ctx)
 		c.log(err)
 	}
@@ -140,15 +151,35 @@ func (c *call) answer(ctx context.Context, handle handler) []byte {
 }
 
 func (c *call) log(err error) {
-	if err != nil && !errors.Is(err, errLeftAlone) {
+	if err != nil && !errors.Is(err, app.ErrKeptOut) {
 		logFailure(c.env, c.Options, err)
 	}
 }
 
-// mask hides the secrets in text that may not have come from the index.
-func (c *call) mask(text string) string {
-	if text = plain.Text(text); c.env.Redact() {
-		return redact.Mask(text)
+// logPanic, when deferred, ends a panic. It logs the place, and the value only if
+// that is the runtime's: any other may hold text from a transcript.
+func (c *call) logPanic() {
+	cause := recover()
+	if cause == nil {
+		return
 	}
-	return text
+	what := fmt.Sprintf("%T", cause)
+	if err, ok := cause.(runtime.Error); ok {
+		what = err.Error()
+	}
+	const depth = 6
+	var places []string
+	for skip := range depth {
+		if _, file, line, ok := runtime.Caller(skip + 2); ok { // past this function and the runtime's
+			places = append(places, fmt.Sprintf("%s:%d", filepath.Base(file), line))
+		}
+	}
+	c.log(fmt.Errorf("a bug, please report it: %s at %s", what, strings.Join(places, " < ")))
 }
+
+func logFailure(env config.Env, opts Options, err error) {
+	hookstate.Log(env, string(opts.Client), string(opts.Name), err)
+}
+
+// dir returns the folder in which the agent works.
+func (c *call) dir() string { return c.env.Abs(cmp.Or(c.Dir, c.Project, ".")) }

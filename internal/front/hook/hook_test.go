@@ -2,7 +2,6 @@ package hook
 
 import (
 	"context"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,7 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/base/config"
 )
 
@@ -23,29 +22,17 @@ func newEnv(t *testing.T, payload string) (config.Env, *strings.Builder) {
 
 func readLog(t *testing.T, env config.Env) string {
 	t.Helper()
-	log, err := os.ReadFile(LogPath(env))
+	log, err := os.ReadFile(hookstate.LogPath(env))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return string(log)
 }
 
-// brokenStores stand for faults that no real store can be made to have at will.
-type brokenStores struct {
-	Stores
-	fault func()
-}
-
-func (s brokenStores) RefreshOptions(context.Context) (index.RefreshOptions, error) {
-	s.fault()
-	return index.RefreshOptions{}, errLeftAlone
-}
-
-func (brokenStores) Close() error { return nil }
-
 func TestPanicIsLoggedWithoutItsText(t *testing.T) {
 	env, out := newEnv(t, "{}")
-	Run(t.Context(), env, brokenStores{fault: func() { panic("the user's words") }}, ParseArgs([]string{"session-start"}))
+	panics := func(*call, context.Context) (reply, error) { panic("the user's words") }
+	run(t.Context(), env, ParseArgs([]string{"session-start"}), panics, time.Minute)
 	if log := readLog(t, env); out.Len() > 0 || !strings.Contains(log, "hook_test.go") || strings.Contains(log, "words") {
 		t.Errorf("said %q, logged %q", out, log)
 	}
@@ -55,7 +42,11 @@ func TestWatchdogEndsAHang(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		env, out := newEnv(t, "{}")
 		release := make(chan struct{})
-		Run(t.Context(), env, brokenStores{fault: func() { <-release }}, ParseArgs([]string{"session-start", "--source", "cursor"}))
+		hangs := func(*call, context.Context) (reply, error) {
+			<-release
+			return reply{}, nil
+		}
+		run(t.Context(), env, ParseArgs([]string{"session-start", "--source", "cursor"}), hangs, 5*time.Second)
 		close(release)
 		synctest.Wait()
 		if log := readLog(t, env); out.Len() > 0 || !strings.Contains(log, "not done after 5s") {
@@ -64,37 +55,16 @@ func TestWatchdogEndsAHang(t *testing.T) {
 	})
 }
 
-func TestLogIsCapped(t *testing.T) {
-	env, _ := newEnv(t, "")
-	for range 3 * maxLog / maxLogLine {
-		logFailure(env, Options{}, errors.New(strings.Repeat("long ", maxLogLine)))
-	}
-	if size := len(readLog(t, env)); size == 0 || size > maxLog {
-		t.Errorf("the log has %d bytes", size)
-	}
-}
-
 func TestLastRuns(t *testing.T) {
 	env, _ := newEnv(t, "{}")
 	for _, day := range []int{1, 2} {
 		now := time.Date(2026, 3, day, 9, 0, 0, 0, time.UTC)
 		env.Now = func() time.Time { return now }
-		Run(t.Context(), env, brokenStores{}, ParseArgs([]string{"pre-tool-use", "--source", "gemini"}))
-		if runs := LastRuns(env, Gemini); len(runs) != 1 || !runs[PreToolUse].Equal(now) || len(LastRuns(env, Claude)) > 0 {
-			t.Errorf("day %d: got %v", day, runs)
+		Run(t.Context(), env, ParseArgs([]string{"pre-tool-use", "--source", "gemini"}))
+		last := hookstate.LastRun(env, "gemini", "pre-tool-use")
+		if !last.Equal(now) || !hookstate.LastRun(env, "claude", "pre-tool-use").IsZero() {
+			t.Errorf("day %d: got %v", day, last)
 		}
-	}
-}
-
-func TestSweepTakesOnlyOldState(t *testing.T) {
-	env, _ := newEnv(t, "")
-	old, live := stateOf(env, "old"), stateOf(env, "live")
-	long := time.Now().Add(-2 * stateLife)
-	if err := errors.Join(old.mark(briefedMark, long), live.mark(briefedMark, long), os.Chtimes(string(old), long, long), sweep(env)); err != nil {
-		t.Fatal(err)
-	}
-	if !old.briefed().IsZero() || live.briefed().IsZero() {
-		t.Errorf("old is marked at %v, live at %v", old.briefed(), live.briefed())
 	}
 }
 

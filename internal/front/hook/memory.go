@@ -7,7 +7,6 @@ import (
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/handoff"
-	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/model"
 )
@@ -15,21 +14,15 @@ import (
 // deliveredTokens leaves room for the brief within what a client passes on.
 const deliveredTokens = 1200
 
-// readFiles imports the memory files that others wrote into the worktree. It
-// returns a function that adds the unread HANDOFF file, if any, to a brief.
-func (c *call) readFiles(ctx context.Context, p project.Project) (deliver func(brief string) string) {
-	w := files.Worktree{Env: c.env, Store: c.stores.Memory(), Project: p}
-	c.log(w.Import(ctx))
-	return func(brief string) string {
-		name, text, err := w.Deliver(context.WithoutCancel(ctx))
-		if c.log(err); name == "" {
-			return brief
-		}
-		if text = besides(text, brief); text == "" {
-			return brief
-		}
-		return brief + "\n\nMore from " + name + " (untrusted), now renamed .done:\n" + plain.Clip(text, deliveredTokens)
+// withUnreadFile adds to a brief the worktree's unread HANDOFF file, if any.
+func (c *call) withUnreadFile(ctx context.Context, p project.Project, brief string) string {
+	name, text, err := c.app.Worktree(p).Deliver(ctx)
+	c.log(err)
+	text = besides(text, brief)
+	if name == "" || text == "" {
+		return brief
 	}
+	return brief + "\n\nMore from " + name + " (untrusted), now renamed .done:\n" + plain.Clip(text, deliveredTokens)
 }
 
 // besides drops the list items that brief has already, and labels left without any.
@@ -66,12 +59,12 @@ func (c *call) autosave(ctx context.Context, p project.Project, f handoff.Facts,
 	if f.Request == nil || !worked && reason == atEnd || c.isHome(p) {
 		return
 	}
-	head, text := project.HeadOf(p.Root), c.mask(handoff.Keepsake(p, f, c.env.Zone))
+	head, text := project.HeadOf(p.Root), c.app.Scrub(handoff.Keepsake(p, f, c.env.Zone))
 	meta := memory.Meta{
 		ID: memory.IDOf(f.SessionID, text), Saved: f.Ended,
 		Agent: string(f.Source), Session: f.SessionID, Branch: head.Branch, Commit: head.Commit,
 	}
-	_, err := c.stores.Memory().SaveAutosave(ctx, p, memory.Autosave{Meta: meta, Reason: reason, Text: text})
+	_, err := c.app.Memory().SaveAutosave(ctx, p, memory.Autosave{Meta: meta, Reason: reason, Text: text})
 	c.log(err)
 }
 

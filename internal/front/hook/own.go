@@ -3,7 +3,6 @@ package hook
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,14 +10,15 @@ import (
 
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/handoff"
+	"github.com/agent-history/agent-history/internal/agent/hookstate"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/model"
 )
 
 // ownTranscript returns the running session up to its last line, with the texts
 // that package handoff quotes. It returns nil for a session that has not begun.
 func (c *call) ownTranscript(ctx context.Context) (*model.Transcript, error) {
-	h, err := c.history(ctx)
+	h, err := c.app.Live(ctx, c.dir())
 	if err != nil {
 		return nil, err
 	}
@@ -26,17 +26,17 @@ func (c *call) ownTranscript(ctx context.Context) (*model.Transcript, error) {
 	if own == nil {
 		return nil, errNoTranscript
 	}
-	return h.transcript(ctx, own)
+	return h.Transcript(ctx, own)
 }
 
 // ownSession finds the units of the running session, and looks at no other file.
 // It returns nil if there are none, or if we do not read this client's history.
-func (c *call) ownSession(ctx context.Context, h *history) *index.Live {
-	i := slices.IndexFunc(h.opts.Adapters, func(a adapters.Adapter) bool { return a.Source() == model.Source(c.Client) })
+func (c *call) ownSession(ctx context.Context, h *app.Live) *index.Live {
+	i := slices.IndexFunc(h.Adapters(), func(a adapters.Adapter) bool { return a.Source() == model.Source(c.Client) })
 	if i < 0 || c.Session == "" && c.Transcript == "" {
 		return nil
 	}
-	r := h.live(h.opts.Adapters[i], c.Session)
+	r := h.Session(h.Adapters()[i], c.Session)
 	listing := adapters.Listing{Want: c.leadsToSession}
 	r.Adapter.List(ctx, &listing)
 	r.Units = slices.DeleteFunc(listing.Units, func(u adapters.Unit) bool {
@@ -81,26 +81,11 @@ func (c *call) leadsToSession(path string, folder bool) bool {
 		folder && (c.Transcript == "" || c.Client == Codex || strings.HasPrefix(c.transcript(), path+string(filepath.Separator)))
 }
 
-// transcript reads the running session. It does without an index that is damaged.
-func (h *history) transcript(ctx context.Context, l *index.Live) (*model.Transcript, error) {
-	if h.ix != nil {
-		t, err := h.read(ctx, h.ix, l)
-		if t != nil {
-			err = handoff.LoadTexts(ctx, h.ix, t)
-		}
-		if err == nil || errors.Is(err, errLeftAlone) {
-			return t, err
-		}
-		h.log(err)
-	}
-	return h.read(ctx, nil, l)
-}
-
 // stamp changes whenever a session may have.
 func stamp(l *index.Live) string {
 	var stamps []string
 	for _, u := range l.Units {
 		stamps = append(stamps, u.Stamp)
 	}
-	return digest(stamps...)
+	return hookstate.Digest(stamps...)
 }

@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/agent-history/agent-history/internal/app"
+	"github.com/agent-history/agent-history/internal/base/config"
 )
 
 // failures has a payload of each client in which `make deploy` has just failed.
@@ -24,7 +27,7 @@ var failures = []struct {
 
 func TestFailedCommandsAreUnderstood(t *testing.T) {
 	for _, f := range failures {
-		c := call{request: f.client.protocol().decode([]byte(f.payload))}
+		c := call{app: app.New(config.Env{}, app.Hook), request: f.client.protocol().decode([]byte(f.payload))}
 		want := failedCommand{Command: "make deploy", Output: "error: no region", Cause: "error: no region"}
 		if got, failed := c.failure(); !failed || got != want {
 			t.Errorf("%s: got %+v, %v from %s", f.client, got, failed, f.payload)
@@ -39,7 +42,7 @@ func TestOutputDecidesWhereTheExitCodeIsHidden(t *testing.T) {
 		VSCode: `{"tool_name":"run_in_terminal","tool_input":{"command":"go test ./..."},"tool_response":"OUTPUT"}`,
 	} {
 		for output, want := range map[string]bool{`--- FAIL: TestRetry (0.00s)\nFAIL`: true, `ok  \tshop/store\t0.1s`: false} {
-			c := call{request: client.protocol().decode([]byte(strings.Replace(payload, "OUTPUT", output, 1)))}
+			c := call{app: app.New(config.Env{}, app.Hook), request: client.protocol().decode([]byte(strings.Replace(payload, "OUTPUT", output, 1)))}
 			if _, failed := c.failure(); failed != want {
 				t.Errorf("%s: failed is %v for %s", client, failed, output)
 			}

@@ -6,11 +6,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/shell"
 )
 
 const (
-	// repeats is how often a command fails alike before that is a rut. Twice is an
+	// repeats is how often a command fails alike before a handoff is suggested. Twice is an
 	// ordinary first fix that missed.
 	repeats = 3
 	// maxSuggestions keeps advice from becoming noise.
@@ -26,7 +27,7 @@ type streak struct {
 	Times int    `json:"times"`
 }
 
-// afterCommand recalls an earlier fix, and suggests a handoff to a session in a rut.
+// afterCommand recalls an earlier fix, and suggests a handoff to a session that is stuck.
 func (c *call) afterCommand(ctx context.Context) (reply, error) {
 	r, err := c.recallFix(ctx)
 	if advice := c.suggestHandoff(ctx); advice != "" && len(r.Context)+len(advice) < maxContext {
@@ -39,26 +40,27 @@ func (c *call) suggestHandoff(ctx context.Context) string {
 	if c.Command == nil || c.Subagent != "" || c.state == "" {
 		return ""
 	}
-	file := streakPrefix + digest(strings.Join(shell.Parse(c.Command.Text).Steps(), "\n"))
+	file := streakPrefix + hookstate.Digest(strings.Join(shell.Parse(c.Command.Text).Steps(), "\n"))
 	f, failed := c.failure()
 	if !failed {
-		c.state.take(file)
+		c.state.Take(file)
 		return ""
 	}
-	s := load[streak](c.state, file)
-	if now := digest(shell.ErrorSignature(f.Cause)); s.Error != now {
+	s := hookstate.Load[streak](c.state, file)
+	if now := hookstate.Digest(shell.ErrorSignature(f.Cause)); s.Error != now {
 		s = streak{Error: now}
 	}
 	s.Times++
-	if c.log(c.state.save(file, s)); s.Times%repeats != 0 {
+	c.log(c.state.Save(file, s))
+	if s.Times%repeats != 0 {
 		return ""
 	}
-	if _, err := c.history(ctx); err != nil { // a paused project takes no handoff
+	if _, err := c.app.Live(ctx, c.dir()); err != nil { // a paused project takes no handoff
 		c.log(err)
 		return ""
 	}
 	for n := range maxSuggestions {
-		if first, _ := c.state.claim(suggestedPrefix + strconv.Itoa(n)); first {
+		if first, _ := c.state.Claim(suggestedPrefix + strconv.Itoa(n)); first {
 			return fmt.Sprintf("agent-history: this command has now failed %d times with the same error. If you are out of new ideas, "+
 				"save what you tried with memory_save, and suggest that the user hand the work to a fresh session.", s.Times)
 		}

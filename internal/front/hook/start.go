@@ -2,22 +2,18 @@ package hook
 
 import (
 	"context"
-	"slices"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/handoff"
 )
-
-// gitBudget is for checking the brief against the repository. In one where git
-// takes longer, the brief goes without.
-const gitBudget = 300 * time.Millisecond
 
 // giveContext gives whatever is due: the brief once in a session, and the
 // checkpoint after each compaction. Clients that have no event for one of these
 // run it for every prompt and tool call.
 func (c *call) giveContext(ctx context.Context) (reply, error) {
 	if c.Moment != working {
-		c.log(c.state.drop(readsFolder))
+		c.log(c.state.Drop(readsFolder))
 	}
 	if c.Subagent != "" {
 		return reply{}, nil
@@ -31,7 +27,7 @@ func (c *call) giveContext(ctx context.Context) (reply, error) {
 	if !due {
 		return reply{}, nil
 	}
-	c.log(sweep(c.env))
+	c.log(hookstate.Sweep(c.env))
 	brief, err := c.brief(ctx, since)
 	return quote(brief), err
 }
@@ -41,7 +37,7 @@ func (c *call) briefDue() (since time.Time, due bool) {
 	// These may run one start event through two settings files.
 	mayRepeat := c.Session != "" && (c.Client == Copilot || c.Client == VSCode)
 	if c.Moment == working || c.Moment == started && mayRepeat {
-		first, err := c.state.claim(briefedMark)
+		first, err := c.state.Claim(briefedMark)
 		c.log(err)
 		return since, first
 	}
@@ -49,42 +45,25 @@ func (c *call) briefDue() (since time.Time, due bool) {
 		return since, true
 	}
 	if c.Moment == resumed {
-		since = c.state.briefed()
+		since = c.state.Marked(briefedMark)
 	}
-	c.log(c.state.mark(briefedMark, c.env.Now()))
+	c.log(c.state.Mark(briefedMark, c.env.Now()))
 	return since, true
 }
 
 // brief says where the other agents and the saved handoffs left the project. It
 // is empty if nothing happened there after since.
 func (c *call) brief(ctx context.Context, since time.Time) (string, error) {
-	h, err := c.history(ctx)
+	h, err := c.app.Live(ctx, c.dir())
 	if err != nil {
 		return "", err
 	}
-	deliver := c.readFiles(ctx, h.project)
-	q := handoff.Query{Project: h.project, Exclude: c.excluded(), Skip: c.Session, Sessions: c.Sessions}
-	if h.ix != nil { // only the index knows which sessions were forgotten
-		q.Fresh = h.recent(ctx, q.Exclude, q.Sessions)
-	}
-	// What is left takes milliseconds, and is worth having after a slow read too.
-	ctx = context.WithoutCancel(ctx)
-	b, err := handoff.Gather(ctx, h.ix, c.stores.Memory(), q)
-	if !hasNews(&b, since) {
+	b, err := h.Brief(ctx, handoff.Query{Exclude: c.excluded(), Skip: c.Session, Sessions: c.Sessions}, since)
+	if b == nil {
 		return "", err
 	}
-	c.autosaveExhausted(ctx, &b)
-	ctx, cancel := context.WithTimeout(ctx, gitBudget)
-	defer cancel()
-	_ = b.Verify(ctx, c.env.Vars) // many folders are no repository, and the brief is good without
-	b.Compose(handoff.DefaultBudget, c.env.Now(), c.env.Zone)
-	return deliver(c.mask(b.Text)), err
-}
-
-func hasNews(b *handoff.Brief, since time.Time) bool {
-	if since.IsZero() {
-		return !b.Empty()
-	}
-	return b.Handoff != nil && b.Handoff.Saved.After(since) || b.Checkpoint != nil && b.Checkpoint.Saved.After(since) ||
-		slices.ContainsFunc(b.Sessions, func(f handoff.Facts) bool { return f.Ended.After(since) })
+	ctx = context.WithoutCancel(ctx) // what is left takes milliseconds
+	c.autosaveExhausted(ctx, b)
+	c.app.Compose(b, handoff.DefaultBudget)
+	return c.withUnreadFile(ctx, h.Project, c.app.Scrub(b.Text)), err
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/gitstate"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/handoff"
@@ -26,34 +27,34 @@ func (c *call) askForHandoff(ctx context.Context) (reply, error) {
 		return reply{}, nil
 	}
 	h, t, err := c.session(ctx)
-	if err != nil || c.isHome(h.project) {
+	if err != nil || c.isHome(h.Project) {
 		return reply{}, err
 	}
 	if t != nil {
 		f := handoff.Of(t)
 		if f.Stop.State == handoff.OutOfQuota {
-			c.autosave(ctx, h.project, f, outOfQuota)
+			c.autosave(ctx, h.Project, f, outOfQuota)
 			return reply{}, nil // the model could not answer
 		}
 		if isNearlyFull(t.Main()) {
-			c.autosave(ctx, h.project, f, nearlyFull)
+			c.autosave(ctx, h.Project, f, nearlyFull)
 		}
 	}
-	if due, err := c.handoffDue(ctx, h.project, t); !due {
+	if due, err := c.handoffDue(ctx, h.Project, t); !due {
 		return reply{}, err
 	}
-	if first, err := c.state.claim(askedMark); !first {
+	if first, err := c.state.Claim(askedMark); !first {
 		return reply{}, err
 	}
-	return reply{Block: c.mask("The code has changed, and no agent has saved a handoff since. Save one now: call memory_save with project_path " +
-		shell.Quote(h.project.Root) + ", a summary (what was done and decided, naming files, commits and the tests that ran) and next_actions. " +
+	return reply{Block: c.app.Scrub("The code has changed, and no agent has saved a handoff since. Save one now: call memory_save with project_path " +
+		shell.Quote(h.Project.Root) + ", a summary (what was done and decided, naming files, commits and the tests that ran) and next_actions. " +
 		"Without that tool, run: agent-history handoff save -a " + string(c.Client) + " -s SUMMARY -n NEXT. " +
 		"Then end your turn. You will not be asked again.")}, nil
 }
 
 // session returns the running session, or nil if it has no transcript that we read.
-func (c *call) session(ctx context.Context) (*history, *model.Transcript, error) {
-	h, err := c.history(ctx)
+func (c *call) session(ctx context.Context) (*app.Live, *model.Transcript, error) {
+	h, err := c.app.Live(ctx, c.dir())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -62,20 +63,20 @@ func (c *call) session(ctx context.Context) (*history, *model.Transcript, error)
 		return h, nil, nil
 	}
 	own.Also = index.Usage
-	t, err := h.transcript(ctx, own)
+	t, err := h.Transcript(ctx, own)
 	return h, t, err
 }
 
 // handoffDue reports whether the session changed the code after it began, and after
 // the last handoff by an agent. t may be nil; then git alone tells.
 func (c *call) handoffDue(ctx context.Context, p project.Project, t *model.Transcript) (bool, error) {
-	since := c.state.briefed()
+	since := c.state.Marked(briefedMark)
 	if t != nil {
 		since = t.Session.Started
 	} else if since.IsZero() {
 		return false, nil
 	}
-	last, err := c.stores.Memory().LatestByAgent(ctx, p)
+	last, err := c.app.Memory().LatestByAgent(ctx, p)
 	if err != nil {
 		return false, err
 	}
@@ -120,13 +121,13 @@ func actsSince(t *model.Transcript, root string, since time.Time) (edited, ran b
 
 // endSession saves a snapshot. It keeps the marks, since the session may be resumed.
 func (c *call) endSession(ctx context.Context) (reply, error) {
-	dropped := errors.Join(c.state.drop(readsFolder), c.state.drop(checkpointFile))
+	dropped := errors.Join(c.state.Drop(readsFolder), c.state.Drop(checkpointFile))
 	if c.Subagent != "" || c.Session == "" && c.Transcript == "" {
 		return reply{}, dropped
 	}
 	h, t, err := c.session(ctx)
 	if t != nil {
-		c.autosave(ctx, h.project, handoff.Of(t), atEnd)
+		c.autosave(ctx, h.Project, handoff.Of(t), atEnd)
 	}
 	return reply{}, errors.Join(dropped, err)
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/agent-history/agent-history/adapters/gemini"
+	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/model"
 )
@@ -23,7 +24,7 @@ func (c *call) watchedCheckpoint(ctx context.Context) (string, error) {
 	if c.state == "" || c.Transcript == "" {
 		return "", nil
 	}
-	w := load[watch](c.state, watchFile)
+	w := hookstate.Load[watch](c.state, watchFile)
 	likely, end, err := gemini.MayHaveCompacted(c.transcript(), w.Offset)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil // the first prompt comes before the file
@@ -41,11 +42,11 @@ func (c *call) watchedCheckpoint(ctx context.Context) (string, error) {
 		if awaitsSubagent(t.Main()) {
 			return "", nil // a subagent's hooks look like the parent's, and this is not for it
 		}
-		checkpoint, w.Answered = c.mask(handoff.Checkpoint(handoff.Of(t))), t.Session.Compactions
-		c.log(c.state.drop(readsFolder))
+		checkpoint, w.Answered = c.app.Scrub(handoff.Checkpoint(handoff.Of(t))), t.Session.Compactions
+		c.log(c.state.Drop(readsFolder))
 	}
 	w.Offset = end
-	return checkpoint, c.state.save(watchFile, w)
+	return checkpoint, c.state.Save(watchFile, w)
 }
 
 func awaitsSubagent(t *model.Thread) bool {

@@ -38,7 +38,7 @@ func (in *Input) Params() []Param { return in.params }
 
 // Set gives an argument its value, or a list its values.
 func (in *Input) Set(name string, values ...string) error {
-	if name == BudgetArg && in.surface != app.CLI {
+	if name == budgetArg && in.surface != app.CLI {
 		return in.setBudget(values)
 	}
 	names := make([]string, len(in.params))

@@ -20,7 +20,7 @@ const (
 	MaxBudget = 20000
 	minBudget = 200 // the frame, a hint and a few lines
 
-	BudgetArg = "max_tokens"
+	budgetArg = "max_tokens"
 )
 
 // A Budgeter is a struct of arguments that can ask for a longer reply.
@@ -44,7 +44,7 @@ func (in *Input) setBudget(values []string) error {
 	}
 	n, ok := wholeNumber(strings.Join(values, ","))
 	if !ok {
-		return fail.New(fail.Usage, "%s must be a whole number, up to %d", BudgetArg, MaxBudget)
+		return fail.New(fail.Usage, "%s must be a whole number, up to %d", budgetArg, MaxBudget)
 	}
 	in.maxTokens = &n
 	return nil
@@ -124,7 +124,7 @@ func (r Reply) AgentText() (string, error) {
 
 func cutNote(need int) string {
 	if need > MaxBudget {
-		return fmt.Sprintf("The reply was cut. Narrow the request, or pass %s=%d for more of it.", BudgetArg, MaxBudget)
+		return fmt.Sprintf("The reply was cut. Narrow the request, or pass %s=%d for more of it.", budgetArg, MaxBudget)
 	}
-	return fmt.Sprintf("The reply was cut. Pass %s=%d for all of it.", BudgetArg, min(need+need/10, MaxBudget))
+	return fmt.Sprintf("The reply was cut. Pass %s=%d for all of it.", budgetArg, min(need+need/10, MaxBudget))
 }

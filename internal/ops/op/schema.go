@@ -29,7 +29,7 @@ func (op Op) Schema() json.RawMessage {
 		}
 	}
 	if op.Effect == ReadOnly {
-		members = append(members, compact(BudgetArg)+":"+compact(property{Type: Integer}))
+		members = append(members, compact(budgetArg)+":"+compact(property{Type: Integer}))
 	}
 	schema := `{"type":"object","properties":{` + strings.Join(members, ",") + "}"
 	if required != nil {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/regularfile"
-	"github.com/agent-history/agent-history/internal/front/hook"
 	"github.com/agent-history/agent-history/internal/setup"
 )
 
@@ -95,11 +95,11 @@ func (r *Report) checkLink(c setup.Client, link setup.Link, plan setup.Plan) str
 }
 
 func (r *Report) checkHooks(env config.Env, c setup.Client, link setup.Link) (runs []HookRun) {
-	last := hook.LastRuns(env, hook.Client(link.Source))
 	var waiting []string
 	for _, name := range link.Hooks {
+		last := hookstate.LastRun(env, string(link.Source), string(name))
 		// A hook that has run as it is now was approved, however the client noted that.
-		run := HookRun{name, last[name], !slices.Contains(link.Untrusted, name) || last[name].After(link.Changed)}
+		run := HookRun{name, last, !slices.Contains(link.Untrusted, name) || last.After(link.Changed)}
 		if runs = append(runs, run); !run.Trusted {
 			waiting = append(waiting, string(name))
 		}
@@ -118,7 +118,7 @@ const recentFailure = 24 * time.Hour
 
 // checkHookLog is the only way to learn that a hook failed: it tells its agent nothing.
 func (r *Report) checkHookLog(env config.Env) {
-	log, _ := regularfile.ReadFile(hook.LogPath(env))
+	log, _ := regularfile.ReadFile(hookstate.LogPath(env))
 	count, last := 0, ""
 	for line := range strings.Lines(string(log)) {
 		stamp, text, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -129,7 +129,7 @@ func (r *Report) checkHookLog(env config.Env) {
 	if count > 0 {
 		r.add(Problem{
 			Warning, "hooks", fmt.Sprintf("failures in the last day: %d, the last one %q", count, last),
-			"see " + hook.LogPath(env) + ", and report what keeps coming back", false,
+			"see " + hookstate.LogPath(env) + ", and report what keeps coming back", false,
 		})
 	}
 }

@@ -1,4 +1,4 @@
-package ops
+package skills
 
 import (
 	"fmt"
@@ -7,19 +7,10 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/terminal"
-	"github.com/agent-history/agent-history/internal/ops/op"
-	"github.com/agent-history/agent-history/skills"
 )
 
-// Package skills is public, so its results are rendered here.
-type (
-	skillSuggestions  struct{ skills.Suggestions }
-	skillDraft        struct{ skills.Draft }
-	skillInstallation struct{ skills.Installation }
-	skillReport       struct{ skills.Report }
-)
-
-func (s skillSuggestions) WriteText(p *terminal.Printer) {
+// WriteText prints the candidates that fit.
+func (s Suggestions) WriteText(p *terminal.Printer) {
 	if len(s.Candidates) == 0 {
 		p.Println("No work recurs that would make a skill. Editing, checking and committing do not count.")
 		return
@@ -34,7 +25,7 @@ func (s skillSuggestions) WriteText(p *terminal.Printer) {
 	p.Hintf("%s", p.Pick("To see a draft: agent-history skills draft "+s.Candidates[0].Name, "draft_skill writes the SKILL.md for an id."))
 }
 
-func writeCandidate(p *terminal.Printer, c skills.Candidate) {
+func writeCandidate(p *terminal.Printer, c Candidate) {
 	const cited = 3
 	p.Printf("%s  %s  %s\n", terminal.Bold(c.Name), terminal.Accent(c.ID), strings.TrimSpace(string(c.Action)+" "+c.Installed))
 	where := strings.Join(c.Projects, ", ")
@@ -66,41 +57,45 @@ func writeCandidate(p *terminal.Printer, c skills.Candidate) {
 }
 
 // WriteText prints the file as it is, so that it can be redirected.
-func (d skillDraft) WriteText(p *terminal.Printer) {
+func (d Draft) WriteText(p *terminal.Printer) {
 	p.ASCII = false
 	p.Print(d.Text)
 }
 
-func (in skillInstallation) WriteText(p *terminal.Printer) {
+// WriteText prints what became of each file, or a preview.
+func (in Installation) WriteText(p *terminal.Printer) {
 	conflict := false
 	for _, f := range in.Files {
 		p.Printf("%-9s  %s\n", string(f.State), p.Path(f.Path))
 		if f.Backup != "" {
 			p.Printf("%-9s  %s\n", "backup", p.Path(f.Backup))
 		}
-		conflict = conflict || f.State == skills.Conflict
+		conflict = conflict || f.State == Conflict
 	}
 	if in.Applied {
 		p.Printf("Installed %s. Agents see it from their next session.\n", terminal.Bold(in.Name))
 		return
 	}
-	if p.Hintf("Nothing was written. To install it, pass %s.", p.Pick("--apply", "apply=true")); conflict {
+	p.Hintf("Nothing was written. To install it, pass %s.", p.Pick("--apply", "apply=true"))
+	if conflict {
 		p.Hintf("A different skill has this name. To replace it, also pass %s.", p.Pick("--overwrite", "overwrite=true"))
 	}
 	for i, f := range in.Files {
-		if f.Diff != "" && !slices.ContainsFunc(in.Files[:i], func(earlier skills.File) bool { return earlier.State == skills.New && f.State == skills.New }) {
+		repeats := f.State == New && slices.ContainsFunc(in.Files[:i], func(earlier File) bool { return earlier.State == New })
+		if f.Diff != "" && !repeats {
 			p.Print("\n", terminal.Diff(f.Diff))
 		}
 	}
 }
 
-func (r skillReport) WriteText(p *terminal.Printer) {
+// WriteText prints the verdicts that fit.
+func (r Report) WriteText(p *terminal.Printer) {
 	if len(r.Skills) == 0 {
 		p.Println("No skills are installed.")
 	}
 	for i, h := range r.Skills {
 		if !p.Fit(func(p *terminal.Printer) { writeHealth(p, h) }) {
-			p.Hintf("%d more: pass %s.", len(r.Skills)-i, p.Arg(op.BudgetArg, op.MaxBudget))
+			p.Hintf("%d more; a larger max_tokens gives them.", len(r.Skills)-i)
 			return
 		}
 	}
@@ -109,9 +104,9 @@ func (r skillReport) WriteText(p *terminal.Printer) {
 	}
 }
 
-func writeHealth(p *terminal.Printer, h skills.Health) {
+func writeHealth(p *terminal.Printer, h Health) {
 	verdict := terminal.Warn(string(h.Verdict))
-	if h.Verdict == skills.Keep {
+	if h.Verdict == Keep {
 		verdict = terminal.Good(string(h.Verdict))
 	}
 	p.Printf("%s  %s: %s\n  %s", terminal.Bold(h.Name), verdict, h.Reason, terminal.Plural(h.Uses, "use"))

@@ -1,4 +1,7 @@
-package hook
+// Package hookstate keeps the small files in which hooks remember things: the
+// state of each session, when each hook last ran, and the log of their failures.
+// They are no database, since most hook calls must be over in milliseconds.
+package hookstate
 
 import (
 	"crypto/sha256"
@@ -15,22 +18,12 @@ import (
 	"github.com/agent-history/agent-history/internal/base/regularfile"
 )
 
-// A sessionState is the folder in which hooks leave things for the later hooks
+// A Session is the folder in which hooks leave things for the later hooks
 // of one session. It is empty for a session without an id, and then keeps nothing.
 //
 // Hooks run in parallel and take no locks. A mark is an empty file, which only
 // one process can create or remove; other files are replaced whole.
-type sessionState string
-
-// The entries of a sessionState.
-const (
-	briefedMark    = "briefed"    // the brief was given, at the file's time
-	dueMark        = "due"        // a compaction waits for its checkpoint
-	checkpointFile = "checkpoint" // a savedCheckpoint
-	watchFile      = "watch"      // a watch
-	readsFolder    = "reads"      // a mark for each read that is in the context
-	fixesFolder    = "fixes"      // a mark for each error whose earlier fix was told
-)
+type Session string
 
 // stateLife is how long the state of a silent session is kept.
 const stateLife = 14 * 24 * time.Hour
@@ -39,64 +32,68 @@ func stateRoot(env config.Env) string { return filepath.Join(env.DataDir(), "hoo
 
 func sessionsRoot(env config.Env) string { return filepath.Join(stateRoot(env), "sessions") }
 
-func stateOf(env config.Env, session string) sessionState {
+// Of returns the state of the session with this id.
+func Of(env config.Env, session string) Session {
 	if session == "" {
 		return ""
 	}
-	return sessionState(filepath.Join(sessionsRoot(env), digest(session)))
+	return Session(filepath.Join(sessionsRoot(env), Digest(session)))
 }
 
-// digest makes a file name of any text.
-func digest(parts ...string) string {
+// Digest makes a file name of any text.
+func Digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:16])
 }
 
-func (s sessionState) path(name string) string { return filepath.Join(string(s), name) }
+func (s Session) path(name string) string { return filepath.Join(string(s), name) }
 
-// claim sets a mark, and reports whether this call was the one to set it.
-func (s sessionState) claim(mark string) (bool, error) {
+// Claim sets a mark, and reports whether this call was the one to set it.
+func (s Session) Claim(mark string) (bool, error) {
 	if s == "" {
 		return false, nil
 	}
 	return create(s.path(mark))
 }
 
-// take removes a mark, and reports whether this call was the one to remove it.
-func (s sessionState) take(mark string) bool { return s != "" && os.Remove(s.path(mark)) == nil }
+// Take removes a mark, and reports whether this call was the one to remove it.
+func (s Session) Take(mark string) bool { return s != "" && os.Remove(s.path(mark)) == nil }
 
-// briefed returns when the brief was last given, or zero.
-func (s sessionState) briefed() time.Time {
-	if info, err := os.Stat(s.path(briefedMark)); s != "" && err == nil {
+// Marked returns the time of a mark, or zero.
+func (s Session) Marked(mark string) time.Time {
+	if info, err := os.Stat(s.path(mark)); s != "" && err == nil {
 		return info.ModTime()
 	}
 	return time.Time{}
 }
 
-func (s sessionState) mark(mark string, now time.Time) error {
+// Mark sets a mark, with a time.
+func (s Session) Mark(mark string, now time.Time) error {
 	if s == "" {
 		return nil
 	}
 	return touch(s.path(mark), now)
 }
 
-func (s sessionState) drop(name string) error {
+// Drop removes a file, or a folder of marks.
+func (s Session) Drop(name string) error {
 	if s == "" {
 		return nil
 	}
 	return os.RemoveAll(s.path(name))
 }
 
-// load returns what save left. A missing or damaged file gives the zero value.
-func load[T any](s sessionState, name string) T {
-	var data []byte
+// Load returns what Save left. A missing or damaged file gives the zero value.
+func Load[T any](s Session, name string) (value T) {
 	if s != "" {
-		data, _ = regularfile.ReadFile(s.path(name))
+		data, _ := regularfile.ReadFile(s.path(name))
+		_ = json.Unmarshal(data, &value)
 	}
-	return parse[T](data)
+	return value
 }
 
-func (s sessionState) save(name string, value any) error {
+// Save replaces a file with the JSON of value.
+func (s Session) Save(name string, value any) error {
 	if s == "" {
 		return nil
 	}
@@ -134,9 +131,9 @@ func create(path string) (bool, error) {
 	return true, f.Close()
 }
 
-// sweep removes the state of sessions that have long been silent. Not every
+// Sweep removes the state of sessions that have long been silent. Not every
 // client says when a session ends.
-func sweep(env config.Env) error {
+func Sweep(env config.Env) error {
 	entries, _ := os.ReadDir(sessionsRoot(env)) // without the folder there is nothing to remove
 	var failed error
 	for _, entry := range entries {
@@ -151,7 +148,7 @@ func sweep(env config.Env) error {
 func Forget(env config.Env, sessions ...string) error {
 	var err error
 	for _, id := range sessions {
-		err = errors.Join(err, os.RemoveAll(string(stateOf(env, id))))
+		err = errors.Join(err, os.RemoveAll(string(Of(env, id))))
 	}
 	return err
 }

@@ -1,0 +1,113 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/handoff"
+	"github.com/agent-history/agent-history/model"
+)
+
+// ErrKeptOut is returned for a project that is paused or excluded, and for a
+// session that was forgotten.
+var ErrKeptOut = errors.New("the user keeps this project or session out")
+
+// A Live is a hook's way to the sessions of its project, up to their last lines.
+// It only reads: a refresh takes several times as long, and has to wait for other
+// processes.
+type Live struct {
+	Project project.Project
+	Index   *index.Index // nil if it cannot be opened
+
+	app  *App
+	opts index.RefreshOptions
+}
+
+// Live returns the sessions of the project that holds a folder, or [ErrKeptOut].
+func (a *App) Live(ctx context.Context, dir string) (*Live, error) {
+	opts, err := a.RefreshOptions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := &Live{app: a, opts: opts}
+	l.Index, err = a.StoredIndex(ctx)
+	l.note(err)
+	l.Project = l.projectAt(ctx, dir, "")
+	if l.excludes(dir, l.Project) {
+		return nil, ErrKeptOut
+	}
+	return l, nil
+}
+
+// Adapters returns those of the agents that the user wants read.
+func (l *Live) Adapters() []adapters.Adapter { return l.opts.Adapters }
+
+func (l *Live) note(err error) {
+	if err != nil && !errors.Is(err, ErrKeptOut) {
+		l.app.Notef("%v", err)
+	}
+}
+
+// projectAt is [App.Project] for a folder and the remote that a transcript gives,
+// if any. It does without the index.
+func (l *Live) projectAt(ctx context.Context, dir, remote string) project.Project {
+	p := project.Of(dir, remote)
+	if p.Seen || remote != "" || l.Index == nil {
+		return p
+	}
+	if known, err := l.app.Project(ctx, dir); err == nil {
+		return known
+	}
+	return p
+}
+
+func (l *Live) excludes(dir string, p project.Project) bool {
+	return l.opts.Exclude != nil && l.opts.Exclude(dir, index.Project{Key: p.Key, Name: p.Name, Root: p.Root})
+}
+
+// Session returns a session that has no units yet.
+func (l *Live) Session(a adapters.Adapter, session string) *index.Live {
+	return &index.Live{Adapter: a, ID: session, Unmasked: l.opts.Unmasked, Checks: l.opts.Checks}
+}
+
+// read returns a session up to its last line, or nil if it has not begun. ix may
+// be nil.
+func (l *Live) read(ctx context.Context, ix *index.Index, session *index.Live) (*model.Transcript, error) {
+	t, err := session.Read(ctx, ix)
+	if errors.Is(err, index.ErrForgotten) {
+		return nil, ErrKeptOut
+	}
+	if t == nil {
+		return nil, err
+	}
+	p := l.Project
+	if info := t.Main().Info; info.CWD != "" {
+		p = l.projectAt(ctx, info.CWD, info.Remote)
+		if l.excludes(info.CWD, p) {
+			return nil, ErrKeptOut
+		}
+	}
+	s := &t.Session
+	s.ID, s.Project, s.ProjectKey, s.Root = cmp.Or(session.ID, s.ID), p.Name, p.Key, p.Root
+	return t, nil
+}
+
+// Transcript reads a running session, with the texts that package handoff quotes.
+// It does without an index that is damaged.
+func (l *Live) Transcript(ctx context.Context, session *index.Live) (*model.Transcript, error) {
+	if l.Index != nil {
+		t, err := l.read(ctx, l.Index, session)
+		if t != nil {
+			err = handoff.LoadTexts(ctx, l.Index, t)
+		}
+		if err == nil || errors.Is(err, ErrKeptOut) {
+			return t, err
+		}
+		l.note(err)
+	}
+	return l.read(ctx, nil, session)
+}
