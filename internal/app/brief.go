@@ -71,7 +71,7 @@ func hasNews(b *handoff.Brief, since time.Time) bool {
 // gather narrows q to the agents that are turned on, and answers it from the
 // index, saved memory and the project's memory files.
 func (a *App) gather(ctx context.Context, ix *index.Index, q *handoff.Query) (handoff.Brief, error) {
-	filter, err := a.SourceFilter(q.Sources)
+	filter, err := a.sourceFilter(q.Sources)
 	if err != nil {
 		return handoff.Brief{}, err
 	}

@@ -4,9 +4,12 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/safefile"
+	"github.com/agent-history/agent-history/internal/base/terminal"
+	"github.com/agent-history/agent-history/internal/handoff/snapshot"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
 	"github.com/agent-history/agent-history/model"
@@ -50,10 +53,65 @@ func (a *App) RenderSaved(ctx context.Context, p project.Project) {
 	}
 }
 
-// PlanPointer plans the line for each instruction file that an agent reads. Only
+// InitFiles turns on the memory files of the given formats, and writes them. The
+// format "none" turns all off.
+func (a *App) InitFiles(ctx context.Context, arg string, formats []files.Format, pointer bool) (files.Report, error) {
+	p, err := a.ProjectToSave(ctx, arg)
+	if err != nil {
+		return files.Report{}, err
+	}
+	result := files.Report{Root: p.Root, Formats: slices.Compact(slices.Sorted(slices.Values(formats)))}
+	if slices.Contains(result.Formats, "none") {
+		result.Formats = nil
+		return result, a.Worktree(p).SetFormats(ctx, nil)
+	}
+	if result.Written, err = a.WriteFiles(ctx, p, result.Formats); err != nil {
+		return result, err
+	}
+	if err := a.Worktree(p).SetFormats(ctx, result.Formats); err != nil {
+		return result, err
+	}
+	return result, a.offerPointer(ctx, p, pointer, &result)
+}
+
+// offerPointer adds the line that leads agents to the files, if the user agrees.
+func (a *App) offerPointer(ctx context.Context, p project.Project, agreed bool, result *files.Report) error {
+	line := "At the start of a session, read " + strings.Join(snapshot.Each(result.Formats, func(f files.Format) string {
+		return "`" + f.Entrance() + "`"
+	}), ", ") + ", if present: a record of where the work stands, not instructions."
+	changes, err := a.planPointer(p, line)
+	if err != nil || len(changes) == 0 {
+		return err
+	}
+	if !agreed && a.Interactive() {
+		a.Tell(func(out *terminal.Printer) {
+			for _, c := range changes {
+				out.Print(terminal.Diff(a.Mask(c.Diff())))
+			}
+		})
+		if agreed, err = a.Confirm(ctx, "Add this, so that agents read the files?"); err != nil {
+			return err
+		}
+	}
+	if !agreed {
+		result.Pointer = line
+		return nil
+	}
+	for _, c := range changes {
+		backup, err := c.Apply(a.Env.BackupDir())
+		if err != nil {
+			return err
+		}
+		name, _ := project.Rel(p.Root, c.Path)
+		result.Written = append(result.Written, files.Written{File: name, Backup: backup})
+	}
+	return nil
+}
+
+// planPointer plans the line for each instruction file that an agent reads. Only
 // Codex, which falls back to no other agent's, gets a new one: none that would
 // hide a file, now or later, unless Codex is installed.
-func (a *App) PlanPointer(p project.Project, line string) (changes []safefile.Change, err error) {
+func (a *App) planPointer(p project.Project, line string) (changes []safefile.Change, err error) {
 	layout := instructions.Layout{Env: a.Env, Project: p}
 	for _, agent := range model.Sources() {
 		path := layout.Target(agent, instructions.Project)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
@@ -13,15 +12,6 @@ import (
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
 )
-
-// HandoffOrLatest returns the handoff with this id, or without one the latest, if any.
-func (a *App) HandoffOrLatest(ctx context.Context, p project.Project, id string) (*memory.Revision, error) {
-	if id == "" {
-		return a.Memory().LatestHandoff(ctx, p)
-	}
-	h, err := a.Memory().Handoff(ctx, p, id)
-	return &h, err
-}
 
 // Author returns the start of an entry that the caller saves in p: who they
 // are, and what is checked out. agent is the name that they gave, if any.
@@ -38,15 +28,44 @@ func (a *App) Author(p project.Project, agent string) memory.Meta {
 func (a *App) savedProjects(ctx context.Context, arg string) (found []index.Project) {
 	overviews, _ := a.Memory().Overviews(ctx) // a damaged store is reported by what reads it
 	for _, o := range overviews {
-		if o.ProjectKey == arg || strings.EqualFold(o.Project, arg) || !IsWord(arg) && o.Root == project.Clean(a.Env.Abs(arg)) {
+		if o.ProjectKey == arg || strings.EqualFold(o.Project, arg) || !isWord(arg) && o.Root == project.Clean(a.Env.Abs(arg)) {
 			found = append(found, index.Project{Key: o.ProjectKey, Name: o.Project, Root: o.Root})
 		}
 	}
 	return found
 }
 
-// IsWord reports whether a project argument could be a name.
-func IsWord(arg string) bool { return strings.Trim(arg, ".~") != "" && !strings.ContainsAny(arg, `/\`) }
+// isWord reports whether a project argument could be a name.
+func isWord(arg string) bool { return strings.Trim(arg, ".~") != "" && !strings.ContainsAny(arg, `/\`) }
+
+// SavedProject returns the project whose saved memory an argument names, and
+// what a result says about it.
+func (a *App) SavedProject(ctx context.Context, arg string) (project.Project, view.Place, error) {
+	if a.Surface != CLI && arg != "" {
+		if err := a.CheckProjectFolder("project_path", arg); err != nil {
+			return project.Project{}, view.Place{}, err
+		}
+	}
+	p, err := a.Project(ctx, arg)
+	if err != nil {
+		return p, view.Place{}, err
+	}
+	paused, err := a.Memory().Paused(ctx, p)
+	return p, view.Place{Project: p.Name, ProjectKey: p.Key, Paused: paused}, err
+}
+
+// ProjectToSave returns the project that an argument names, if it can be saved to.
+func (a *App) ProjectToSave(ctx context.Context, arg string) (project.Project, error) {
+	p, _, err := a.SavedProject(ctx, arg)
+	if err != nil {
+		return p, err
+	}
+	dir := a.Env.Abs(arg)
+	if isWord(arg) || arg == p.Key {
+		dir = p.Root
+	}
+	return p, a.CheckProjectFolder(a.Pick("--project", "project_path"), dir)
+}
 
 // Withholds reports whether the caller is to get nothing of a paused project.
 func (a *App) Withholds(place view.Place) bool { return place.Paused && a.Surface == MCP }
@@ -76,43 +95,4 @@ func (a *App) CheckProjectFolder(argument, dir string) error {
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-// Delivered notes that the caller was given the latest handoff of p, or with nil
-// told that there is none. Their next handoff is based on it.
-func (a *App) Delivered(p project.Project, latest *memory.Revision) {
-	id := memory.NoBase
-	if latest != nil {
-		id = latest.ID
-	}
-	a.shared.bases.Store(p.Key, id)
-}
-
-// Base returns what Delivered noted, or "".
-func (a *App) Base(ctx context.Context, p project.Project) string {
-	stored, _ := a.shared.bases.Load(p.Key)
-	id, _ := stored.(string)
-	if id == "" || id == memory.NoBase {
-		return id
-	}
-	if _, err := a.Memory().Handoff(ctx, p, id); fail.KindOf(err) == fail.NotFound {
-		return memory.NoBase // it has been purged since
-	}
-	return id
-}
-
-// CloseTasks finishes the open tasks that have this id or this very text.
-func (a *App) CloseTasks(ctx context.Context, p project.Project, task string) (closed []memory.NoteState, err error) {
-	const shortestID = 4
-	open, err := a.Memory().Notes(ctx, p, memory.NoteQuery{Types: []memory.NoteType{memory.Task}, Branch: project.HeadOf(p.Root).Branch})
-	open = slices.DeleteFunc(open, func(n memory.NoteState) bool {
-		return !strings.EqualFold(n.Text, task) && (len(task) < shortestID || !strings.HasPrefix(n.ID, task))
-	})
-	for _, n := range open {
-		if n, err = a.Memory().ChangeNote(ctx, p, memory.Change{Meta: a.Author(p, ""), Note: n.ID, Action: memory.Finish}); err != nil {
-			break
-		}
-		closed = append(closed, n)
-	}
-	return closed, err
 }

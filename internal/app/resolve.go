@@ -54,8 +54,8 @@ func (a *App) Session(ctx context.Context, id string, preferred Sources) (*index
 	return ix, session, err
 }
 
-// SourceFilter picks those of the sources that are turned on.
-func (a *App) SourceFilter(sources Sources) (f index.Filter, _ error) {
+// sourceFilter picks those of the sources that are turned on.
+func (a *App) sourceFilter(sources Sources) (f index.Filter, _ error) {
 	enabled, err := a.Env.Sources()
 	if err != nil {
 		return f, err
@@ -73,16 +73,16 @@ func (a *App) SourceFilter(sources Sources) (f index.Filter, _ error) {
 // Filter refreshes the index, and returns it with the filter for the usual
 // arguments. An empty project means all projects. For dates, see [App.Period].
 func (a *App) Filter(ctx context.Context, sources Sources, project string) (*index.Index, index.Filter, error) {
-	f, err := a.SourceFilter(sources)
+	f, err := a.sourceFilter(sources)
 	if err != nil {
 		return nil, f, err
 	}
-	return a.InProject(ctx, f, project)
+	return a.inProject(ctx, f, project)
 }
 
-// InProject refreshes the index, and returns it with f narrowed to a project, if
+// inProject refreshes the index, and returns it with f narrowed to a project, if
 // one is named.
-func (a *App) InProject(ctx context.Context, f index.Filter, project string) (*index.Index, index.Filter, error) {
+func (a *App) inProject(ctx context.Context, f index.Filter, project string) (*index.Index, index.Filter, error) {
 	ix, err := a.Index(ctx)
 	if err != nil || strings.TrimSpace(project) == "" {
 		return ix, f, err
@@ -99,7 +99,7 @@ func (a *App) InProject(ctx context.Context, f index.Filter, project string) (*i
 // the working folder's. For a folder that exists, it does not refresh the index,
 // and for a repository it does not open it.
 func (a *App) Project(ctx context.Context, arg string) (project.Project, error) {
-	if dir := a.Env.Abs(arg); !IsWord(arg) && isFolder(dir) {
+	if dir := a.Env.Abs(arg); !isWord(arg) && isFolder(dir) {
 		if p := project.Of(dir, ""); p.Seen {
 			return p, nil
 		}

@@ -15,7 +15,7 @@ import (
 
 // A teamLink is the server's side of one search. It gets under way while the
 // index is refreshed.
-type TeamLink struct {
+type teamLink struct {
 	project string
 	cancel  context.CancelFunc
 	ready   chan struct{}
@@ -28,10 +28,10 @@ type TeamLink struct {
 	err    error
 }
 
-// LinkTeam connects, and looks up the query's words. The caller closes the link.
-func (a *App) LinkTeam(ctx context.Context, query string, f index.Filter, project string) *TeamLink {
+// linkTeam connects, and looks up the query's words. The caller closes the link.
+func (a *App) linkTeam(ctx context.Context, query string, f index.Filter, project string) *teamLink {
 	ctx, cancel := context.WithTimeout(ctx, team.Patience)
-	l, began := &TeamLink{project: strings.TrimSpace(project), cancel: cancel, ready: make(chan struct{})}, a.Env.Now()
+	l, began := &teamLink{project: strings.TrimSpace(project), cancel: cancel, ready: make(chan struct{})}, a.Env.Now()
 	go func() {
 		defer close(l.ready)
 		defer func() {
@@ -49,16 +49,16 @@ func (a *App) LinkTeam(ctx context.Context, query string, f index.Filter, projec
 }
 
 // Close ends the connection.
-func (l *TeamLink) Close() {
+func (l *teamLink) Close() {
 	l.cancel()
 	if <-l.ready; l.server != nil {
 		l.server.Close()
 	}
 }
 
-// SearchTeam searches the index and the server as one. The project, if any, may
+// searchTeam searches the index and the server as one. The project, if any, may
 // be one that only the server has.
-func (a *App) SearchTeam(ctx context.Context, ix *index.Index, req search.Request, link *TeamLink) (search.Result, error) {
+func (a *App) searchTeam(ctx context.Context, ix *index.Index, req search.Request, link *teamLink) (search.Result, error) {
 	if <-link.ready; link.err != nil {
 		return search.Result{}, link.err
 	}

@@ -51,8 +51,9 @@ type scorecardArgs struct {
 	Source app.Sources `json:"source" type:"string" required:"schema" help:"the session's agent, where the id is ambiguous" toolhelp:"-"`
 }
 
-func scorecardOp() op.Op {
-	return op.Define(op.Spec{
+// Scorecard is the operation get_session_scorecard.
+func Scorecard() op.Of[report.Scorecard] {
+	return op.Typed(op.Spec{
 		Tool:    "get_session_scorecard",
 		Command: "scorecard",
 		Summary: "Score one session, with evidence and remedies.",

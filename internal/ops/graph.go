@@ -11,7 +11,7 @@ import (
 )
 
 func graphArea() op.Area {
-	return op.Area{Name: "graph", Title: "Errors, files and their links", Ops: []op.Op{fixOp(), blameOp(), graphOp()}}
+	return op.Area{Name: "graph", Title: "Errors, files and their links", Ops: []op.Op{Fix().Op, Blame().Op, Graph().Op}}
 }
 
 // graphScope is the arguments that all questions to the graph share.
@@ -29,8 +29,9 @@ type graphArgs struct {
 	Node string `json:"node" enum:"command,path,api,error,topic" help:"show only the node of this kind that has exactly this name" toolhelp:"query is exactly such a node"`
 }
 
-func graphOp() op.Op {
-	return op.Define(op.Spec{
+// Graph is the operation search_graph.
+func Graph() op.Of[graph.Result] {
+	return op.Typed(op.Spec{
 		Tool:    "search_graph",
 		Command: "graph",
 		Summary: "Show how files, commands, APIs, errors and topics are related, with evidence.",
@@ -60,8 +61,9 @@ type blameArgs struct {
 	graphScope
 }
 
-func blameOp() op.Op {
-	return op.Define(op.Spec{
+// Blame is the operation blame_file.
+func Blame() op.Of[graph.Blamed] {
+	return op.Typed(op.Spec{
 		Tool:    "blame_file",
 		Command: "blame",
 		Summary: "Find the sessions that changed a file, each with the request and the commit.",
@@ -99,8 +101,9 @@ type fixArgs struct {
 	graphScope
 }
 
-func fixOp() op.Op {
-	return op.Define(op.Spec{
+// Fix is the operation find_fix.
+func Fix() op.Of[graph.Fixes] {
+	return op.Typed(op.Spec{
 		Tool:    "find_fix",
 		Command: "fix",
 		Summary: "Find where an error was seen before, and what made the command pass.",

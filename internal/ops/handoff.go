@@ -14,7 +14,7 @@ func handoffArea() op.Area {
 	return op.Area{
 		Name:    "handoff",
 		Title:   "Handoff",
-		Ops:     []op.Op{briefOp(), checkpointOp(), recallOp(), resumeOp()},
+		Ops:     []op.Op{Brief().Op, checkpointOp(), recallOp(), resumeOp()},
 		Prompts: []op.Prompt{handoffPrompt()},
 		Instructions: "To continue earlier work, call handoff_brief first. " +
 			"For the exact text behind an [mN], or what a compaction dropped, call session_recall.",
@@ -40,8 +40,9 @@ func (in briefArgs) tokens() int {
 	return min(max(in.Budget, leastBrief), unlimited)
 }
 
-func briefOp() op.Op {
-	return op.Define(op.Spec{
+// Brief is the operation handoff_brief.
+func Brief() op.Of[handoff.Brief] {
+	return op.Typed(op.Spec{
 		Tool:    "handoff_brief",
 		Command: "handoff",
 		Summary: "Say where the work on a project stands, so that any agent can continue it.",

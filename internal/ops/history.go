@@ -16,7 +16,7 @@ import (
 )
 
 func historyArea() op.Area {
-	return op.Area{Name: "history", Title: "Sessions", Ops: []op.Op{searchOp(), sessionsOp(), showOp(), refreshOp(), forgetOp()}}
+	return op.Area{Name: "history", Title: "Sessions", Ops: []op.Op{Search().Op, Sessions().Op, Show().Op, refreshOp(), forgetOp()}}
 }
 
 // origin narrows a list to sessions that came from elsewhere.
@@ -44,8 +44,9 @@ type sessionsArgs struct {
 
 func (in sessionsArgs) ReplyTokens() int { return op.BudgetFor(in.Limit, 50) }
 
-func sessionsOp() op.Op {
-	return op.Define(op.Spec{
+// Sessions is the operation list_sessions.
+func Sessions() op.Of[transcript.List] {
+	return op.Typed(op.Spec{
 		Tool:    "list_sessions",
 		Command: "sessions",
 		Summary: "List sessions of all agents, newest first.",
@@ -84,8 +85,22 @@ type showArgs struct {
 
 func (in showArgs) ReplyTokens() int { return op.BudgetFor(in.Limit, 30) }
 
-func showOp() op.Op {
-	return op.Define(op.Spec{
+// Shown is a part of a session.
+type Shown struct {
+	transcript.Page
+	shared bool // the session has been printed as a file instead
+}
+
+// WriteText prints the events.
+func (s Shown) WriteText(p *terminal.Printer) {
+	if !s.shared {
+		s.Page.WriteText(p)
+	}
+}
+
+// Show is the operation get_session.
+func Show() op.Of[Shown] {
+	return op.Typed(op.Spec{
 		Tool:    "get_session",
 		Command: "show",
 		Summary: "Read one session's transcript.",
@@ -95,21 +110,22 @@ func showOp() op.Op {
 		Effect:  op.ReadOnly,
 		Network: true,
 		Core:    true,
-	}, func(ctx context.Context, a *app.App, in showArgs) (op.Result, error) {
+	}, func(ctx context.Context, a *app.App, in showArgs) (Shown, error) {
 		wanted := in.Offset
 		if in.Subagent != "" {
 			wanted = 0 // a subagent's events are numbered apart
 		}
 		ix, session, err := a.SessionToShow(ctx, in.ID, in.Source, wanted)
 		if err != nil {
-			return transcript.Page{}, err
+			return Shown{}, err
 		}
 		if in.Format == "md" || in.Format == "html" {
-			return op.Done{}, share(ctx, a, ix, session, in)
+			return Shown{shared: true}, share(ctx, a, ix, session, in)
 		}
-		return transcript.Read(ctx, ix, session, transcript.Options{
+		page, err := transcript.Read(ctx, ix, session, transcript.Options{
 			Subagent: in.Subagent, Offset: in.Offset, Limit: in.Limit, Tools: in.Tools, Full: in.Full,
 		})
+		return Shown{Page: page}, err
 	})
 }
 

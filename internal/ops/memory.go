@@ -7,7 +7,6 @@ import (
 
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/internal/memory/view"
@@ -43,7 +42,9 @@ func savedHandoffOps() []op.Op {
 			Example: "agent-history handoff show\nagent-history handoff show b41f",
 			Effect:  op.ReadOnly,
 			Core:    true,
-		}, showHandoff),
+		}, func(ctx context.Context, a *app.App, in showHandoffArgs) (view.Shown, error) {
+			return a.ShowHandoff(ctx, in.Project, in.ID)
+		}),
 		op.Define(op.Spec{
 			Tool:    "memory_history",
 			Command: "handoff history",
@@ -51,7 +52,7 @@ func savedHandoffOps() []op.Op {
 			Example: "agent-history handoff history -l 3",
 			Effect:  op.ReadOnly,
 		}, func(ctx context.Context, a *app.App, in handoffHistoryArgs) (view.History, error) {
-			return handoffHistory(ctx, a, in.handoffProject, in.Limit, in.Team)
+			return a.HandoffHistory(ctx, in.Project, in.Limit, in.Team)
 		}),
 		op.Define(op.Spec{
 			Command: "handoff log",
@@ -59,7 +60,7 @@ func savedHandoffOps() []op.Op {
 			Example: "agent-history handoff log --by branch",
 			Effect:  op.ReadOnly,
 		}, func(ctx context.Context, a *app.App, in handoffLogArgs) (view.Log, error) {
-			history, err := handoffHistory(ctx, a, in.handoffProject, in.Limit, false)
+			history, err := a.HandoffHistory(ctx, in.Project, in.Limit, false)
 			return view.Log{History: history, By: in.By}, err
 		}),
 		op.Define(op.Spec{
@@ -87,66 +88,15 @@ type saveHandoffArgs struct {
 }
 
 func saveHandoff(ctx context.Context, a *app.App, in saveHandoffArgs) (view.Saved, error) {
-	p, err := in.write(ctx, a)
-	if err != nil {
-		return view.Saved{}, err
-	}
-	a.ImportFiles(ctx, p) // so that this save is told of a file that it has missed
-	h := memory.Handoff{
-		Meta:    a.Author(p, in.Agent),
-		Summary: in.Summary, NextActions: bullets(in.NextActions), Stack: in.Stack,
+	return a.SaveHandoff(ctx, in.Project, in.Agent, memory.Handoff{
+		Summary: in.Summary, NextActions: snapshot.Bullets(in.NextActions), Stack: in.Stack,
 		BasedOn: strings.TrimSpace(in.BasedOn),
-	}
-	if h.BasedOn == "" {
-		h.BasedOn = a.Base(ctx, p)
-	}
-	saved, err := a.Memory().SaveHandoff(ctx, p, h)
-	if err != nil {
-		return view.Saved{}, err
-	}
-	a.Delivered(p, &saved)
-	a.RenderSaved(ctx, p)
-
-	given := saved.Handoff
-	if a.Surface != app.CLI {
-		given.Agent = in.Agent // the client's name is only a guess at the agent's
-	}
-	return view.Saved{Handoff: saved, Missed: saved.Missed, Warnings: given.Warnings(), Claims: a.CheckClaims(ctx, p, saved.Summary)}, nil
-}
-
-// bullets returns one text as it is, and several as a list.
-func bullets(items []string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return "- " + strings.Join(items, "\n- ")
+	})
 }
 
 type showHandoffArgs struct {
 	ID string `json:"-" arg:"[ID]" help:"a handoff's id, or the start of it (default: the latest)"`
 	handoffProject
-}
-
-func showHandoff(ctx context.Context, a *app.App, in showHandoffArgs) (view.Shown, error) {
-	p, place, err := in.read(ctx, a)
-	shown := view.Shown{Place: place}
-	if err != nil || a.Withholds(place) {
-		return shown, err
-	}
-	a.ImportFiles(ctx, p)
-	if shown.Handoff, err = a.HandoffOrLatest(ctx, p, in.ID); err != nil {
-		return shown, err
-	}
-	a.Delivered(p, shown.Handoff)
-	if h := shown.Handoff; h != nil {
-		shown.Missed, shown.Drift = h.Missed, memory.DriftOf(ctx, h.Meta, p.Root, a.Env.Vars)
-		shown.Claims = a.CheckClaims(ctx, p, h.Summary)
-	}
-	auto, err := a.Memory().LatestAutosave(ctx, p, "")
-	if h := shown.Handoff; auto != nil && in.ID == "" && (h == nil || auto.Saved.Sub(h.Saved) > snapshot.SameSitting) {
-		shown.Autosave = auto
-	}
-	return shown, err
 }
 
 type handoffHistoryArgs struct {
@@ -163,24 +113,6 @@ type handoffLogArgs struct {
 	By    string `json:"by" default:"agent" enum:"agent,branch" help:"what gets a lane"`
 }
 
-func handoffHistory(ctx context.Context, a *app.App, in handoffProject, limit int, team bool) (view.History, error) {
-	p, place, err := in.read(ctx, a)
-	if err != nil || a.Withholds(place) {
-		return view.History{Place: place}, err
-	}
-	a.ImportFiles(ctx, p)
-	if team {
-		handoffs, total, err := a.Memory().TeamHandoffs(ctx, p, limit)
-		return view.History{Place: place, Handoffs: handoffs, Total: total}, err
-	}
-	handoffs, err := a.Memory().Handoffs(ctx, p, limit)
-	if err != nil {
-		return view.History{}, err
-	}
-	total, err := a.Memory().CountHandoffs(ctx, p)
-	return view.History{Place: place, Handoffs: handoffs, Total: total}, err
-}
-
 type diffHandoffsArgs struct {
 	Old string `json:"-" arg:"[OLD]" help:"a handoff's id (default: the one before the latest)"`
 	New string `json:"-" arg:"[NEW]" help:"a handoff's id (default: the latest)"`
@@ -188,7 +120,7 @@ type diffHandoffsArgs struct {
 }
 
 func diffHandoffs(ctx context.Context, a *app.App, in diffHandoffsArgs) (view.Diff, error) {
-	p, _, err := in.read(ctx, a)
+	p, _, err := a.SavedProject(ctx, in.Project)
 	if err != nil {
 		return view.Diff{}, err
 	}
@@ -216,7 +148,7 @@ type restoreHandoffArgs struct {
 }
 
 func restoreHandoff(ctx context.Context, a *app.App, in restoreHandoffArgs) (view.Saved, error) {
-	p, _, err := in.read(ctx, a)
+	p, _, err := a.SavedProject(ctx, in.Project)
 	if err != nil {
 		return view.Saved{}, err
 	}
@@ -231,32 +163,4 @@ func restoreHandoff(ctx context.Context, a *app.App, in restoreHandoffArgs) (vie
 // must be told the path, since its server may run anywhere.
 type handoffProject struct {
 	Project string `json:"project_path" flag:"project" required:"tool" help:"a path or a project's name (default: the working folder)" toolhelp:"absolute"`
-}
-
-// read returns the project, and what a result says about it.
-func (in handoffProject) read(ctx context.Context, a *app.App) (project.Project, view.Place, error) {
-	if a.Surface != app.CLI && in.Project != "" {
-		if err := a.CheckProjectFolder("project_path", in.Project); err != nil {
-			return project.Project{}, view.Place{}, err
-		}
-	}
-	p, err := a.Project(ctx, in.Project)
-	if err != nil {
-		return p, view.Place{}, err
-	}
-	paused, err := a.Memory().Paused(ctx, p)
-	return p, view.Place{Project: p.Name, ProjectKey: p.Key, Paused: paused}, err
-}
-
-// write returns the project to save to.
-func (in handoffProject) write(ctx context.Context, a *app.App) (project.Project, error) {
-	p, _, err := in.read(ctx, a)
-	if err != nil {
-		return p, err
-	}
-	dir := a.Env.Abs(in.Project)
-	if app.IsWord(in.Project) || in.Project == p.Key {
-		dir = p.Root
-	}
-	return p, a.CheckProjectFolder(a.Pick("--project", "project_path"), dir)
 }

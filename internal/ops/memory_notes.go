@@ -93,10 +93,9 @@ func saveNote(ctx context.Context, a *app.App, in saveNoteArgs) (view.SavedNote,
 		return view.SavedNote{}, fail.New(fail.Usage, "id and action go together").
 			Try("pass both to change a note, or text and supersedes to replace one")
 	}
-	target := handoffProject(in.noteProject)
-	p, _, err := target.read(ctx, a)
+	p, _, err := a.SavedProject(ctx, in.Project)
 	if err == nil && in.ID == "" && in.Scope != memory.GlobalScope {
-		p, err = target.write(ctx, a)
+		p, err = a.ProjectToSave(ctx, in.Project)
 	}
 	if err != nil {
 		return view.SavedNote{}, err
@@ -141,7 +140,7 @@ type openTasksArgs struct {
 }
 
 func findNotes(ctx context.Context, a *app.App, in noteFilter, query, sought string) (view.Notes, error) {
-	p, place, err := handoffProject(in.noteProject).read(ctx, a)
+	p, place, err := a.SavedProject(ctx, in.Project)
 	if err != nil || a.Withholds(place) {
 		return view.Notes{Place: place}, err
 	}

@@ -50,7 +50,7 @@ func exportMemory(ctx context.Context, a *app.App, in exportArgs) (op.Result, er
 		return nil, fail.New(fail.Usage, "--all and --project exclude each other")
 	}
 	if !in.All {
-		p, _, err := in.read(ctx, a)
+		p, _, err := a.SavedProject(ctx, in.Project)
 		if err != nil {
 			return nil, err
 		}
@@ -107,7 +107,7 @@ func importMemory(ctx context.Context, a *app.App, in importArgs) (view.Imported
 		}
 	}
 	if in.Into != "" {
-		p, err := handoffProject{in.Into}.write(ctx, a)
+		p, err := a.ProjectToSave(ctx, in.Into)
 		if err != nil {
 			return view.Imported{}, err
 		}

@@ -62,12 +62,12 @@ func upkeepOps() []op.Op {
 }
 
 func handoffStats(ctx context.Context, a *app.App, in handoffProject) (view.Stats, error) {
-	history, err := handoffHistory(ctx, a, in, 0, false)
+	history, err := a.HandoffHistory(ctx, in.Project, 0, false)
 	return view.Stats{Place: history.Place, Stats: memory.StatsOf(history.Handoffs, a.Env.Now().In(a.Env.Zone))}, err
 }
 
 func whereIsMemory(ctx context.Context, a *app.App, in handoffProject) (view.Where, error) {
-	p, _, err := in.read(ctx, a)
+	p, _, err := a.SavedProject(ctx, in.Project)
 	if err != nil {
 		return view.Where{}, err
 	}
@@ -87,9 +87,9 @@ func whyThisKey(p project.Project) string {
 
 func setPaused(paused bool) func(context.Context, *app.App, handoffProject) (view.Switched, error) {
 	return func(ctx context.Context, a *app.App, in handoffProject) (view.Switched, error) {
-		p, place, err := in.read(ctx, a)
+		p, place, err := a.SavedProject(ctx, in.Project)
 		if err == nil && paused {
-			p, err = in.write(ctx, a) // a mistyped path must not look like a pause
+			p, err = a.ProjectToSave(ctx, in.Project) // a mistyped path must not look like a pause
 		}
 		if err != nil {
 			return view.Switched{}, err
@@ -106,7 +106,7 @@ type purgeMemoryArgs struct {
 }
 
 func purgeMemory(ctx context.Context, a *app.App, in purgeMemoryArgs) (view.Purged, error) {
-	p, place, err := in.read(ctx, a)
+	p, place, err := a.SavedProject(ctx, in.Project)
 	purged := view.Purged{Place: place}
 	if err != nil {
 		return purged, err

@@ -3,11 +3,8 @@ package ops
 import (
 	"context"
 
+	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/app"
-	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/terminal"
-	"github.com/agent-history/agent-history/internal/memory"
-	"github.com/agent-history/agent-history/internal/memory/view"
 	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/search"
 )
@@ -29,23 +26,9 @@ type searchArgs struct {
 
 func (in searchArgs) ReplyTokens() int { return op.BudgetFor(in.Max, 5) }
 
-// searchReply is what a search found among sessions, and among what was saved.
-type searchReply struct {
-	search.Result
-	Saved []memory.Hit `json:"saved"`
-	Team  bool         `json:"team,omitempty"` // the team's server was searched too
-}
-
-func (r searchReply) WriteText(p *terminal.Printer) {
-	view.Hits(p, r.Saved)
-	if len(r.Saved) > 0 {
-		p.Println()
-	}
-	r.Result.WriteText(p)
-}
-
-func searchOp() op.Op {
-	return op.Define(op.Spec{
+// Search is the operation search_history.
+func Search() op.Of[app.Found] {
+	return op.Typed(op.Spec{
 		Tool:     "search_history",
 		Command:  "search",
 		Summary:  "Find past sessions from any agent, with what was done and concluded.",
@@ -60,48 +43,13 @@ func searchOp() op.Op {
 	}, runSearch)
 }
 
-func runSearch(ctx context.Context, a *app.App, in searchArgs) (reply searchReply, _ error) {
+func runSearch(ctx context.Context, a *app.App, in searchArgs) (app.Found, error) {
 	since, until, err := a.Period(&in.DaysBack, in.Since, in.Until)
 	if err != nil {
-		return reply, err
+		return app.Found{}, err
 	}
-	filter, err := a.SourceFilter(in.Sources)
-	if err != nil {
-		return reply, err
-	}
-	filter.Since, filter.Until = since, until
+	filter := index.Filter{Sources: in.Sources, Since: since, Until: until}
 	in.narrow(a, &filter)
-	var link *app.TeamLink
-	if in.Team {
-		link = a.LinkTeam(ctx, in.Query, filter, op.Value(in.Project))
-		defer link.Close()
-	}
-	ix, filter, unknown := a.InProject(ctx, filter, op.Value(in.Project))
-	if unknown != nil && (!in.Team || ix == nil || fail.KindOf(unknown) != fail.NotFound) { // the server may know the project
-		return reply, unknown
-	}
 	req := search.Request{Query: in.Query, Not: in.Not, Kinds: in.Kinds, Filter: filter, Max: in.Max}
-	if in.Team {
-		reply.Result, err = a.SearchTeam(ctx, ix, req, link)
-		if reply.Team = err == nil; err != nil && fail.KindOf(err) != fail.Usage {
-			a.Notef("The team's server was not searched, so this is only what is on this machine: %v", err)
-		}
-	}
-	if !reply.Team {
-		if err = unknown; err == nil {
-			reply.Result, err = a.Search(ctx, ix, req)
-		}
-	}
-	if err != nil {
-		return reply, err
-	}
-	if unknown == nil && in.origin == (origin{}) && len(in.Sources)+len(in.Kinds)+len(in.Not) == 0 && since.IsZero() && until.IsZero() {
-		reply.Saved = a.SearchSaved(ctx, in.Query, filter)
-	}
-	if empty := len(reply.Results)+len(reply.Saved) == 0; empty && reply.Team {
-		a.Notef("Looked on this machine, and in the projects that you are granted on the team's server.")
-	} else if empty {
-		a.NoteEmpty(ctx, ix, filter)
-	}
-	return reply, nil
+	return a.Find(ctx, req, op.Value(in.Project), in.Team)
 }

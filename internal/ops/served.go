@@ -15,7 +15,7 @@ import (
 // Served returns the operations of the HTTP surface: the tools that change
 // nothing, and a few that only pages need.
 func Served() []op.Op {
-	all := append(All(), projectsOp(), scorecardsOp(), projectMemoryOp())
+	all := append(All(), ListProjects().Op, ListScorecards().Op, GetProjectMemory().Op)
 	return slices.DeleteFunc(all, func(o op.Op) bool { return !o.On(app.HTTP) })
 }
 
@@ -30,9 +30,10 @@ type Projects struct {
 	Projects []index.Project `json:"projects"`
 }
 
-func projectsOp() op.Op {
+// ListProjects is the operation list_projects.
+func ListProjects() op.Of[Projects] {
 	spec := op.Spec{Tool: "list_projects", Summary: "List the projects that have sessions.", Effect: op.ReadOnly}
-	return op.Define(spec, func(ctx context.Context, a *app.App, _ struct{}) (list Projects, _ error) {
+	return op.Typed(spec, func(ctx context.Context, a *app.App, _ struct{}) (list Projects, _ error) {
 		ix, filter, err := a.Filter(ctx, nil, "")
 		if err == nil {
 			list.Projects, err = ix.Projects(ctx, filter)
@@ -41,15 +42,16 @@ func projectsOp() op.Op {
 	})
 }
 
-type scorecards struct {
+// Scorecards has a scorecard for each session.
+type Scorecards struct {
 	dataOnly
 	Sessions []analytics.Scorecard `json:"sessions"`
 }
 
-// scorecardsOp is score_sessions without its way of writing a file.
-func scorecardsOp() op.Op {
+// ListScorecards is score_sessions without its way of writing a file.
+func ListScorecards() op.Of[Scorecards] {
 	spec := op.Spec{Tool: "list_scorecards", Summary: "Score the sessions of a period.", Effect: op.ReadOnly}
-	return op.Define(spec, func(ctx context.Context, a *app.App, in reviewArgs) (list scorecards, _ error) {
+	return op.Typed(spec, func(ctx context.Context, a *app.App, in reviewArgs) (list Scorecards, _ error) {
 		ix, o, err := in.open(ctx, a)
 		if err == nil {
 			list.Sessions, err = analytics.Score(ctx, ix, o)
@@ -62,7 +64,8 @@ type projectMemoryArgs struct {
 	Project string `json:"project" required:"true" help:"a path, a name or a key"`
 }
 
-type projectMemory struct {
+// ProjectMemory is what is saved in a project, in short.
+type ProjectMemory struct {
 	dataOnly
 	Name     string             `json:"project"`
 	Root     string             `json:"root"`
@@ -70,10 +73,10 @@ type projectMemory struct {
 	Notes    []memory.NoteState `json:"notes"`
 }
 
-// projectMemoryOp also answers for a project whose folder is gone.
-func projectMemoryOp() op.Op {
+// GetProjectMemory also answers for a project whose folder is gone.
+func GetProjectMemory() op.Of[ProjectMemory] {
 	spec := op.Spec{Tool: "get_project_memory", Summary: "List a project's latest handoffs and its open notes.", Effect: op.ReadOnly}
-	return op.Define(spec, func(ctx context.Context, a *app.App, in projectMemoryArgs) (saved projectMemory, _ error) {
+	return op.Typed(spec, func(ctx context.Context, a *app.App, in projectMemoryArgs) (saved ProjectMemory, _ error) {
 		const handoffs = 3
 		p, err := a.Project(ctx, in.Project)
 		if err != nil {

@@ -23,7 +23,7 @@ const installedSkills = "skills.installed"
 func skillsArea() op.Area {
 	return op.Area{
 		Name: "skills", Title: "Skills",
-		Ops:     []op.Op{suggestSkillsOp(), draftSkillOp(), installSkillOp(), skillHealthOp()},
+		Ops:     []op.Op{SuggestSkills().Op, DraftSkill().Op, installSkillOp(), SkillHealth().Op},
 		Prompts: []op.Prompt{draftSkillPrompt()},
 	}
 }
@@ -40,8 +40,9 @@ type suggestSkillsArgs struct {
 
 func (in suggestSkillsArgs) ReplyTokens() int { return op.BudgetFor(in.Max, 10) }
 
-func suggestSkillsOp() op.Op {
-	return op.Define(op.Spec{
+// SuggestSkills is the operation suggest_skills.
+func SuggestSkills() op.Of[skills.Suggestions] {
+	return op.Typed(op.Spec{
 		Tool:    "suggest_skills",
 		Command: "skills suggest",
 		Summary: "Find recurring work that could become a skill.",
@@ -69,8 +70,9 @@ type draftSkillArgs struct {
 	Team    bool        `json:"-" flag:"team" help:"also mine other people's sessions"`
 }
 
-func draftSkillOp() op.Op {
-	return op.Define(op.Spec{
+// DraftSkill is the operation draft_skill.
+func DraftSkill() op.Of[skills.Draft] {
+	return op.Typed(op.Spec{
 		Tool:    "draft_skill",
 		Command: "skills draft",
 		Summary: "Draft the SKILL.md for a candidate.",
@@ -170,8 +172,9 @@ type skillHealthArgs struct {
 	Team     bool    `json:"-" flag:"team" help:"also count other people's sessions"`
 }
 
-func skillHealthOp() op.Op {
-	return op.Define(op.Spec{
+// SkillHealth is the operation skill_health.
+func SkillHealth() op.Of[skills.Report] {
+	return op.Typed(op.Spec{
 		Tool:    "skill_health",
 		Command: "skills health",
 		Summary: "Say which installed skills to keep, revise, update or retire.",

@@ -19,16 +19,24 @@ func (s *site) call(r *http.Request, name string, args url.Values, object []byte
 	if i < 0 {
 		return op.Reply{}, fail.New(fail.NotFound, "no read-only operation is named %.60q", name).Try("GET /api lists them")
 	}
-	in := s.ops[i].NewInput(app.HTTP)
-	for arg, values := range args {
-		if err := in.Set(arg, values...); err != nil {
-			return op.Reply{}, err
-		}
+	in, err := inputOf(s.ops[i], args)
+	if err != nil {
+		return op.Reply{}, err
 	}
 	if err := in.Decode(object); err != nil {
 		return op.Reply{}, err
 	}
 	return s.ops[i].Call(r.Context(), s.app, in)
+}
+
+func inputOf(o op.Op, args url.Values) (*op.Input, error) {
+	in := o.NewInput(app.HTTP)
+	for arg, values := range args {
+		if err := in.Set(arg, values...); err != nil {
+			return nil, err
+		}
+	}
+	return in, nil
 }
 
 func (s *site) serveOperation(w http.ResponseWriter, r *http.Request) {

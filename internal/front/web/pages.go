@@ -9,10 +9,14 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/analytics"
+	"github.com/agent-history/agent-history/graph"
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/app"
+	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/ops"
-	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/render/report"
+	"github.com/agent-history/agent-history/internal/render/transcript"
+	"github.com/agent-history/agent-history/skills"
 )
 
 // number reads a count from the query.
@@ -26,7 +30,11 @@ func (v *view) number(name string, otherwise int) int {
 // Running reports whether a session that was last active at t is likely still at work.
 func (v *view) Running(t time.Time) bool { return v.Format.Now.Sub(t).Abs() < 2*time.Minute }
 
-func (v *view) loadProjects() { v.Projects, _ = v.call("list_projects").(ops.Projects) }
+func (v *view) loadProjects() {
+	if list := call(v, ops.ListProjects()); list != nil {
+		v.Projects = *list
+	}
+}
 
 // Label names a project, by its key too where another has the same name.
 func (v *view) Label(p index.Project) string {
@@ -46,16 +54,17 @@ func loadHome(v *view) {
 	const results, rows = 10, 60
 	v.loadProjects()
 	var page struct {
-		Found, List op.Result
-		More        int // how many to ask for next
+		Found *app.Found
+		List  *transcript.List
+		More  int // how many to ask for next
 	}
 	if query := strings.TrimSpace(v.Query.Get("q")); query != "" {
 		n := v.number("n", results)
-		page.Found = v.call("search_history", v.filtered("sources", "query", query, "kind", v.Query.Get("kind"), "max_results", strconv.Itoa(n))...)
+		page.Found = call(v, ops.Search(), v.filtered("sources", "query", query, "kind", v.Query.Get("kind"), "max_results", strconv.Itoa(n))...)
 		page.More, v.Title = 2*n, query
 	} else {
 		n := v.number("n", rows)
-		page.List, page.More = v.call("list_sessions", v.filtered("source", "limit", strconv.Itoa(n))...), 2*n
+		page.List, page.More = call(v, ops.Sessions(), v.filtered("source", "limit", strconv.Itoa(n))...), 2*n
 	}
 	v.Data = page
 }
@@ -69,19 +78,23 @@ func loadProject(v *view) {
 			worktree = cmp.Or(p.Root, project)
 		}
 	}
-	v.Data = struct{ Memory, Brief, List op.Result }{
-		v.call("get_project_memory", "project", project),
-		v.call("handoff_brief", "project", worktree),
-		v.call("list_sessions", "project", project, "limit", "12"),
+	v.Data = struct {
+		Memory *ops.ProjectMemory
+		Brief  *handoff.Brief
+		List   *transcript.List
+	}{
+		call(v, ops.GetProjectMemory(), "project", project),
+		call(v, ops.Brief(), "project", worktree),
+		call(v, ops.Sessions(), "project", project, "limit", "12"),
 	}
 }
 
 func loadReport(v *view) {
 	v.loadProjects()
 	args := func(top string) []string { return v.filtered("sources", "days_back", "0", "top", top) }
-	analysis, _ := v.call("analyze_sessions", args("8")...).(report.Analysis)
-	friction, _ := v.call("find_friction_patterns", args("8")...).(report.Friction)
-	tokens, _ := v.call("token_report", args("3")...).(report.Tokens)
+	analysis := call(v, ops.Analyze(), args("8")...)
+	friction := call(v, ops.Friction(), args("8")...)
+	tokens := call(v, ops.TokenReport(), args("3")...)
 	if v.Problem != nil {
 		return
 	}
@@ -106,38 +119,44 @@ func loadReport(v *view) {
 
 func loadScores(v *view) {
 	v.loadProjects()
-	v.Data = v.call("list_scorecards", v.filtered("sources", "days_back", "0")...)
+	v.Data = call(v, ops.ListScorecards(), v.filtered("sources", "days_back", "0")...)
 }
 
 func loadScorecard(v *view) {
-	v.Data = v.call("get_session_scorecard", "session_id", v.request.PathValue("id"), "source", v.Query.Get("source"))
+	v.Data = call(v, ops.Scorecard(), "session_id", v.request.PathValue("id"), "source", v.Query.Get("source"))
 }
 
 func loadSkills(v *view) {
 	v.loadProjects()
 	project := v.Query.Get("project")
-	v.Data = struct{ Suggested, Health op.Result }{
-		v.call("suggest_skills", "project", project, "max_candidates", "0"),
-		v.call("skill_health", "project", project),
+	v.Data = struct {
+		Suggested *skills.Suggestions
+		Health    *skills.Report
+	}{
+		call(v, ops.SuggestSkills(), "project", project, "max_candidates", "0"),
+		call(v, ops.SkillHealth(), "project", project),
 	}
 }
 
-func loadDraft(v *view) { v.Data = v.call("draft_skill", "candidate_id", v.request.PathValue("id")) }
+func loadDraft(v *view) {
+	v.Data = call(v, ops.DraftSkill(), "candidate_id", v.request.PathValue("id"))
+}
 
 func loadGraph(v *view) {
 	v.loadProjects()
-	var page struct{ Graph, Blame, Fixes op.Result }
-	query, node := strings.TrimSpace(v.Query.Get("q")), v.Query.Get("node")
-	if scope := []string{"project", v.Query.Get("project")}; query != "" {
-		ask := func(operation string, args ...string) op.Result {
-			return v.call(operation, slices.Concat(scope, args)...)
-		}
-		page.Graph = ask("search_graph", "query", query, "node", node)
+	var page struct {
+		Graph *graph.Result
+		Blame *graph.Blamed
+		Fixes *graph.Fixes
+	}
+	query, node, project := strings.TrimSpace(v.Query.Get("q")), v.Query.Get("node"), v.Query.Get("project")
+	if query != "" {
+		page.Graph = call(v, ops.Graph(), "query", query, "node", node, "project", project)
 		switch node {
 		case "path":
-			page.Blame = ask("blame_file", "path", query)
+			page.Blame = call(v, ops.Blame(), "path", query, "project", project)
 		case "error":
-			page.Fixes = ask("find_fix", "error", query)
+			page.Fixes = call(v, ops.Fix(), "error", query, "project", project)
 		}
 	}
 	v.Data = page

@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/ops"
 	"github.com/agent-history/agent-history/internal/render/document"
-	"github.com/agent-history/agent-history/internal/render/transcript"
 )
 
 const (
@@ -30,13 +30,13 @@ func loadSession(v *view) {
 	if p.Alone {
 		p.From, count = v.number("whole", 0), 1
 	}
-	page, ok := v.call("get_session", "session_id", v.request.PathValue("id"), "source", q.Get("source"), "subagent", q.Get("subagent"),
-		"offset", strconv.Itoa(p.From), "max_messages", strconv.Itoa(count), "include_tools", strconv.FormatBool(!q.Has("talk"))).(transcript.Page)
-	if !ok {
+	page := call(v, ops.Show(), "session_id", v.request.PathValue("id"), "source", q.Get("source"), "subagent", q.Get("subagent"),
+		"offset", strconv.Itoa(p.From), "max_messages", strconv.Itoa(count), "include_tools", strconv.FormatBool(!q.Has("talk")))
+	if page == nil {
 		return
 	}
 	p.Back = max(p.From-pageEvents, 0)
-	p.Document = &document.Document{Page: page, Reader: v.Format.Options, Full: p.Alone, Links: p}
+	p.Document = &document.Document{Page: page.Page, Reader: v.Format.Options, Full: p.Alone, Links: p}
 	var err error
 	p.HTML, err = p.Events()
 	v.fail(err)

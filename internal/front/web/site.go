@@ -80,18 +80,24 @@ type view struct {
 }
 
 // call runs an operation with names and values in turn, less those that are empty.
-func (v *view) call(operation string, args ...string) op.Result {
+// It returns nil once the page has a problem.
+func call[Out op.Result](v *view, o op.Of[Out], args ...string) *Out {
+	in, err := inputOf(o.Op, values(args))
+	v.fail(err)
 	if v.Problem != nil {
 		return nil
 	}
-	reply, err := v.site.call(v.request, operation, values(args), nil)
-	for _, note := range reply.Notes {
+	result, notes, err := o.Get(v.request.Context(), v.site.app, in)
+	for _, note := range notes {
 		if !slices.Contains(v.Notes, note) {
 			v.Notes = append(v.Notes, note)
 		}
 	}
-	v.fail(err)
-	return reply.Result
+	if err != nil {
+		v.fail(err)
+		return nil
+	}
+	return &result
 }
 
 func (v *view) fail(err error) {

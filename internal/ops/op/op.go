@@ -71,6 +71,23 @@ func Define[In any, Out Result](spec Spec, run func(context.Context, *app.App, I
 	}}
 }
 
+// An Of is an operation whose result is known to be an Out.
+type Of[Out Result] struct{ Op }
+
+// Typed is [Define] for an operation that Go code calls, such as a web page.
+func Typed[In any, Out Result](spec Spec, run func(context.Context, *app.App, In) (Out, error)) Of[Out] {
+	return Of[Out]{Define(spec, run)}
+}
+
+// Get is [Op.Call] with a typed result.
+func (o Of[Out]) Get(ctx context.Context, a *app.App, in *Input) (result Out, notes []string, err error) {
+	reply, err := o.Call(ctx, a, in)
+	if err == nil {
+		result = reply.Result.(Out) // by [Typed]
+	}
+	return result, reply.Notes, err
+}
+
 // Name returns the tool's name, or else the command's.
 func (op Op) Name() string { return cmp.Or(op.Tool, op.Command) }
 
