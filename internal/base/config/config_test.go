@@ -62,6 +62,7 @@ func TestBadSettingsNameTheirCause(t *testing.T) {
 		`exclude = ["~/a["]`:          "not a valid glob",
 		`exclude = [""]`:              "empty pattern",
 		`exclude = ["../x"]`:          "is relative",
+		`exclude = ["$WORK/x"]`:       "variable WORK, which is not set",
 		"[roots]\ncodex = [\"here\"]": "is relative",
 		"\xff\xfee\x00":               "UTF-16",
 	} {

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,43 +15,149 @@ import (
 // Exclusions are patterns for projects that must not be read:
 //
 //	~/clients/acme       that folder, all below it, and its worktrees
-//	~/clients/*          the same for each folder that the glob matches
+//	$HOME/clients/*      the same for each folder that the glob matches
 //	**/private           a folder of that name, anywhere
+//	clients/acme         those folders, or that part of a remote, anywhere
 //	diary                a project of that name
-//	github.com/acme/*    projects with such a remote
+//	github.com/acme/*    projects with such a remote, however it is spelt
 //
-// Letter case is ignored, since excluding too much is the safer mistake.
-type Exclusions []string
+// Symbolic links are followed and letter case is ignored, since excluding too
+// much is the safer mistake.
+type Exclusions []Exclusion
+
+// An Exclusion is one pattern.
+type Exclusion struct {
+	text   string     // as the user wrote it
+	globs  [][]string // each thing that it can mean, in segments
+	exists bool       // it names a folder that is there
+}
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (x *Exclusion) UnmarshalText(text []byte) error {
+	x.text = strings.TrimSpace(string(text))
+	return nil
+}
 
 // Match reports whether a session that ran in cwd, within p, is excluded.
 func (x Exclusions) Match(p project.Project, cwd string) bool {
-	return slices.ContainsFunc(x, func(pattern string) bool {
-		parts := segments(pattern)
-		if len(parts) == 1 && matchStart(parts, segments(p.Name)) {
+	return slices.ContainsFunc(x, func(one Exclusion) bool { return one.match(p, cwd) })
+}
+
+// Unmatched returns the patterns that name no existing folder, and none of the
+// given working folders or their projects.
+func (x Exclusions) Unmatched(folders map[string][]project.Project) (patterns []string) {
+	for _, one := range x {
+		if !one.exists && !one.matchAny(folders) {
+			patterns = append(patterns, one.text)
+		}
+	}
+	return patterns
+}
+
+func (x *Exclusion) matchAny(folders map[string][]project.Project) bool {
+	for cwd, projects := range folders {
+		if slices.ContainsFunc(projects, func(p project.Project) bool { return x.match(p, cwd) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (x *Exclusion) match(p project.Project, cwd string) bool {
+	return slices.ContainsFunc(x.globs, func(glob []string) bool {
+		if len(glob) == 1 && matchStart(glob, segments(p.Name)) {
 			return true
 		}
 		return slices.ContainsFunc([]string{cwd, p.Root, p.Main, p.Key}, func(place string) bool {
-			return place != "" && matchStart(parts, segments(place))
+			return place != "" && matchStart(glob, segments(place))
 		})
 	})
 }
 
-// prepare expands "~" and checks each pattern.
+// prepare checks each pattern, and works out what it can mean.
 func (x Exclusions) prepare(e Env) error {
-	for i, pattern := range x {
-		switch {
-		case strings.TrimSpace(pattern) == "":
+	for i := range x {
+		if x[i].text == "" {
 			return errors.New("exclude holds an empty pattern")
-		case pattern == "." || strings.HasPrefix(pattern, "./") || strings.HasPrefix(pattern, ".."):
-			return fmt.Errorf("exclude: %q is relative; give an absolute path, or one that starts with ~", pattern)
-		case strings.HasPrefix(pattern, "~") || filepath.IsAbs(pattern):
-			x[i] = e.Abs(pattern)
 		}
-		if _, err := path.Match(strings.ReplaceAll(pattern, `\`, "/"), ""); err != nil {
-			return fmt.Errorf("exclude: %q is not a valid glob", pattern)
+		if err := x[i].prepare(e); err != nil {
+			return fmt.Errorf("exclude: %q %w", x[i].text, err)
 		}
 	}
 	return nil
+}
+
+func (x *Exclusion) prepare(e Env) error {
+	pattern, err := e.expandVariable(strings.TrimPrefix(x.text, "file://"))
+	if err != nil {
+		return err
+	}
+	if _, err := path.Match(strings.ReplaceAll(pattern, `\`, "/"), ""); err != nil {
+		return errors.New("is not a valid glob")
+	}
+	var meanings []string
+	switch first := segments(pattern)[0]; {
+	case first == "." || first == "..":
+		return errors.New("is relative; give an absolute path, or one that starts with ~")
+	case first == "~" || filepath.IsAbs(pattern):
+		meanings, x.exists = throughLinks(e.Abs(pattern))
+	default:
+		meanings = remoteOrName(pattern)
+	}
+	for _, meaning := range meanings {
+		x.globs = append(x.globs, segments(meaning))
+	}
+	return nil
+}
+
+// expandVariable replaces a leading $NAME, ${NAME} or %NAME%. Further on, these
+// signs are more likely part of a folder's name.
+func (e Env) expandVariable(pattern string) (string, error) {
+	end := strings.IndexAny(pattern+"/", `/\`)
+	name := strings.Trim(strings.TrimPrefix(pattern[:end], "$env:"), "${}%")
+	switch {
+	case name == "" || strings.IndexAny(pattern, "$%") != 0:
+		return pattern, nil
+	case strings.EqualFold(name, "HOME") || strings.EqualFold(name, "USERPROFILE"):
+		return "~" + strings.ReplaceAll(pattern[end:], `\`, "/"), nil
+	case e.Get(name) == "":
+		return "", fmt.Errorf("needs the variable %s, which is not set here; write the path out", name)
+	}
+	return e.Get(name) + pattern[end:], nil
+}
+
+// throughLinks returns an absolute glob, and the places that its links lead to.
+func throughLinks(glob string) (meanings []string, exists bool) {
+	meanings = []string{glob, project.Resolve(glob)}
+	found, _ := filepath.Glob(glob) // the pattern was checked
+	if _, err := os.Stat(glob); err == nil {
+		found = append(found, glob) // a name such as "[draft]" is no glob for itself
+	}
+	for _, name := range found {
+		if target := project.Resolve(name); target != project.Clean(name) {
+			meanings = append(meanings, target)
+		}
+	}
+	return slices.Compact(meanings), len(found) > 0
+}
+
+// remoteOrName returns the meanings of a pattern that is no absolute path.
+func remoteOrName(pattern string) []string {
+	if remote := project.Remote(pattern); remote != "" {
+		return []string{remote}
+	}
+	if _, host, isURL := strings.Cut(pattern, "://"); isURL {
+		return []string{host}
+	}
+	bare := strings.TrimSuffix(strings.TrimRight(pattern, `/\`), ".git")
+	if len(segments(pattern)) == 1 {
+		return []string{pattern, bare}
+	}
+	meanings := []string{"**/" + pattern, "**/" + bare}
+	if remote := project.Remote("https://" + pattern); remote != "" {
+		meanings = append(meanings, remote)
+	}
+	return meanings
 }
 
 func segments(s string) []string {

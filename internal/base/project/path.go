@@ -45,6 +45,14 @@ func Sent(key, machine string) string {
 	return key
 }
 
+// Received undoes [Sent] on the machine that sent the key.
+func Received(key, machine string) string {
+	if local, ok := strings.CutPrefix(key, machine+":"); ok && isAbs(local) {
+		return local
+	}
+	return key
+}
+
 func isAbs(name string) bool { return HasDrive(name) || path.IsAbs(name) }
 
 // isLocal reports whether name can be looked up on this system.
@@ -78,6 +86,12 @@ func within(dir, name string) (string, bool) {
 		return "", false
 	}
 	return path.Clean(name[len(prefix):]), true
+}
+
+// Resolve returns name with the symbolic links followed in as much of it as exists.
+func Resolve(name string) string {
+	resolved, _ := resolve(Clean(name))
+	return resolved
 }
 
 // resolve follows the symbolic links in as much of name as exists.

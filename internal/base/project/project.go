@@ -7,10 +7,7 @@
 // as text: those that this package returns have forward slashes everywhere.
 package project
 
-import (
-	"path"
-	"strings"
-)
+import "strings"
 
 // A Project is a repository: its worktrees, subfolders and clones.
 type Project struct {
@@ -23,6 +20,8 @@ type Project struct {
 	// Seen is true if this was read from the repository, and false if it is a
 	// guess from the path and the transcript's remote.
 	Seen bool `json:"seen"`
+	// Repository is set if Seen is. It outlasts a change of Key or Main.
+	Repository RepositoryID `json:"-"`
 }
 
 // Of identifies the project of dir, an absolute path that need not exist.
@@ -40,9 +39,12 @@ func Of(dir, remote string) Project {
 	switch {
 	case inLayout:
 		p = Of(tree.main, "")
-		p.Root, p.Seen = tree.root, false
+		p.Root, p.Seen, p.Repository = tree.root, false, ""
 	case found:
 		p = Project{Key: repo.key(), Root: repo.root, Main: repo.main(), Seen: exists}
+		if exists {
+			p.Repository = repo.id()
+		}
 	}
 	if key := Remote(remote); !p.Seen && key != "" && key != p.Key {
 		p.Key = key
@@ -50,9 +52,7 @@ func Of(dir, remote string) Project {
 			p.Root, p.Main = dir, dir
 		}
 	}
-	if p.Key != "" {
-		p.Name = strings.TrimSuffix(path.Base(p.Key), ".git")
-	}
+	p.Name = NameOf(p.Key)
 	return p
 }
 

@@ -3,6 +3,7 @@ package project
 import (
 	"os"
 	"testing"
+	"time"
 
 	"github.com/agent-history/agent-history/internal/testing/gittest"
 )
@@ -33,34 +34,66 @@ func TestOf(t *testing.T) {
 		t.Fatal(err)
 	}
 
+	is := func(key, name, root, main string, seen bool) Project {
+		return Project{Key: key, Name: name, Root: root, Main: main, Seen: seen}
+	}
 	for _, c := range []struct {
 		dir, remote string
 		want        Project
 	}{
-		{shop + "/src/", "git@old.test:a/b", Project{key, "shop", shop, shop, true}},
-		{top + "/link", "", Project{key, "shop", shop, shop, true}},
-		{top + "/linked", "", Project{key, "shop", top + "/linked", shop, true}},
-		{top + "/pruned", "", Project{key, "shop", top + "/pruned", shop, true}},
-		{shop + "/.worktrees/live", "", Project{key, "shop", shop + "/.worktrees/live", shop, true}},
-		{top + "/copy", "", Project{key, "shop", top + "/copy", top + "/copy", true}},
-		{lib, "", Project{lib, "lib", lib, lib, true}},
-		{shop + "/dep", "", Project{lib, "lib", shop + "/dep", shop + "/dep", true}},
-		{top + "/of-bare", "", Project{top + "/bare.git", "bare", top + "/of-bare", top + "/bare.git", true}},
-		{top + "/bare.git", "", Project{top + "/bare.git", "bare", top + "/bare.git", top + "/bare.git", true}},
-		{home + "/.config", "", Project{home, "me", home, home, true}},
+		{shop + "/src/", "git@old.test:a/b", is(key, "shop", shop, shop, true)},
+		{top + "/link", "", is(key, "shop", shop, shop, true)},
+		{top + "/linked", "", is(key, "shop", top+"/linked", shop, true)},
+		{top + "/pruned", "", is(key, "shop", top+"/pruned", shop, true)},
+		{shop + "/.worktrees/live", "", is(key, "shop", shop+"/.worktrees/live", shop, true)},
+		{top + "/copy", "", is(key, "shop", top+"/copy", top+"/copy", true)},
+		{lib, "", is(lib, "lib", lib, lib, true)},
+		{shop + "/dep", "", is(lib, "lib", shop+"/dep", shop+"/dep", true)},
+		{top + "/of-bare", "", is(top+"/bare.git", "bare", top+"/of-bare", top+"/bare.git", true)},
+		{top + "/bare.git", "", is(top+"/bare.git", "bare", top+"/bare.git", top+"/bare.git", true)},
+		{home + "/.config", "", is(home, "me", home, home, true)},
 
-		{shop + "/gone", "git@github.com:acme/shop", Project{key, "shop", shop, shop, false}},
-		{shop + "/gone", "git@x.test:a/b", Project{"x.test/a/b", "b", shop + "/gone", shop + "/gone", false}},
-		{shop + "/.claude/worktrees/x/src", "", Project{key, "shop", shop + "/.claude/worktrees/x", shop, false}},
-		{shop + "-worktrees/fix/x/src", "", Project{key, "shop", shop + "-worktrees/fix/x", shop, false}},
-		{home + "/gone", "", Project{home + "/gone", "gone", home + "/gone", home + "/gone", false}},
-		{home + "/.codex/worktrees/1/a", "", Project{home + "/.codex/worktrees/1/a", "a", home + "/.codex/worktrees/1/a", home + "/.codex/worktrees/1/a", false}},
-		{`q:\src\app\.worktrees\x\`, "", Project{"Q:/src/app", "app", "Q:/src/app/.worktrees/x", "Q:/src/app", false}},
+		{shop + "/gone", "git@github.com:acme/shop", is(key, "shop", shop, shop, false)},
+		{shop + "/gone", "git@x.test:a/b", is("x.test/a/b", "b", shop+"/gone", shop+"/gone", false)},
+		{shop + "/.claude/worktrees/x/src", "", is(key, "shop", shop+"/.claude/worktrees/x", shop, false)},
+		{shop + "-worktrees/fix/x/src", "", is(key, "shop", shop+"-worktrees/fix/x", shop, false)},
+		{home + "/gone", "", is(home+"/gone", "gone", home+"/gone", home+"/gone", false)},
+		{home + "/.codex/worktrees/1/a", "", is(home+"/.codex/worktrees/1/a", "a", home+"/.codex/worktrees/1/a", home+"/.codex/worktrees/1/a", false)},
+		{`q:\src\app\.worktrees\x\`, "", is("Q:/src/app", "app", "Q:/src/app/.worktrees/x", "Q:/src/app", false)},
 		{"", "", Project{}},
 	} {
-		if got := Of(c.dir, c.remote); got != c.want {
+		got := Of(c.dir, c.remote)
+		if (got.Repository != "") != got.Seen {
+			t.Errorf("Of(%q, %q) has the repository %q", c.dir, c.remote, got.Repository)
+		}
+		got.Repository = ""
+		if got != c.want {
 			t.Errorf("Of(%q, %q)\n got %+v\nwant %+v", c.dir, c.remote, got, c.want)
 		}
+	}
+}
+
+func TestRepositoryOutlastsItsNameButNotItsReplacement(t *testing.T) {
+	top := tempDir(t)
+	before := time.Now().Add(-time.Minute)
+	id := Of(gittest.Init(t, top+"/shop"), "").Repository
+	if !id.CreatedAfter(before) || id.CreatedAfter(time.Now().Add(time.Minute)) {
+		t.Errorf("%s was not created just now", id)
+	}
+	gittest.Run(t, top+"/shop", "remote", "add", "origin", "git@example.com:acme/shop.git")
+	gittest.Commit(t, top+"/shop", "more")
+	if err := os.Rename(top+"/shop", top+"/store"); err != nil {
+		t.Fatal(err)
+	}
+	gittest.Run(t, top+"/store", "worktree", "add", top+"/linked")
+	for _, dir := range []string{"/store", "/linked"} {
+		if got := Of(top+dir, "").Repository; got != id {
+			t.Errorf("%s is the repository %s, not %s", dir, got, id)
+		}
+	}
+	gittest.Run(t, top, "clone", "store", "shop")
+	if Of(top+"/shop", "").Repository == id {
+		t.Error("a clone passes for its source")
 	}
 }
 
