@@ -52,62 +52,75 @@ linters:
     perfsprint:
       strconcat: false
     depguard:
-      # Data flows one way, and nothing imports a package to its right:
-      # model, leaves, adapters, index, features, ops, front ends.
+      # The layers, from the bottom: model, leaves, adapters, agent, index, features,
+      # app, ops, front ends. Nothing imports a higher one. See docs/architecture.md.
       rules:
         model:
           files: ["**/model/*.go", "!$test"]
           list-mode: strict
           allow: [$gostd]
         leaves:
-          files:
-            - "**/internal/{config,fail,failure,gitstate,golden,jsonl,plain,price,project,redact,regular,safefile,shell,speech,sqlitefile,term,terms,wreck}/*.go"
-            - "!$test"
+          files: ["**/internal/{base,text,shell}/**", "!$test"]
+          list-mode: lax
+          deny: &ours
+            - { pkg: github.com/agent-history/agent-history/, desc: it is in a higher layer }
+          allow:
+            - github.com/agent-history/agent-history/model
+            - github.com/agent-history/agent-history/internal/base
+            - github.com/agent-history/agent-history/internal/text
+            - github.com/agent-history/agent-history/internal/shell
+        adapters:
+          files: ["**/adapters/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/agent-history/agent-history/model
+            - github.com/agent-history/agent-history/internal/base
+            - github.com/agent-history/agent-history/internal/text
+            - github.com/agent-history/agent-history/internal/shell
+            - github.com/agent-history/agent-history/adapters
+        agent:
+          files: ["**/internal/agent/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/agent-history/agent-history/model
+            - github.com/agent-history/agent-history/internal/base
+            - github.com/agent-history/agent-history/internal/text
+            - github.com/agent-history/agent-history/internal/shell
+            - github.com/agent-history/agent-history/adapters
+            - github.com/agent-history/agent-history/internal/agent
+        index:
+          files: ["**/index/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/agent-history/agent-history/model
+            - github.com/agent-history/agent-history/internal/base
+            - github.com/agent-history/agent-history/internal/text
+            - github.com/agent-history/agent-history/internal/shell
+            - github.com/agent-history/agent-history/adapters
+            - github.com/agent-history/agent-history/internal/agent
+            - github.com/agent-history/agent-history/index
+        features:
+          files: ["**/{graph,analytics,skills,internal/{work,search,handoff,memory,rules,team,transfer,setup,render}}/**", "!$test"]
           deny:
-            - { pkg: github.com/agent-history/agent-history/adapters, desc: a leaf knows no transcript format }
-        below-the-index:
-          files:
-            - "**/internal/{config,fail,failure,gitstate,golden,jsonl,plain,price,project,redact,regular,safefile,shell,speech,sqlitefile,term,terms,wreck}/*.go"
-            - "**/adapters/**"
-            - "!$test"
+            - { pkg: github.com/agent-history/agent-history/internal/app, desc: it is in a higher layer }
+            - { pkg: github.com/agent-history/agent-history/internal/ops, desc: it is in a higher layer }
+            - { pkg: github.com/agent-history/agent-history/internal/front, desc: it is in a higher layer }
+        app:
+          files: ["**/internal/app/**", "!$test"]
           deny:
-            - { pkg: github.com/agent-history/agent-history/index, desc: the index builds on leaves and adapters }
-        below-the-features:
-          files:
-            - "**/internal/{config,fail,failure,gitstate,golden,jsonl,plain,price,project,redact,regular,safefile,shell,speech,sqlitefile,term,terms,wreck}/*.go"
-            - "**/adapters/**"
-            - "**/index/**"
-            - "!$test"
+            - { pkg: github.com/agent-history/agent-history/internal/ops, desc: it is in a higher layer }
+            - { pkg: github.com/agent-history/agent-history/internal/front, desc: it is in a higher layer }
+        ops:
+          files: ["**/internal/ops/**", "!$test"]
           deny:
-            - { pkg: github.com/agent-history/agent-history/analytics, desc: features build on the index }
-            - { pkg: github.com/agent-history/agent-history/skills, desc: features build on the index }
-            - { pkg: github.com/agent-history/agent-history/internal/search, desc: features build on the index }
-            - { pkg: github.com/agent-history/agent-history/internal/handoff, desc: features build on the index }
-            - { pkg: github.com/agent-history/agent-history/internal/claim, desc: features build on the index }
-            - { pkg: github.com/agent-history/agent-history/internal/snapshot, desc: features build on the index }
-            - { pkg: github.com/agent-history/agent-history/internal/memory, desc: features build on the index }
-            - { pkg: github.com/agent-history/agent-history/internal/rules, desc: features build on the index }
-            - { pkg: github.com/agent-history/agent-history/internal/setup, desc: features build on the index }
-            - { pkg: github.com/agent-history/agent-history/internal/team, desc: features build on the index }
-        below-the-operations:
-          files:
-            - "!**/cmd/**"
-            - "!**/benchmarks/**"
-            - "!**/internal/{ops,cli,mcpserver,hook,hooks,web,browse}/**"
-            - "!$test"
+            - { pkg: github.com/agent-history/agent-history/internal/front, desc: it is in a higher layer }
+        front-ends:
+          files: ["**/internal/front/{browse,demo,hook,mcpserver,web}/**", "!$test"]
           deny:
-            - { pkg: github.com/agent-history/agent-history/internal/ops, desc: only front ends call operations }
-        below-the-front-ends:
-          files:
-            - "!**/cmd/**"
-            - "!**/benchmarks/**"
-            - "!**/internal/front/cli/**"
-            - "!$test"
-          deny:
-            - { pkg: github.com/agent-history/agent-history/internal/cli, desc: only cmd starts the command line }
-            - { pkg: github.com/agent-history/agent-history/internal/mcpserver, desc: only the command line starts a front end }
-            - { pkg: github.com/agent-history/agent-history/internal/web, desc: only the command line starts a front end }
-            - { pkg: github.com/agent-history/agent-history/internal/browse, desc: only the command line starts a front end }
+            - { pkg: github.com/agent-history/agent-history/internal/front, desc: only the command line starts a front end }
   exclusions:
     presets: [std-error-handling]
     rules:

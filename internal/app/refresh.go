@@ -59,7 +59,8 @@ func (a *App) Refresh(ctx context.Context, rebuild bool) (Inventory, error) {
 	}
 	var report index.Report
 	if run != nil {
-		if report = run.report; run.err != nil {
+		report = run.report
+		if run.err != nil {
 			return Inventory{}, run.err
 		}
 	}

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// restTime is how long a server trusts its last refresh of a large history.
+	// staleAfter is how long a server trusts its last refresh of a large history.
 	// It spans a burst of calls, and is shorter than a turn of another agent.
-	restTime = 2 * time.Second
+	staleAfter = 2 * time.Second
 	// largeHistory is the number of sessions from which looking at every file
 	// costs more than a search does.
 	largeHistory = 100
@@ -33,7 +33,7 @@ const (
 // server can thus answer while a long one goes on.
 type refresher struct {
 	ix   *index.Index
-	life context.Context // ends when the App closes
+	ctx  context.Context // ends when the App closes
 	stop context.CancelFunc
 
 	mu     sync.Mutex
@@ -66,8 +66,8 @@ func (a *App) refresher(ctx context.Context) (*refresher, error) {
 	if err != nil {
 		return nil, err
 	}
-	life, stop := context.WithCancel(context.Background())
-	a.shared.refresher = &refresher{ix: ix, life: life, stop: stop}
+	background, stop := context.WithCancel(context.Background())
+	a.shared.refresher = &refresher{ix: ix, ctx: background, stop: stop}
 	return a.shared.refresher, nil
 }
 
@@ -94,15 +94,18 @@ func (run *refreshRun) isOver() bool {
 	}
 }
 
+func (run *refreshRun) succeeded() bool { return run.isOver() && run.err == nil && !run.report.Busy }
+
 // catchUp makes sure that the index has what was written before the call, or
 // leaves a note that says why not.
-func (r *refresher) catchUp(ctx context.Context, a *App, rest time.Duration) error {
+func (r *refresher) catchUp(ctx context.Context, a *App, maxAge time.Duration) error {
 	if a.Surface == Hook {
 		return nil
 	}
-	if run := r.last(); run != nil && run.isOver() && run.err == nil && !run.report.Busy {
+	if run := r.last(); run != nil && run.succeeded() {
 		// A command's own refresh holds for as long as the command runs.
-		if a.Surface == CLI && rest > 0 || run.large && a.Env.Now().Sub(run.ended).Abs() < rest {
+		recent := run.large && a.Env.Now().Sub(run.ended).Abs() < maxAge
+		if recent || a.Surface == CLI && maxAge > 0 {
 			return nil
 		}
 	}
@@ -194,9 +197,9 @@ func (r *refresher) work(a *App, run *refreshRun, opts index.RefreshOptions) {
 		run.total.Store(total)
 		bar.Set("indexing "+terminal.Bytes(total)+" of history", read, total)
 	}
-	run.report, run.err = r.ix.Refresh(r.life, opts)
+	run.report, run.err = r.ix.Refresh(r.ctx, opts)
 	if run.err == nil && a.Surface != CLI {
-		sessions, err := r.ix.Sessions(r.life, index.Filter{Limit: largeHistory})
+		sessions, err := r.ix.Sessions(r.ctx, index.Filter{Limit: largeHistory})
 		run.large = err == nil && len(sessions) == largeHistory
 	}
 	run.ended = a.Env.Now()

@@ -54,7 +54,7 @@ func TestServerRestsOnlyBrieflyAndOnlyOnALargeHistory(t *testing.T) {
 		{"a small history", 0, largeHistory, 0, a.Index},
 		{"a large history", 0, 1, 1, a.Index},
 		{"asked for the last line", 0, 1, 0, a.FreshIndex},
-		{"after the rest", restTime, 1, 0, a.Index},
+		{"after the rest", staleAfter, 1, 0, a.Index},
 	} {
 		elapsed.Add(int64(step.wait))
 		if got := addAndCount(step.add, step.open); got != written-step.lags {

@@ -56,7 +56,8 @@ func (a *App) WriteReport(root, path string, data []byte) error {
 func (a *App) WriteScores(scores report.Scores, path string, apply bool) (string, error) {
 	var root string
 	if a.Surface != CLI {
-		if root = a.ReportsDir(); filepath.Dir(path) != root {
+		root = a.ReportsDir()
+		if filepath.Dir(path) != root {
 			root = filepath.FromSlash(project.Of(a.Env.Dir, "").Root)
 		}
 		if rel, err := filepath.Rel(root, path); err != nil || !filepath.IsLocal(rel) || !strings.EqualFold(filepath.Ext(path), ".md") {

@@ -114,7 +114,8 @@ func (a *App) Project(ctx context.Context, arg string) (project.Project, error) 
 	if len(found) > 1 {
 		roots := make([]string, len(found))
 		for i, p := range found {
-			if roots[i] = p.Root; p.Elsewhere {
+			roots[i] = p.Root
+			if p.Elsewhere {
 				roots[i] = p.Key
 			}
 		}

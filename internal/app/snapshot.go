@@ -31,7 +31,8 @@ func (a *App) checkClaims(ctx context.Context, p project.Project, summary string
 	checker := claim.Checker{Project: p, Env: a.Env.Vars}
 	if claim.CitesRuns(summary) {
 		ix, err := a.FreshIndex(ctx)
-		if checker.Index = ix; err != nil {
+		checker.Index = ix
+		if err != nil {
 			a.Notef("The claims were not checked against the transcripts: %v", err)
 		}
 	}

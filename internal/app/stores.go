@@ -17,17 +17,17 @@ func (a *App) Memory() *memory.Store { return a.shared.memory }
 // Index returns the index, brought up to date. In a server with a large history
 // it may be a moment behind, see [App.FreshIndex]. Where a refresh fails or takes
 // too long, it returns what there is and leaves a note.
-func (a *App) Index(ctx context.Context) (*index.Index, error) { return a.refreshed(ctx, restTime) }
+func (a *App) Index(ctx context.Context) (*index.Index, error) { return a.refreshed(ctx, staleAfter) }
 
 // FreshIndex is [App.Index] for a reader of the running session's last lines.
 func (a *App) FreshIndex(ctx context.Context) (*index.Index, error) { return a.refreshed(ctx, 0) }
 
-func (a *App) refreshed(ctx context.Context, rest time.Duration) (*index.Index, error) {
+func (a *App) refreshed(ctx context.Context, maxAge time.Duration) (*index.Index, error) {
 	r, err := a.refresher(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return r.ix, r.catchUp(ctx, a, rest)
+	return r.ix, r.catchUp(ctx, a, maxAge)
 }
 
 // StoredIndex returns the index as it is, without a refresh.

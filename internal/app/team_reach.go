@@ -51,7 +51,8 @@ func (a *App) linkTeam(ctx context.Context, query string, f index.Filter, projec
 // Close ends the connection.
 func (l *teamLink) Close() {
 	l.cancel()
-	if <-l.ready; l.server != nil {
+	<-l.ready
+	if l.server != nil {
 		l.server.Close()
 	}
 }
@@ -59,7 +60,8 @@ func (l *teamLink) Close() {
 // searchTeam searches the index and the server as one. The project, if any, may
 // be one that only the server has.
 func (a *App) searchTeam(ctx context.Context, ix *index.Index, req search.Request, link *teamLink) (search.Result, error) {
-	if <-link.ready; link.err != nil {
+	<-link.ready
+	if link.err != nil {
 		return search.Result{}, link.err
 	}
 	patient, cancel := context.WithTimeout(ctx, team.Patience-link.took)
@@ -76,7 +78,8 @@ func (a *App) searchTeam(ctx context.Context, ix *index.Index, req search.Reques
 	for _, key := range req.Filter.Projects {
 		keys = append(keys, key, link.config.Key(key))
 	}
-	if req.Filter.Projects = keys; len(keys) == 0 {
+	req.Filter.Projects = keys
+	if len(keys) == 0 {
 		return search.Result{}, fail.New(fail.NotFound, "it has no project named %q that you can see", link.project)
 	}
 	req.Remote = link.server.Finder(patient, req.Filter)

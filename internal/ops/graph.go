@@ -82,7 +82,8 @@ func Blame() op.Of[graph.Blamed] {
 		}
 		info, err := os.Stat(req.Abs)
 		dir := req.Abs
-		if req.Exists = err == nil; !req.Exists || !info.IsDir() {
+		req.Exists = err == nil
+		if !req.Exists || !info.IsDir() {
 			dir = req.Abs[:strings.LastIndexAny(req.Abs, `/\`)+1]
 		}
 		if req.Here, err = ix.ProjectAt(ctx, dir); err != nil {

@@ -26,7 +26,8 @@ type origin struct {
 }
 
 func (o origin) narrow(a *app.App, f *index.Filter) {
-	if f.Own = o.Owner == "me"; !f.Own {
+	f.Own = o.Owner == "me"
+	if !f.Own {
 		f.Owner = o.Owner
 	}
 	f.Machine, f.AtMachine = o.Machine, o.Machine == a.Env.Machine()

@@ -41,7 +41,8 @@ func bind(env config.Env, cmd *cobra.Command, o op.Op) {
 			c.flags[p.Name] = addFlag(env, cmd, p)
 			continue
 		}
-		if positionals = append(positionals, p); len(positionals) == 1 {
+		positionals = append(positionals, p)
+		if len(positionals) == 1 {
 			cmd.Long += "\n\nArguments:"
 		}
 		cmd.Use += " " + placeholder(p)

@@ -52,7 +52,8 @@ func (s *stdio) forward(w io.Writer) {
 	lines := bufio.NewReader(s.env.Stdin)
 	for {
 		line, end := readLine(lines)
-		if line = bytes.TrimSpace(line); len(line) > 0 && s.admit(line) {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 && s.admit(line) {
 			if _, err := w.Write(append(line, '\n')); err != nil {
 				return
 			}
@@ -91,7 +92,8 @@ func (*stdio) Close() error { return nil }
 func readLine(r *bufio.Reader) (line []byte, err error) {
 	for more := true; more && err == nil; {
 		var piece []byte
-		if piece, more, err = r.ReadLine(); len(line) < maxRequest {
+		piece, more, err = r.ReadLine()
+		if len(line) < maxRequest {
 			line = append(line, piece...)
 		}
 	}

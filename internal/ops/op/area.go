@@ -1,6 +1,7 @@
 package op
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -41,9 +42,7 @@ func (p Prompt) Call(ctx context.Context, a *app.App, given map[string]string) (
 	}()
 	args := make(map[string]string, len(p.Args))
 	for _, arg := range p.Args {
-		if args[arg.Name] = strings.TrimSpace(given[arg.Name]); args[arg.Name] == "" {
-			args[arg.Name] = arg.Default
-		}
+		args[arg.Name] = cmp.Or(strings.TrimSpace(given[arg.Name]), arg.Default)
 	}
 	text, err = p.Text(ctx, a, args)
 	return a.Scrub(text), err

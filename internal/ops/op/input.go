@@ -110,13 +110,15 @@ func (in *Input) Args() (any, error) {
 		p := paramOf(field, in.surface)
 		values, given := in.given[p.Name]
 		blank := !slices.ContainsFunc(values, func(v string) bool { return strings.TrimSpace(v) != "" })
-		if blank && p.Required && p.Name != "-" && (in.surface == app.CLI || field.Tag.Get("required") != "schema") {
+		if blank && p.enforced() {
 			return nil, in.missing(p)
 		}
-		if blank && (p.Type != String && p.Type != List && in.surface != app.CLI || p.Enum != nil) {
+		hasNoBlank := p.Enum != nil || in.surface != app.CLI && p.Type != String && p.Type != List
+		if blank && hasNoBlank {
 			values = nil // models pass "" for what they mean to leave out
 		}
-		if values == nil && p.Default != "" && (!given || field.Type.Kind() != reflect.Pointer) {
+		null := given && field.Type.Kind() == reflect.Pointer
+		if values == nil && p.Default != "" && !null {
 			values = p.defaults()
 		}
 		if values == nil {

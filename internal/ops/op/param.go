@@ -69,19 +69,22 @@ func paramOf(field reflect.StructField, surface app.Surface) Param {
 		p.Enum = choicesOf(field.Type)
 	}
 	arg, required := tag.Get("arg"), tag.Get("required")
-	p.Required = required == "true" || required == "" && arg != "" && arg[0] != '['
+	unbracketed := arg != "" && arg[0] != '['
+	p.Required = required == "true" || required == "" && unbracketed
 
 	if surface != app.CLI {
 		p.Required = p.Required || required == "tool" || required == "schema"
 		if value, differs := tag.Lookup("tooldefault"); differs {
 			p.Default = value
 		}
-		if p.Help = cmp.Or(tag.Get("toolhelp"), p.Help); p.Help == "-" {
+		p.Help = cmp.Or(tag.Get("toolhelp"), p.Help)
+		if p.Help == "-" {
 			p.Help = ""
 		}
 		return p
 	}
-	p.Required = p.Required || required == "command" || arg != "" && arg[0] != '[' && required != "false" && tag.Get("stdin") == ""
+	mustBeTyped := unbracketed && required != "false" && tag.Get("stdin") == ""
+	p.Required = p.Required || required == "command" || mustBeTyped
 	p.Positional, p.Variadic = strings.Trim(arg, "[]."), strings.Contains(arg, "...")
 	if p.Name == "-" && arg != "" {
 		p.Name = strings.ToLower(p.Positional)
@@ -133,6 +136,12 @@ func typeOf(t reflect.Type) (_ Type, nullable bool) {
 	default:
 		panic("op: an argument cannot be a " + t.String())
 	}
+}
+
+// enforced reports whether a call without the argument is refused.
+func (p Param) enforced() bool {
+	onlyAdvised := p.surface != app.CLI && p.field.Tag.Get("required") == "schema"
+	return p.Required && p.Name != "-" && !onlyAdvised
 }
 
 // Label names the argument as its caller wrote it, for messages.
