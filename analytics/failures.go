@@ -7,50 +7,19 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/internal/work/failure"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
-// streaks returns a thread's failures, less those of commands that only look
-// around: a search that finds nothing has done its job.
-//
-// Following a failure means parsing the commands after it. That is done only
-// where the next run of the same steps or the same command failed too. Any other
-// failure is a streak of its own, without a Pass.
-func (s *session) streaks(t *thread) []*failure.Streak {
-	var failed []*model.Event
-	repeated := map[*model.Event]bool{}
-	open := map[[2]string]*model.Event{} // the last run by name and by text, if it failed
-	for i := range t.events {
-		e := &t.events[i]
-		if !ran(e) || len(open) == 0 && e.Call.Outcome == model.Passed {
-			continue
-		}
-		name, inspects := s.command(e.Call)
-		if inspects || probes(e.Call) {
-			continue
-		}
-		for _, key := range [...][2]string{{name, ""}, {"", e.Call.Command}} {
-			if e.Call.Outcome == model.Passed {
-				delete(open, key)
-				continue
-			}
-			if before := open[key]; before != nil {
-				repeated[before], repeated[e] = true, true
-			}
-			open[key] = e
-		}
-		if e.Call.Outcome == model.Failed {
-			failed = append(failed, e)
+// ownRuns returns the runs of a failure that a thread made itself. A command that
+// only looks around has none: a search that finds nothing has done its job.
+func ownRuns(t *thread, failure *work.Failure) (runs []*model.Event) {
+	for _, run := range failure.Runs {
+		if run.Subagent == t.Subagent && !run.Inherited && run.Acts() && !probes(run.Call) {
+			runs = append(runs, run.Event)
 		}
 	}
-	streaks := follow(t, repeated, s.CWD)
-	for _, e := range failed {
-		if !repeated[e] {
-			streaks = append(streaks, &failure.Streak{Runs: []*model.Event{e}})
-		}
-	}
-	return streaks
+	return runs
 }
 
 func ran(e *model.Event) bool {
@@ -61,26 +30,11 @@ func ran(e *model.Event) bool {
 // and prints its own exit code.
 func probes(c *model.Call) bool { return c.Check == "" && strings.Contains(c.Command, "$?") }
 
-// follow returns the streaks that some of a thread's failures make.
-func follow(t *thread, failures map[*model.Event]bool, cwd string) []*failure.Streak {
-	if len(failures) == 0 {
-		return nil
-	}
-	var runs []model.Event
-	for i := range t.events {
-		if e := &t.events[i]; ran(e) && (failures[e] || len(runs) > 0 && e.Call.Outcome == model.Passed) {
-			runs = append(runs, *e)
-		}
-	}
-	return failure.Streaks(runs, cwd)
-}
-
 // keptFailing tells being stuck from making progress. A few failures, each for
 // another reason, and then a pass is how work gets done.
-func keptFailing(streak *failure.Streak) bool {
+func keptFailing(runs []*model.Event, passed bool) bool {
 	const many = 5
-	runs := streak.Runs
-	if len(runs) < 2 || len(runs) >= many || streak.Pass == nil {
+	if len(runs) < 2 || len(runs) >= many || !passed {
 		return len(runs) > 1
 	}
 	var causes []string
@@ -98,14 +52,18 @@ func keptFailing(streak *failure.Streak) bool {
 // worth preventing if other sessions met them too.
 func (s *session) failures(t *thread) []Finding {
 	var found []Finding
-	for _, streak := range s.streaks(t) {
-		last := streak.Last().Call
+	for _, failure := range s.work().Failures() {
+		runs, passed := ownRuns(t, failure), failure.End == work.Passed
+		if len(runs) == 0 {
+			continue
+		}
+		last := failure.Last().Call
 		name, _ := s.command(last)
-		stuck := keptFailing(streak)
+		stuck := keptFailing(runs, passed)
 		if stuck {
-			f := s.failing(FailingCommand, t, streak.Runs)
+			f := s.failing(FailingCommand, t, runs)
 			f.Subject, f.Summary = name, fmt.Sprintf("%s failed %d times in a row", name, f.Count)
-			if streak.Pass != nil {
+			if passed {
 				f.Summary += " before it passed"
 			}
 			if last.Check != "" {
@@ -115,17 +73,17 @@ func (s *session) failures(t *thread) []Finding {
 		}
 		// Tests and builds are run to find what is not done yet.
 		if stuck || last.Check != model.Test && last.Check != model.Build {
-			found = append(found, s.errors(t, streak, name)...)
+			found = append(found, s.errors(t, runs, name)...)
 		}
 	}
 	return found
 }
 
-// errors returns a finding for each cause in a streak.
-func (s *session) errors(t *thread, streak *failure.Streak, command string) []Finding {
+// errors returns a finding for each cause among failed runs.
+func (s *session) errors(t *thread, failed []*model.Event, command string) []Finding {
 	var causes []string
 	runs := map[string][]*model.Event{}
-	for _, run := range streak.Runs {
+	for _, run := range failed {
 		if cause := shell.CauseKey(run.Call.Cause); cause != "" && !isVerdict(run.Call.Cause) {
 			if runs[cause] = append(runs[cause], run); len(runs[cause]) == 1 {
 				causes = append(causes, cause)
@@ -136,7 +94,7 @@ func (s *session) errors(t *thread, streak *failure.Streak, command string) []Fi
 	for i, cause := range causes {
 		found[i] = s.failing(RecurringError, t, runs[cause])
 		found[i].Subject, found[i].Summary = strings.Clone(cause), command+" failed with "+cause
-		if streak.Last().Call.Check == model.Lint {
+		if failed[len(failed)-1].Call.Check == model.Lint {
 			found[i].Remedy = "Add a rule to AGENTS.md, so that new code passes this check the first time."
 		}
 	}

@@ -5,8 +5,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/internal/base/terminal"
-	"github.com/agent-history/agent-history/internal/work/failure"
-	"github.com/agent-history/agent-history/internal/work/speech"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -71,7 +70,7 @@ func (s *session) looseEnds() []Finding {
 func (s *session) unanswered() []Finding {
 	t := s.main()
 	for i := len(t.events) - 1; i >= 0 && !isAgents(t.events[i]); i-- {
-		if e := &t.events[i]; e.IsPrompt() && !speech.IsThanks(e.Text) {
+		if e := &t.events[i]; work.Asks(e) {
 			f := s.finding(Unanswered, t, e)
 			f.Summary, f.Quote = "The last prompt has no answer", quote(e.Headline())
 			return []Finding{f}
@@ -98,11 +97,11 @@ func (s *session) openTodos() []Finding {
 func (s *session) failingChecks() []Finding {
 	t := s.main()
 	var found []Finding
-	for _, streak := range slices.Backward(failure.Streaks(t.events, s.CWD)) {
-		e := streak.Last()
+	for _, failure := range slices.Backward(s.work().Failures()) {
+		e := failure.Last().Event
 		// In "build && try it", the failure may be the very thing that was tried.
 		tried := e.Call.Check == model.Build && len(e.Call.Steps) > 1
-		if streak.Pass != nil || e.Call.Check == "" || tried || !failure.Presses(e, t.events[e.N-t.events[0].N+1:]) {
+		if failure.End != work.Open || e.Call.Check == "" || tried || len(ownRuns(t, failure)) == 0 {
 			continue
 		}
 		name, _ := s.command(e.Call)

@@ -54,7 +54,7 @@ type cell struct {
 	hours   [24]int32 // ActiveSeconds, by hour of the day
 
 	commits, pullRequests int
-	opening               string // the command that opened the last pull request
+	opening               string // the title of the last pull request
 }
 
 // A ledger is what one session did in one period.

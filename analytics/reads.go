@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -74,7 +75,7 @@ func (s *session) rereads(t *thread) []*reread {
 		}
 		r, isRead := readingOf(e)
 		if !isRead {
-			if s.acts(e.Call) {
+			if work.Acts(e.Call) {
 				acted = e.N
 				for _, path := range e.Call.Paths {
 					changed[path] = e.N
@@ -94,14 +95,6 @@ func (s *session) rereads(t *thread) []*reread {
 		}
 	}
 	return all
-}
-
-// acts reports whether a call did more than look around.
-func (s *session) acts(c *model.Call) bool {
-	if c.Action == model.Shell {
-		return slices.ContainsFunc(c.Steps, func(signature string) bool { return !s.step(signature).inspects })
-	}
-	return c.Changed()
 }
 
 func (s *session) repeatedReads(t *thread) []Finding {

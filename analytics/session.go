@@ -9,6 +9,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/price"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -19,6 +20,9 @@ import (
 type session struct {
 	model.Session
 	threads []*thread // the main one first
+
+	transcript *model.Transcript
+	meaning    *work.Session // nil until needed
 
 	files map[string]file
 	steps map[string]step
@@ -47,7 +51,7 @@ func (r *request) bill() price.Bill {
 func (r *request) cost() Cost { return Cost{r.bill().Total(), r.rates == nil} }
 
 func newSession(transcript *model.Transcript, prices *schedules) *session {
-	s := &session{Session: transcript.Session, files: map[string]file{}, steps: map[string]step{}}
+	s := &session{Session: transcript.Session, transcript: transcript, files: map[string]file{}, steps: map[string]step{}}
 	for _, source := range transcript.Threads {
 		usage := source.OwnUsage()
 		t := &thread{Thread: source, events: source.Own(), requests: make([]request, len(usage))}
@@ -65,6 +69,13 @@ func newSession(transcript *model.Transcript, prices *schedules) *session {
 }
 
 func (s *session) main() *thread { return s.threads[0] }
+
+func (s *session) work() *work.Session {
+	if s.meaning == nil {
+		s.meaning = work.Of(s.transcript)
+	}
+	return s.meaning
+}
 
 // when gives what has no time of its own the time at which the session began.
 func (s *session) when(t time.Time) time.Time {

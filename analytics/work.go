@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -28,16 +28,15 @@ type Work struct {
 
 // deliver notes a call that made a commit or opened a pull request.
 func (c *cell) deliver(call *model.Call) {
-	if call.Outcome != model.Passed {
-		return
-	}
-	for _, step := range call.Steps {
-		switch step {
-		case "git commit":
+	const longestTitle = 100
+	for _, d := range work.Delivered(call, "") {
+		switch d.Kind {
+		case work.Commit:
 			c.commits++
-		case "gh pr create", "glab mr create":
+		case work.PullRequest:
 			c.pullRequests++
-			c.opening = strings.Clone(call.Command)
+			c.opening = strings.Clone(plain.Line(d.Title, longestTitle))
+		case work.Push:
 		}
 	}
 }
@@ -81,7 +80,7 @@ func works(cells []*cell, n int) ([]Work, int) {
 			}
 		}
 		topic := strings.NewReplacer("-", " ", "_", " ").Replace(w.Branch[strings.LastIndexByte(w.Branch, '/')+1:])
-		w.Title = cmp.Or(pullRequestTitle(opening), heading, topic, sessions[0].key.Title)
+		w.Title = cmp.Or(opening, heading, topic, sessions[0].key.Title)
 		all = append(all, w)
 	}
 	return all, len(piles)
@@ -92,24 +91,4 @@ func works(cells []*cell, n int) ([]Work, int) {
 func isHeading(title string) bool {
 	initial, _ := utf8.DecodeRuneInString(title)
 	return unicode.IsLetter(initial) && !unicode.IsLower(initial) && !strings.ContainsAny(title, "?…") && !strings.HasPrefix(title, "I ")
-}
-
-// pullRequestTitle returns the title that a command gave, if it spelt it out.
-func pullRequestTitle(command string) string {
-	const longest = 100
-	for _, c := range shell.Parse(command).Commands() {
-		if !strings.HasSuffix(c.Signature, " create") {
-			continue
-		}
-		for i, word := range c.Words {
-			title, found := strings.CutPrefix(word, "--title=")
-			if (word == "--title" || word == "-t") && i+1 < len(c.Words) {
-				title, found = c.Words[i+1], true
-			}
-			if found && !strings.HasPrefix(title, "$") {
-				return plain.Line(title, longest)
-			}
-		}
-	}
-	return ""
 }

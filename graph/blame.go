@@ -11,6 +11,7 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -65,11 +66,11 @@ func Blame(ctx context.Context, ix *index.Index, req BlameRequest) (Blamed, erro
 		if req.Max > 0 && len(result.Results) == req.Max && !s.Ended.After(result.Results[req.Max-1].Time) {
 			break
 		}
-		t, err := ix.Transcript(ctx, s, index.Events)
+		w, err := work.Load(ctx, ix, s)
 		if err != nil {
 			return result, err
 		}
-		changes, err := file.changes(ctx, ix, t)
+		changes, err := file.changes(w)
 		if err != nil {
 			return result, err
 		}
@@ -180,61 +181,26 @@ func within(file, name string) bool {
 }
 
 // changes returns what a session did to the target.
-func (t *target) changes(ctx context.Context, ix *index.Index, transcript *model.Transcript) ([]Change, error) {
+func (t *target) changes(w *work.Session) ([]Change, error) {
 	var changes []Change
-	var request *Quote
-	commits := &commitFinder{ix: ix, session: &transcript.Session, moments: timeline(transcript)}
-	for i, at := range commits.moments {
-		if at.subagent == "" && asks(at.Event) {
-			request = quote("", at.Event, at.Headline())
+	commits := &commitFinder{w, map[int]*Commit{}}
+	for _, r := range w.Requests() {
+		request := quoteRequest(r)
+		for _, st := range r.Steps {
+			if !st.Acts() || !st.Call.Changed() || st.Inherited {
+				continue
+			}
+			files := t.among(w.Session, st.Call.Paths)
+			if len(files) == 0 {
+				continue
+			}
+			commit := commits.after(st.At, files[0])
+			if last := len(changes) - 1; last < 0 || changes[last].Request != request || changes[last].Commit != commit {
+				changes = append(changes, Change{Request: request, Commit: commit})
+			}
+			c := &changes[len(changes)-1]
+			c.Paths, c.Edits, c.Time = appendNew(c.Paths, files...), append(c.Edits, st.Pointer()), st.Time
 		}
-		if at.Call == nil || !at.Call.Changed() || at.inherited || at.Echo {
-			continue
-		}
-		files := t.among(&transcript.Session, at.Call.Paths)
-		if len(files) == 0 {
-			continue
-		}
-		commit, err := commits.after(ctx, i, files[0])
-		if err != nil {
-			return nil, err
-		}
-		if last := len(changes) - 1; last < 0 || changes[last].Request != request || changes[last].Commit != commit {
-			changes = append(changes, Change{Request: request, Commit: commit})
-		}
-		c := &changes[len(changes)-1]
-		c.Paths, c.Edits, c.Time = appendNew(c.Paths, files...), append(c.Edits, Pointer{at.N, at.subagent}), at.Time
 	}
-	return changes, nil
-}
-
-// A moment is an event of any of a session's threads.
-type moment struct {
-	*model.Event
-	subagent  string
-	inherited bool
-}
-
-// timeline returns a session's events, with each subagent's where it was
-// called, or if no call names it, where it began.
-func timeline(t *model.Transcript) []moment {
-	var all []moment
-	for _, thread := range t.Threads {
-		moments := make([]moment, len(thread.Events))
-		for i := range thread.Events {
-			moments[i] = moment{&thread.Events[i], thread.Subagent, thread.Events[i].N < thread.Inherited}
-		}
-		if len(moments) == 0 {
-			continue
-		}
-		at := slices.IndexFunc(all, func(m moment) bool { return m.Call != nil && m.Call.Child == thread.Subagent })
-		if at < 0 {
-			at = slices.IndexFunc(all, func(m moment) bool { return m.Time.After(moments[0].Time) })
-		}
-		if at < 0 {
-			at = len(all)
-		}
-		all = slices.Insert(all, at, moments...)
-	}
-	return all
+	return changes, w.Err()
 }

@@ -24,17 +24,17 @@ func (a *Author) writeText(p *terminal.Printer) {
 	a.writeHeader(p)
 	changes := a.Changes[max(len(a.Changes)-shown, 0):]
 	if earlier := len(a.Changes) - len(changes); earlier > 0 {
-		p.Println(terminal.Dim(fmt.Sprintf("  %s, from %s", terminal.Plural(earlier, "earlier change"), a.Changes[0].Edits[0].text())))
+		p.Println(terminal.Dim(fmt.Sprintf("  %s, from %s", terminal.Plural(earlier, "earlier change"), terminal.Cite(a.Changes[0].Edits[0]))))
 	}
 	for i, c := range changes {
 		if c.Request != nil && (i == 0 || c.Request != changes[i-1].Request) {
-			writeLine(p, c.Request.text(), "user", terminal.Dim, c.Request.Text)
+			writeLine(p, terminal.Cite(c.Request.Pointer), "user", terminal.Dim, c.Request.Text)
 		}
 		edited := listPaths(c.Paths)
 		if len(c.Edits) > 1 {
 			edited += fmt.Sprintf(" (%d edits)", len(c.Edits))
 		}
-		writeLine(p, c.Edits[0].text(), "edited", terminal.Dim, edited)
+		writeLine(p, terminal.Cite(c.Edits[0]), "edited", terminal.Dim, edited)
 		if c.Commit != nil && (i == len(changes)-1 || !c.Commit.same(changes[i+1].Commit)) {
 			c.Commit.writeText(p)
 		}
@@ -51,5 +51,5 @@ func (c *Commit) writeText(p *terminal.Printer) {
 		writeLine(p, "", "commit", terminal.Good, text+" (the file's next in git)")
 		return
 	}
-	writeLine(p, c.Run.text(), "commit", terminal.Good, text)
+	writeLine(p, terminal.Cite(*c.Run), "commit", terminal.Good, text)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/gitstate"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -25,73 +26,42 @@ type Commit struct {
 
 // A commitFinder finds the commits that a session made itself.
 type commitFinder struct {
-	ix      *index.Index
-	session *model.Session
-	moments []moment
-	made    map[int]*Commit // by moment; nil for an attempt that made none
+	work *work.Session
+	made map[int]*Commit // by step; nil for an attempt that made none
 }
 
-// after returns the first commit after moment i that may hold the file.
-func (f *commitFinder) after(ctx context.Context, i int, file string) (*Commit, error) {
+// after returns the first commit after a step that may hold the file.
+func (f *commitFinder) after(at int, file string) *Commit {
 	var stage staging
-	for i++; i < len(f.moments); i++ {
-		c := f.moments[i].Call
-		if c == nil || c.Outcome == model.Rejected || !slices.Contains(c.Steps, "git add") && !slices.Contains(c.Steps, "git commit") {
+	for i := at + 1; i < len(f.work.Steps); i++ {
+		st := &f.work.Steps[i]
+		stages := st.Attempts(work.Commit) || st.IsRun() && slices.Contains(st.Call.Steps, "git add")
+		if !stages || st.Call.Outcome == model.Rejected {
 			continue
 		}
-		for _, command := range shell.Parse(c.Command).Commands() {
+		for _, command := range f.work.Script(st).Commands() {
 			stage.note(command, file)
 		}
-		if !slices.Contains(c.Steps, "git commit") {
-			continue
-		}
-		commit, err := f.madeAt(ctx, i)
-		if err != nil || commit != nil && (stage.holds || !stage.picked) {
-			return commit, err
-		}
-		if commit != nil {
+		if commit := f.madeBy(st); commit != nil {
+			if stage.holds || !stage.picked {
+				return commit
+			}
 			stage = staging{}
 		}
 	}
-	return nil, nil
+	return nil
 }
 
-func (f *commitFinder) madeAt(ctx context.Context, i int) (*Commit, error) {
-	if commit, known := f.made[i]; known {
-		return commit, nil
-	}
-	at := f.moments[i]
-	page, _, err := f.ix.Page(ctx, *f.session, index.Page{Subagent: at.subagent, From: at.N, Count: 1}, index.Outputs)
-	if err != nil || len(page.Events) == 0 {
-		return nil, err
-	}
-	var commit *Commit
-	if id, subject := shell.Committed(page.Events[0].Text); id != "" {
-		commit = &Commit{id, plain.Line(subject, quoteSize), &Pointer{at.N, at.subagent}}
-	} else if at.Call.Outcome == model.Passed {
-		commit = &Commit{Subject: messageOf(at.Call.Command), Run: &Pointer{at.N, at.subagent}}
-	}
-	if f.made == nil {
-		f.made = make(map[int]*Commit)
-	}
-	f.made[i] = commit
-	return commit, nil
-}
-
-// messageOf returns the subject that a script gives to git commit, if any.
-func messageOf(script string) string {
-	for _, c := range shell.Parse(script).Commands() {
-		i := slices.IndexFunc(c.Words, func(w string) bool { return w == "--message" || isShortFlag(w, "m") })
-		if c.Signature != "git commit" || i < 0 || i+1 == len(c.Words) {
-			continue
+func (f *commitFinder) madeBy(st *work.Step) *Commit {
+	if _, known := f.made[st.At]; !known {
+		f.made[st.At] = nil
+		for _, d := range f.work.Delivered(st) {
+			if d.Kind == work.Commit {
+				f.made[st.At] = &Commit{d.Commit, plain.Line(d.Title, quoteSize), new(st.Pointer())}
+			}
 		}
-		subject, rest, _ := strings.Cut(c.Words[i+1], "\n")
-		if strings.HasPrefix(subject, "$(") { // a here-document
-			subject, _, _ = strings.Cut(rest, "\n")
-		}
-		return plain.Line(subject, quoteSize)
 	}
-	return ""
+	return f.made[st.At]
 }
 
 func isShortFlag(word, letter string) bool {

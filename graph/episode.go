@@ -9,7 +9,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/internal/work/speech"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -17,31 +17,15 @@ import (
 const quoteSize = 200
 
 func quote(subagent string, e *model.Event, text string) *Quote {
-	return &Quote{Pointer{e.N, subagent}, plain.Line(text, quoteSize)}
+	return &Quote{Pointer{Message: e.N, Subagent: subagent}, plain.Line(text, quoteSize)}
 }
 
-// asks reports whether a person asks for something with e. A bare "yes" goes on
-// with what was asked before.
-func asks(e *model.Event) bool {
-	const replyWords = 3 // "no, keep the old name" is a reply, and still says what to do
-	if e.Kind != model.User || e.Via == model.Answer || e.Echo {
-		return false
+// quoteRequest returns nil for work that no request precedes.
+func quoteRequest(r work.Request) *Quote {
+	if r.Prompt == nil {
+		return nil
 	}
-	return e.N == 0 || !speech.IsReply(e.Text) || len(strings.Fields(e.Text)) > replyWords && !speech.IsAcknowledgement(e.Text)
-}
-
-// episode returns the events from the request before [mN] up to the next one,
-// as far as the thread holds them. The thread must hold [mN].
-func episode(t *model.Thread, n int) []model.Event {
-	start := n - t.Events[0].N
-	end := start + 1
-	for start > 0 && !asks(&t.Events[start]) {
-		start--
-	}
-	for end < len(t.Events) && !asks(&t.Events[end]) {
-		end++
-	}
-	return t.Events[start:end]
+	return quote(r.Prompt.Subagent, r.Prompt.Event, r.Prompt.Headline())
 }
 
 // changedFiles returns the files of the session's repository that e changed.
@@ -68,27 +52,12 @@ func appendNew[T comparable](list []T, values ...T) []T {
 	return list
 }
 
-// mainCommands returns what a script is run for: its checks, else its commands
-// that do more than look around, else all.
-func mainCommands(script string) []shell.Command {
-	commands := shell.Parse(script).Commands()
-	for _, minor := range []func(shell.Command) bool{
-		func(c shell.Command) bool { return c.Check == "" },
-		func(c shell.Command) bool { return c.Nested || shell.Inspects(c.Signature) },
-	} {
-		if main := slices.DeleteFunc(slices.Clone(commands), minor); len(main) > 0 {
-			return main
-		}
-	}
-	return commands
-}
-
 // subject names a call in a few words, without what sets a command up or trims
 // its output.
 func subject(c *model.Call) string {
 	const size = 80
 	var texts []string
-	for _, command := range mainCommands(c.Command) {
+	for _, command := range work.MainCommands(shell.Parse(c.Command)) {
 		texts = append(texts, command.Text)
 	}
 	return plain.Line(cmp.Or(strings.Join(texts, "; "), c.Command, c.Name), size)

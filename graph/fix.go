@@ -8,7 +8,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/work/failure"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -212,10 +212,11 @@ func (f *fixer) examine(ctx context.Context, pattern int, spots []spot) error {
 		if err != nil {
 			return err
 		}
-		err = visit(ctx, f.m, group[max(len(group)-perSession, 0):], index.Events, func(at spot, t *model.Thread) {
-			if line := f.lineAt(&f.patterns[pattern], at, t.Event(at.n)); line != "" {
+		latest := group[max(len(group)-perSession, 0):]
+		err = visit(ctx, f.m, &session, latest, index.Events, func(at spot, w *work.Session, st *work.Step) {
+			if line := f.lineAt(&f.patterns[pattern], at, st.Event); line != "" {
 				o := occurrence{spot: at, pattern: pattern, line: line}
-				o.follow(t, session.CWD)
+				o.follow(w, st)
 				f.keep(o)
 			}
 		})
@@ -258,24 +259,25 @@ func (f *fixer) keep(o occurrence) {
 	}
 }
 
-// follow works out what came of the error.
-func (o *occurrence) follow(t *model.Thread, cwd string) {
+// follow works out what came of the error that a step shows.
+func (o *occurrence) follow(w *work.Session, seen *work.Step) {
 	o.status, o.end = Unresolved, o.n
-	if t.Event(o.n).Kind == model.User {
+	if seen.Kind == model.User {
 		o.status = Reported
-		for _, e := range episode(t, o.n) {
-			if o.end = e.N; e.N > o.n && e.Call != nil && e.Call.Changed() {
-				o.steps = append(o.steps, e.N)
+		for _, st := range w.RequestOf(seen).Steps {
+			if st.N > o.n && st.Call != nil && st.Call.Changed() {
+				o.steps = append(o.steps, st.N)
 			}
+			o.end = st.N
 		}
 		return
 	}
-	streak := failure.Follow(t, o.n, cwd)
-	if streak == nil || streak.Pass == nil {
+	failure := w.FailureOf(seen)
+	if failure == nil || failure.End != work.Passed {
 		return
 	}
-	o.status, o.end = Retried, streak.Pass.N
-	for _, e := range streak.Fix(t.Events, o.n) {
-		o.status, o.steps = Solved, append(o.steps, e.N)
+	o.status, o.end = Retried, failure.By.N
+	for _, st := range w.Fix(seen, failure.By) {
+		o.status, o.steps = Solved, append(o.steps, st.N)
 	}
 }

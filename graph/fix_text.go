@@ -26,16 +26,16 @@ func (f Fixes) WriteText(p *terminal.Printer) {
 func (s *Sighting) writeText(p *terminal.Printer) {
 	s.writeHeader(p)
 	if s.Status == Reported {
-		writeLine(p, s.text(), "user", terminal.Dim, s.Error)
+		writeLine(p, terminal.Cite(s.Pointer), "user", terminal.Dim, s.Error)
 	} else {
-		writeLine(p, s.text(), "failed", terminal.Bad, s.Command+": "+s.Error)
+		writeLine(p, terminal.Cite(s.Pointer), "failed", terminal.Bad, s.Command+": "+s.Error)
 	}
 	s.writeSteps(p)
 	if s.Pass != nil {
-		writeLine(p, s.Pass.text(), "passed", terminal.Good, s.Pass.Text)
+		writeLine(p, terminal.Cite(s.Pass.Pointer), "passed", terminal.Good, s.Pass.Text)
 	}
 	if s.Explanation != nil {
-		writeLine(p, s.Explanation.text(), "agent", terminal.Dim, s.Explanation.Text)
+		writeLine(p, terminal.Cite(s.Explanation.Pointer), "agent", terminal.Dim, s.Explanation.Text)
 	}
 	switch s.Status {
 	case Reported:
@@ -62,7 +62,7 @@ func (s *Sighting) writeSteps(p *terminal.Printer) {
 		whole := len(s.Steps) <= short || diffs < short && len(step.Diff) > 0 && s.isAbout(step)
 		fresh := !slices.Contains(told, text)
 		if told = appendNew(told, text); whole || fresh && len(told) <= shown {
-			writeLine(p, Pointer{step.Message, s.Subagent}.text(), label, terminal.Dim, text)
+			writeLine(p, terminal.Pointer(step.Message, s.Subagent), label, terminal.Dim, text)
 		}
 		if whole && len(step.Diff) > 0 {
 			p.Indent(strings.Repeat(" ", len("  [m100] edited   ")), terminal.Diff(strings.Join(step.Diff, "\n")))
@@ -99,6 +99,6 @@ func (s *Sighting) WriteHint(p *terminal.Printer) {
 		parts = append(parts, "ran "+listPaths(commands))
 	}
 	p.Printf("This error was solved before, in %s session %s %s on %s: %s\n",
-		s.Source, terminal.ShortID(s.SessionID), s.text(), p.Date(s.Time), plain.Line(s.Error, size))
-	p.Printf("That session %s, and `%s` passed at %s. find_fix shows more.", strings.Join(parts, " and "), s.Pass.Text, s.Pass.text())
+		s.Source, terminal.ShortID(s.SessionID), terminal.Cite(s.Pointer), p.Date(s.Time), plain.Line(s.Error, size))
+	p.Printf("That session %s, and `%s` passed at %s. find_fix shows more.", strings.Join(parts, " and "), s.Pass.Text, terminal.Cite(s.Pass.Pointer))
 }

@@ -83,10 +83,7 @@ func originOf(s *model.Session, at time.Time) Origin {
 }
 
 // A Pointer is an event of a session: [mN].
-type Pointer struct {
-	Message  int    `json:"message"`
-	Subagent string `json:"subagent,omitempty"`
-}
+type Pointer = model.Pointer
 
 // A Quote is one line from an event.
 type Quote struct {

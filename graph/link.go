@@ -6,7 +6,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/work/failure"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
@@ -21,18 +21,17 @@ type linker struct {
 	doc     int
 	session *model.Session
 
-	subagent string
-	thread   *model.Thread
-	done     map[*model.Event]bool // the episodes that were read, by their first event
+	stretch *work.Session
+	done    map[*model.Event]bool // the requests that were read, by their first event
 }
 
-// read notes what a spot shows, and what the episode around it does.
-func (l *linker) read(at spot, t *model.Thread) {
-	l.subagent, l.thread = at.Subagent, t
-	e, events := t.Event(at.n), episode(t, at.n)
-	if !l.done[&events[0]] {
-		l.done[&events[0]] = true
-		l.work(events)
+// read notes what a spot shows, and what the work on its request does.
+func (l *linker) read(at spot, w *work.Session, st *work.Step) {
+	l.stretch = w
+	e, request := st.Event, w.RequestOf(st)
+	if first := request.Steps[0].Event; !l.done[first] {
+		l.done[first] = true
+		l.work(request)
 	}
 	switch {
 	case at.bulk != "":
@@ -42,10 +41,11 @@ func (l *linker) read(at spot, t *model.Thread) {
 			}
 		}
 	case at.role == index.Asked, at.role == index.Said, at.role == index.Planned:
-		if i := at.n - events[0].N; i > 0 || !asks(e) {
-			events = events[max(i-nearby, 0):min(i+nearby+1, len(events))]
+		around := request.Steps
+		if i := st.At - around[0].At; st != request.Prompt {
+			around = around[max(i-nearby, 0):min(i+nearby+1, len(around))]
 		}
-		l.talk(e, events, at.weight)
+		l.talk(e, around, at.weight)
 	}
 }
 
@@ -72,23 +72,23 @@ func (l *linker) paths(e *model.Event) (files []vertex) {
 	return files
 }
 
-// work links the files, commands and errors of an episode. The more files
+// work links the files, commands and errors of a request. The more files
 // changed together, the less each link says.
-func (l *linker) work(events []model.Event) {
+func (l *linker) work(request work.Request) {
 	var files, unchecked []vertex
-	var failures []*model.Event
+	var failures []*work.Step
 	wanted := false // something that may have fixed them
-	for i := range events {
-		e := &events[i]
+	for i := range request.Steps {
+		e := request.Steps[i].Event
 		changed := l.paths(e)
 		files, unchecked = addVertices(files, changed...), addVertices(unchecked, changed...)
 		call, ok := callVertex(e)
 		if !ok {
 			continue
 		}
-		wanted = l.call(call, e, &events[0]) && e.Call.Check == "" || wanted
+		wanted = l.call(call, e, request.Prompt) && e.Call.Check == "" || wanted
 		if e.Call.Outcome == model.Failed && e.Call.Cause != "" {
-			failures = append(failures, e)
+			failures = append(failures, &request.Steps[i])
 		}
 		if e.Call.Check != "" && e.Call.Outcome == model.Passed {
 			for _, file := range unchecked {
@@ -102,36 +102,36 @@ func (l *linker) work(events []model.Event) {
 			continue
 		}
 		wanted = true
-		l.askedFor(file, &events[0], 1/float64(len(files)))
+		l.askedFor(file, request.Prompt, 1/float64(len(files)))
 		for _, other := range files {
 			if other.id != file.id {
 				l.tie(file, ChangedWith, other, 1/float64(len(files)))
 			}
 		}
 	}
-	for _, e := range failures {
-		if failed := errorVertex(e); wanted || l.see(failed) {
-			l.fix(failed, e)
+	for _, run := range failures {
+		if failed := errorVertex(run.Event); wanted || l.see(failed) {
+			l.fix(failed, run)
 		}
 	}
 }
 
-func (l *linker) askedFor(v vertex, request *model.Event, weight float64) {
+func (l *linker) askedFor(v vertex, request *work.Step, weight float64) {
 	const size, followUp = 80, 0.25
-	if !asks(request) {
+	if request == nil {
 		return
 	}
 	if request.Turn > 1 {
 		weight *= followUp // "fix that too" says little out of its session
 	}
 	if words := speech.Own(request.Headline()); words != "" {
-		l.tie(v, CameUpFor, newVertex(Topic, plain.Line(words, size), request), weight)
+		l.tie(v, CameUpFor, newVertex(Topic, plain.Line(words, size), request.Event), weight)
 	}
 }
 
 // call links a command or a tool, and the routes that it calls, to its error.
 // It reports whether any of them is wanted.
-func (l *linker) call(call vertex, e, request *model.Event) (wanted bool) {
+func (l *linker) call(call vertex, e *model.Event, request *work.Step) (wanted bool) {
 	callers := []vertex{call}
 	if slices.Contains([]string{"curl", "wget", "http", "xh"}, call.Name) {
 		for _, name := range apisIn(e.Call.Command) {
@@ -154,15 +154,15 @@ func (l *linker) call(call vertex, e, request *model.Event) (wanted bool) {
 	return wanted
 }
 
-func (l *linker) fix(failed vertex, e *model.Event) {
-	streak := failure.Follow(l.thread, e.N, l.session.CWD)
-	if streak == nil {
+func (l *linker) fix(failed vertex, run *work.Step) {
+	failure := l.stretch.FailureOf(run)
+	if failure == nil || failure.End != work.Passed {
 		return
 	}
 	var fix []vertex
-	for _, step := range streak.Fix(l.thread.Events, e.N) {
-		fix = addVertices(fix, l.paths(step)...)
-		if v, ok := callVertex(step); ok && !slices.Contains(e.Call.Steps, v.Name) {
+	for _, step := range l.stretch.Fix(run, failure.By) {
+		fix = addVertices(fix, l.paths(step.Event)...)
+		if v, ok := callVertex(step.Event); ok && !slices.Contains(run.Call.Steps, v.Name) {
 			fix = addVertices(fix, v)
 		}
 	}
@@ -177,13 +177,13 @@ func (l *linker) fix(failed vertex, e *model.Event) {
 
 // talk links the topic and the APIs that a message is about to the work
 // around it.
-func (l *linker) talk(said *model.Event, around []model.Event, weight float64) {
-	var work, apis []vertex
+func (l *linker) talk(said *model.Event, around []work.Step, weight float64) {
+	var done, apis []vertex
 	for i := range around {
-		e := &around[i]
-		work = addVertices(work, l.paths(e)...)
+		e := around[i].Event
+		done = addVertices(done, l.paths(e)...)
 		if e.Call != nil && !e.Echo && e.Call.Action == model.Shell && e.Call.Outcome == model.Failed && e.Call.Cause != "" {
-			work = addVertices(work, errorVertex(e))
+			done = addVertices(done, errorVertex(e))
 		}
 	}
 	for _, name := range apisIn(said.Text) {
@@ -192,8 +192,8 @@ func (l *linker) talk(said *model.Event, around []model.Event, weight float64) {
 	topic := newVertex(Topic, l.topic, said)
 	for _, subject := range append([]vertex{topic}, apis...) {
 		if l.see(subject) {
-			for _, v := range work {
-				l.tie(subject, Involves, v, weight/float64(len(work)))
+			for _, v := range done {
+				l.tie(subject, Involves, v, weight/float64(len(done)))
 			}
 		}
 	}
@@ -227,5 +227,5 @@ func (l *linker) link(from vertex, r, inverse Relation, to vertex, weight float6
 }
 
 func (l *linker) evidence(n int) witness {
-	return witness{l.doc, Evidence{l.session.ID, l.session.Source, Pointer{n, l.subagent}}}
+	return witness{l.doc, Evidence{l.session.ID, l.session.Source, Pointer{Message: n, Subagent: l.stretch.Steps[0].Subagent}}}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -65,13 +66,9 @@ func neighbourAt(ctx context.Context, m *index.Matcher, spots []spot, file strin
 	if err != nil {
 		return nil, err
 	}
-	err = visit(ctx, m, spots[max(len(spots)-tried, 0):], index.Events, func(at spot, t *model.Thread) {
-		if !slices.Contains(changedFiles(&session, t.Event(at.n)), file) {
-			return
-		}
-		n = &Neighbour{Doc: at.Doc, Session: session, Path: file, Edit: Pointer{at.n, at.Subagent}}
-		if first := &episode(t, at.n)[0]; asks(first) {
-			n.Request = quote(at.Subagent, first, first.Headline())
+	err = visit(ctx, m, &session, spots[max(len(spots)-tried, 0):], index.Events, func(at spot, w *work.Session, st *work.Step) {
+		if slices.Contains(changedFiles(&session, st.Event), file) {
+			n = &Neighbour{Doc: at.Doc, Session: session, Path: file, Edit: st.Pointer(), Request: quoteRequest(w.RequestOf(st))}
 		}
 	})
 	return n, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/text/terms"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -73,9 +74,11 @@ func bySession(m *index.Matcher, spots []spot) [][]spot {
 	return groups
 }
 
-// visit calls see with each of one session's spots, in order, and a stretch of
-// its thread that holds it. Spots that lie close share a stretch.
-func visit(ctx context.Context, m *index.Matcher, spots []spot, parts index.Parts, see func(spot, *model.Thread)) error {
+// visit calls see with each of a session's spots, in order, and the work in a
+// stretch of its thread that holds it. Spots that lie close share a stretch.
+func visit(ctx context.Context, m *index.Matcher, session *model.Session, spots []spot, parts index.Parts,
+	see func(spot, *work.Session, *work.Step),
+) error {
 	slices.SortStableFunc(spots, func(a, b spot) int { return cmp.Or(cmp.Compare(a.Subagent, b.Subagent), a.n-b.n) })
 	for len(spots) > 0 {
 		count := 1
@@ -86,9 +89,10 @@ func visit(ctx context.Context, m *index.Matcher, spots []spot, parts index.Part
 		if err != nil {
 			return err
 		}
+		w := work.OfEvents(session, spots[0].Subagent, t.Events)
 		for _, s := range spots[:count] {
-			if t.Event(s.n) != nil {
-				see(s, t)
+			if st := w.Step(Pointer{Message: s.n, Subagent: s.Subagent}); st != nil {
+				see(s, w, st)
 			}
 		}
 		spots = spots[count:]

@@ -132,7 +132,7 @@ func explore(ctx context.Context, ix *index.Index, filter index.Filter, text str
 			}
 			sessions = append(sessions, Session{Origin: originOf(&session, time.Time{})})
 			l := &linker{web: w, doc: len(sessions) - 1, session: &session, done: make(map[*model.Event]bool)}
-			if err := visit(ctx, m, group, partsFor(group), l.read); err != nil {
+			if err := visit(ctx, m, &session, group, partsFor(group), l.read); err != nil {
 				return err
 			}
 		}

@@ -54,7 +54,7 @@ func (e *Entry) writeText(p *terminal.Printer) {
 }
 
 func cite(evidence []Evidence, sessions int) terminal.Text {
-	text := terminal.Join(terminal.Accent(terminal.ShortID(evidence[0].SessionID)), " ", terminal.Dim(evidence[0].text()))
+	text := terminal.Join(terminal.Accent(terminal.ShortID(evidence[0].SessionID)), " ", terminal.Dim(terminal.Cite(evidence[0].Pointer)))
 	if sessions > 1 {
 		return terminal.Join(text, terminal.Dim(fmt.Sprintf(" and %d more", sessions-1)))
 	}

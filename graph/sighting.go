@@ -29,7 +29,7 @@ func (o *occurrence) describe(ctx context.Context, m *index.Matcher, texts bool)
 	}
 	seen := t.Event(o.n)
 	s := Sighting{
-		Origin: originOf(&session, seen.Time), Pointer: Pointer{o.n, o.Subagent},
+		Origin: originOf(&session, seen.Time), Pointer: Pointer{Message: o.n, Subagent: o.Subagent},
 		Status: o.status, Error: plain.Line(o.line, quoteSize),
 	}
 	if seen.Call != nil {

@@ -8,8 +8,6 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
-func (p Pointer) text() string { return terminal.Pointer(p.Message, p.Subagent) }
-
 func (o *Origin) writeHeader(p *terminal.Printer) {
 	p.SessionLine(&model.Session{
 		ID: o.SessionID, Source: o.Source, Project: o.Project, Branch: o.Branch, Title: o.Title,

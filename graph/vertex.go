@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -44,11 +45,10 @@ func callVertex(e *model.Event) (v vertex, ok bool) {
 	case c == nil || e.Echo || c.Outcome == model.Rejected || c.Outcome == model.Cancelled:
 	case c.Action == model.MCP:
 		return newVertex(API, c.Name, e), true
-	case c.Action == model.Shell && len(c.Steps) > 0 &&
-		(c.Outcome == model.Failed || slices.ContainsFunc(c.Steps, func(step string) bool { return !shell.Inspects(step) })):
+	case c.Action == model.Shell && len(c.Steps) > 0 && (c.Outcome == model.Failed || work.Acts(c)):
 		main := shell.Command{Signature: c.Steps[0], Text: c.Command}
 		if len(c.Steps) > 1 { // most scripts need no parsing
-			if commands := mainCommands(c.Command); len(commands) > 0 {
+			if commands := work.MainCommands(shell.Parse(c.Command)); len(commands) > 0 {
 				main = commands[len(commands)-1]
 			}
 		}

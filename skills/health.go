@@ -158,7 +158,7 @@ func (l Library) roots(ctx context.Context, c Checkup) (map[string]string, error
 	return roots, err
 }
 
-func examine(w work, episodes []*episode, installed time.Time) Health {
+func examine(w purpose, episodes []*episode, installed time.Time) Health {
 	const shownMisses, longestRequest = 3, 120
 	s := w.skill
 	h := Health{Name: s.Name, Paths: s.paths, BySource: map[model.Source]int{}, ByWay: map[Way]int{}}

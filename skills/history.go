@@ -11,7 +11,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/work/speech"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -97,7 +97,7 @@ func (r *reducer) reduce(t *model.Transcript) *session {
 		if e.Echo {
 			continue
 		}
-		if r.current == nil || e.IsPrompt() && !r.continues(e) {
+		if r.current == nil || work.Begins(e) {
 			r.begin(e)
 		}
 		r.current.last = e.N
@@ -110,11 +110,6 @@ func (r *reducer) reduce(t *model.Transcript) *session {
 		r.delegated(thread.Own())
 	}
 	return r.session
-}
-
-func (r *reducer) continues(prompt *model.Event) bool {
-	const longestReply = 100 // bytes; spares the rest from being analysed
-	return prompt.Skill == "" && len(prompt.Text) <= longestReply && speech.IsReply(prompt.Text)
 }
 
 func (r *reducer) begin(e *model.Event) {

@@ -10,7 +10,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/internal/work/failure"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -30,13 +30,14 @@ func (d *drafter) pitfalls() []string {
 	const tellingWords = 4 // of a cause; its particulars come later
 	found := map[string]*pitfall{}
 	for _, r := range d.records {
-		for _, streak := range failure.Streaks(r.events, r.session.CWD) {
-			failed := streak.Runs[0]
+		w := work.OfEvents(&r.session.Session, "", r.events)
+		for _, failure := range w.Failures() {
+			failed := failure.Runs[0]
 			step := d.culprit(failed.Call)
 			if step == nil || failed.Call.Cause == "" {
 				continue
 			}
-			fix := remedy(r, streak, step)
+			fix := remedy(r, w, failure, step)
 			if fix == "" {
 				continue
 			}
@@ -78,21 +79,20 @@ func (d *drafter) culprit(c *model.Call) *move {
 
 // remedy says what was done between a failure of step and its next success, or
 // returns "" if there was none, or if it only took another try.
-func remedy(r record, streak *failure.Streak, step *move) string {
+func remedy(r record, w *work.Session, failure *work.Failure, step *move) string {
 	const mostActions = 3
-	failed, resolved := streak.Runs[0], *streak
-	if resolved.Pass == nil { // other arguments, or "git rebase --continue", resolve no streak
-		i := slices.IndexFunc(r.events, func(e model.Event) bool {
-			return e.N > failed.N && e.Call != nil && e.Call.Outcome == model.Passed &&
-				(makes(e.Call, step) || slices.Contains(e.Call.Steps, step.name+" --continue"))
+	failed, worked := failure.Runs[0], failure.By
+	if worked == nil { // other arguments, or "git rebase --continue", resolve no failure
+		worked = work.First(w.Steps[failed.At:], func(st *work.Step) bool {
+			return st.IsRun() && st.Call.Outcome == model.Passed &&
+				(makes(st.Call, step) || slices.Contains(st.Call.Steps, step.name+" --continue"))
 		})
-		if i < 0 {
-			return ""
-		}
-		resolved.Pass = &r.events[i]
+	}
+	if worked == nil {
+		return ""
 	}
 	var actions []string
-	for _, e := range resolved.Fix(r.events, failed.N) {
+	for _, e := range w.Fix(failed, worked) {
 		if !e.Call.Changed() {
 			actions = append(actions, general(e.Call, r.session)...)
 		} else {
@@ -103,7 +103,7 @@ func remedy(r record, streak *failure.Streak, step *move) string {
 		return "" // too much happened to tell what helped
 	}
 	before := general(failed.Call, r.session)
-	for _, command := range general(resolved.Pass.Call, r.session) {
+	for _, command := range general(worked.Call, r.session) {
 		if !slices.Contains(before, command) {
 			actions = appendNew(actions, command)
 		}

@@ -131,11 +131,10 @@ func (a *App) SessionBrief(ctx context.Context, s model.Session) (string, error)
 	if err != nil {
 		return "", err
 	}
-	t, err := handoff.Load(ctx, ix, s)
+	facts, err := handoff.Read(ctx, ix, s)
 	if err != nil {
 		return "", err
 	}
-	facts := handoff.Of(t)
 	brief := handoff.Brief{Project: project.Project{Key: s.ProjectKey, Name: s.Project, Root: facts.Root}, Sessions: []handoff.Facts{facts}}
 	a.verify(ctx, &brief)
 	a.Compose(&brief, handoff.DefaultBudget)

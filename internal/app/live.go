@@ -9,6 +9,7 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/handoff"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -96,18 +97,29 @@ func (l *Live) read(ctx context.Context, ix *index.Index, session *index.Live) (
 	return t, nil
 }
 
-// Transcript reads a running session, with the texts that package handoff quotes.
-// It does without an index that is damaged.
-func (l *Live) Transcript(ctx context.Context, session *index.Live) (*model.Transcript, error) {
-	if l.Index != nil {
-		t, err := l.read(ctx, l.Index, session)
-		if t != nil {
-			err = handoff.LoadTexts(ctx, l.Index, t)
-		}
-		if err == nil || errors.Is(err, ErrKeptOut) {
-			return t, err
-		}
-		l.note(err)
+// A Running is a session up to its last line.
+type Running struct {
+	*model.Transcript
+	Facts handoff.Facts
+}
+
+// Running reads a running session, and returns nil if that has not begun. It does
+// without an index that is damaged.
+func (l *Live) Running(ctx context.Context, session *index.Live) (*Running, error) {
+	r, err := l.running(ctx, l.Index, session)
+	if err == nil || l.Index == nil || errors.Is(err, ErrKeptOut) {
+		return r, err
 	}
-	return l.read(ctx, nil, session)
+	l.note(err)
+	return l.running(ctx, nil, session)
+}
+
+func (l *Live) running(ctx context.Context, ix *index.Index, session *index.Live) (*Running, error) {
+	t, err := l.read(ctx, ix, session)
+	if t == nil {
+		return nil, err
+	}
+	s := work.Of(t).ReadingFrom(ctx, ix)
+	facts := handoff.Of(s)
+	return &Running{t, facts}, s.Err()
 }

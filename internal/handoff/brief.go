@@ -14,6 +14,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/internal/memory"
+	"github.com/agent-history/agent-history/internal/work"
 )
 
 // DefaultBudget is the usual size of a brief, in tokens.
@@ -55,10 +56,11 @@ func Gather(ctx context.Context, ix *index.Index, saved *memory.Store, q Query) 
 		return b, err
 	}
 	for _, t := range transcripts {
-		if err := LoadTexts(ctx, ix, t); err != nil {
+		s := work.Of(t).ReadingFrom(ctx, ix)
+		b.Sessions = append(b.Sessions, Of(s))
+		if err := s.Err(); err != nil {
 			return b, err
 		}
-		b.Sessions = append(b.Sessions, Of(t))
 	}
 	return b, nil
 }
@@ -69,11 +71,14 @@ func (b *Brief) Empty() bool { return len(b.Sessions) == 0 && b.Handoff == nil &
 // Compose writes Text within a budget of tokens. The text is empty for an empty
 // brief. now and zone are for saying how long ago things happened.
 func (b *Brief) Compose(budget int, now time.Time, zone *time.Location) {
+	b.compose(budget, now, terminal.New(nil, terminal.Options{Now: now, Zone: zone}).Ago)
+}
+
+func (b *Brief) compose(budget int, now time.Time, ago func(time.Time) string) {
 	if b.Empty() {
 		b.Text = ""
 		return
 	}
-	ago := terminal.New(nil, terminal.Options{Now: now, Zone: zone}).Ago
 	var s sheet
 	b.addHandoff(&s, ago, now)
 	if len(b.Sessions) > 0 {
@@ -150,7 +155,7 @@ func (b *Brief) addSession(s *sheet, f *Facts, ago func(time.Time) string, budge
 		s.add(line{weight: major, write: userLine("  before that", r.Continues, quoteTokens)})
 		s.add(line{write: list("Then", bullets, r.Then, 1, func(q Quote, size int) string { return userItem(q, 2*size) })})
 	}
-	s.add(line{write: fixed("Stopped " + f.Stop.pointer() + ": " + f.Stop.describe())})
+	s.add(line{write: fixed("Stopped " + terminal.Cite(f.Stop.Pointer) + ": " + f.Stop.describe())})
 	s.add(line{weight: major, write: capped(f.Stop.saidLine, wordy)})
 	s.add(line{weight: major, write: capped(f.goalLine, wordy)})
 	s.add(line{weight: major, write: list("User said", bullets, f.standing(), 3, wholeItem)})
@@ -175,7 +180,7 @@ func (b *Brief) addOther(s *sheet, f *Facts, ago func(time.Time) string) {
 				text += "\n" + userLine("  before that", r.Continues, quoteTokens)(max(size/2, 1))
 			}
 		}
-		return text + "\nStopped " + f.Stop.pointer() + ": " + f.Stop.describe()
+		return text + "\nStopped " + terminal.Cite(f.Stop.Pointer) + ": " + f.Stop.describe()
 	}})
 	add := func(delay int, write func(int) string) {
 		s.add(line{weight: minor, delay: delay, under: head, write: write})

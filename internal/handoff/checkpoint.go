@@ -6,6 +6,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/terminal"
+	"github.com/agent-history/agent-history/internal/work"
 )
 
 // CheckpointTokens bounds a checkpoint. With a frame around it, it stays under
@@ -22,7 +23,7 @@ func Checkpoint(f Facts) string {
 		return ""
 	}
 	label, stopLabel := "Current request", "Step in flight "
-	if f.Stop.State == Answered {
+	if f.Stop.State == work.Answered {
 		label, stopLabel = "Last request, already answered", "Stopped "
 	}
 	var s sheet
@@ -35,7 +36,7 @@ func Checkpoint(f Facts) string {
 	s.add(line{write: list("Then", bullets, r.Then, 3, userItem)})
 	s.add(line{write: list("Still in force", bullets, f.Constraints, 12, wholeItem)})
 	s.add(line{weight: major, write: list("Chosen", bullets, f.Choices, 4, choiceItem)})
-	s.add(line{write: fixed(stopLabel + f.Stop.pointer() + ": " + f.Stop.describe())})
+	s.add(line{write: fixed(stopLabel + terminal.Cite(f.Stop.Pointer) + ": " + f.Stop.describe())})
 	s.add(line{weight: major, write: capped(f.Stop.saidLine, 2)})
 	s.add(line{write: list("Failing", bullets, f.failing(), 3, checkItem)})
 	s.add(line{write: list("Open todos", bullets, f.OpenTodos, 6, textItem)})
@@ -59,14 +60,14 @@ func capped(write func(int) string, most int) func(int) string {
 // goalLine is empty where the goal is shown as the request.
 func (f *Facts) goalLine(size int) string {
 	r := f.Request
-	if r == nil || r.Ref == f.goalAt || r.Continues != nil && r.Continues.Ref == f.goalAt {
+	if r == nil || r.Pointer == f.goalAt || r.Continues != nil && r.Continues.Pointer == f.goalAt {
 		return ""
 	}
-	return userLine("Began as", &Quote{Ref: f.goalAt, Text: f.Goal}, quoteTokens)(size)
+	return userLine("Began as", &Quote{Pointer: f.goalAt, Text: f.Goal}, quoteTokens)(size)
 }
 
 func (f *Facts) besidesGoal() []Quote {
-	if n := len(f.Earlier); n > 0 && f.Earlier[n-1].Ref == f.goalAt {
+	if n := len(f.Earlier); n > 0 && f.Earlier[n-1].Pointer == f.goalAt {
 		return f.Earlier[:n-1]
 	}
 	return f.Earlier

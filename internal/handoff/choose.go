@@ -8,6 +8,7 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/memory"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -71,7 +72,7 @@ func choose(ctx context.Context, ix *index.Index, q Query) ([]*model.Transcript,
 		}
 		if isWork(t) {
 			chosen = append(chosen, t)
-		} else if lastIndex(t.Main().Events, asks) >= 0 {
+		} else if slices.ContainsFunc(t.Main().Events, func(e model.Event) bool { return work.Asks(&e) }) {
 			slight = append(slight, t)
 		}
 	}
@@ -127,7 +128,7 @@ func isWork(t *model.Transcript) bool {
 			if e.Call == nil || e.Echo {
 				continue
 			}
-			if calls++; calls >= lookingCalls || acts(e.Call) {
+			if calls++; calls >= lookingCalls || work.Acts(e.Call) {
 				return true
 			}
 		}

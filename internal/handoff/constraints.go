@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/agent-history/agent-history/internal/base/terminal"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
@@ -19,10 +21,10 @@ const (
 
 // userMessages returns those that may state constraints, newest first. Buried are
 // the long ones other than the first.
-func userMessages(events []model.Event) (certain, buried []*model.Event) {
+func userMessages(steps []work.Step) (certain, buried []*model.Event) {
 	budget := longBudget
-	for i := range slices.Backward(events) {
-		e := &events[i]
+	for i := range slices.Backward(steps) {
+		e := steps[i].Event
 		if e.Kind != model.User || e.Via == model.Answer {
 			continue
 		}
@@ -48,8 +50,8 @@ func (c *constraint) compare(other *constraint) int {
 
 // constraintsOf puts the buried constraints last, as the least certain. It reads
 // no further than it takes to fill the list.
-func constraintsOf(events []model.Event, last *Request) (list []Quote) {
-	certain, buried := userMessages(events)
+func constraintsOf(steps []work.Step, last *Request) (list []Quote) {
+	certain, buried := userMessages(steps)
 	permissions := inBackground(func() []permission { return permissionsIn(certain) })
 	defer permissions() // the events are the caller's again after this
 	for _, messages := range [][]*model.Event{certain, buried} {
@@ -68,11 +70,11 @@ func constraintsOf(events []model.Event, last *Request) (list []Quote) {
 // statedIn ranks the constraints of messages, lifted or not.
 func statedIn(messages []*model.Event, last *Request) (found []*constraint) {
 	for _, m := range messages {
-		for _, c := range speech.Constraints(spoken(m)) {
+		for _, c := range speech.Constraints(work.Spoken(m)) {
 			if c.OneTurn && last != nil && m.N < last.Message {
 				continue
 			}
-			q := Quote{Ref: Ref{Message: m.N}, Text: c.Text}
+			q := Quote{Pointer: model.Pointer{Message: m.N}, Text: c.Text}
 			if m.Via == model.Declining {
 				q.Note = whileDeclining
 			}
@@ -85,7 +87,7 @@ func statedIn(messages []*model.Event, last *Request) (found []*constraint) {
 
 type permission struct {
 	speech.Permission
-	Ref
+	model.Pointer
 }
 
 // permissionsIn trusts no long message, which may be pasted, to lift a constraint.
@@ -94,8 +96,8 @@ func permissionsIn(messages []*model.Event) (found []permission) {
 		if len(m.Text) >= longMessage {
 			continue
 		}
-		for _, p := range speech.Permissions(spoken(m)) {
-			found = append(found, permission{p, Ref{Message: m.N}})
+		for _, p := range speech.Permissions(work.Spoken(m)) {
+			found = append(found, permission{p, model.Pointer{Message: m.N}})
 		}
 	}
 	return found
@@ -113,7 +115,7 @@ func (c *constraint) holds(newestFirst []permission) bool {
 			return false
 		}
 		if eases {
-			c.Note = "but see " + p.pointer()
+			c.Note = "but see " + terminal.Cite(p.Pointer)
 		}
 	}
 	return true

@@ -1,61 +1,52 @@
 package handoff
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/model"
+	"github.com/agent-history/agent-history/internal/work"
 )
 
-// deliveries returns the last commit, push and new pull request that worked,
-// newest first. One call may be several of them.
-func deliveries(among []model.Event) (events []*model.Event, steps []string) {
-	for i := range slices.Backward(among) {
-		e := &among[i]
-		if e.Call == nil {
-			continue
-		}
-		for _, step := range slices.Backward(e.Call.Steps) {
-			delivers := step == "git commit" || step == "git push" || step == "gh pr create" || step == "glab mr create"
-			if delivers && e.Call.Outcome == model.Passed && !slices.Contains(steps, step) {
-				events, steps = append(events, e), append(steps, step)
-			}
-		}
-	}
-	return events, steps
+// A Delivery is a commit, a push or a pull request. Its Text names it.
+type Delivery struct {
+	Quote
+	Kind work.DeliveryKind `json:"kind"`
 }
 
-func (w *work) delivered() []Quote {
-	events, steps := deliveries(w.calls)
-	list := make([]Quote, len(events))
-	for i, e := range events {
-		q := Quote{Ref: w.ref(e)}
-		switch steps[i] {
-		case "git commit":
-			id, _ := shell.Committed(e.Text)
-			q.Text = strings.TrimSpace("commit " + id)
-			if w.changed >= 0 && lastIndex(w.calls[:w.changed], func(c *model.Event) bool { return c == e }) >= 0 {
-				q.Note = "before " + w.change(w.calls[w.changed].Call)
-			}
-		case "git push":
-			q.Text = "push"
-		default:
-			q.Text = strings.TrimSpace("PR " + requestIn(e.Text))
+// delivered returns the last commit, push and new pull request, newest first.
+func (w *runs) delivered() []Delivery {
+	var list []Delivery
+	lacks := func(kind work.DeliveryKind) bool {
+		return !slices.ContainsFunc(list, func(d Delivery) bool { return d.Kind == kind })
+	}
+	for i := range slices.Backward(w.Steps) {
+		st := &w.Steps[i]
+		wanted := func(kind work.DeliveryKind) bool { return st.Attempts(kind) && lacks(kind) }
+		if !wanted(work.Commit) && !wanted(work.Push) && !wanted(work.PullRequest) {
+			continue
 		}
-		list[i] = q
+		for _, d := range slices.Backward(w.Delivered(st)) {
+			if lacks(d.Kind) {
+				list = append(list, w.delivery(st, d))
+			}
+		}
 	}
 	return list
 }
 
-// requestIn finds the number in the address of a pull or merge request.
-func requestIn(output string) string {
-	for word := range strings.FieldsSeq(output) {
-		for _, kind := range []string{"/pull/", "/merge_requests/"} {
-			if _, number, ok := strings.Cut(word, kind); ok && number != "" && strings.Trim(number, "0123456789") == "" {
-				return "#" + number
-			}
+func (w *runs) delivery(st *work.Step, d work.Delivery) Delivery {
+	q := Quote{Pointer: st.Pointer(), Text: "push"}
+	switch {
+	case d.Kind == work.Commit:
+		q.Text = strings.TrimSpace("commit " + d.Commit)
+		if follows(w.changed, st) {
+			q.Note = "before " + describe(w.changed)
 		}
+	case d.Number > 0:
+		q.Text = fmt.Sprintf("PR #%d", d.Number)
+	case d.Kind == work.PullRequest:
+		q.Text = "PR"
 	}
-	return ""
+	return Delivery{q, d.Kind}
 }

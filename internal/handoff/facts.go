@@ -1,20 +1,22 @@
 // Package handoff says where work stands: to the next agent in a [Brief], and to
 // the same agent after a compaction in a [Checkpoint].
 //
-//	index ── Load ──▶ transcript ── Of ──▶ Facts ─┬─ Brief.Compose
-//	adapter ────────▶                             ├─ Checkpoint
-//	                                              └─ SummaryNote
+//	work.Session ── Of ──▶ Facts ─┬─ Brief.Compose
+//	                              ├─ Checkpoint
+//	                              └─ SummaryNote
 //
 // Everything follows from events, so the same history gives the same text.
 // The texts are not framed: whoever hands one to an agent does that.
 package handoff
 
 import (
-	"fmt"
+	"context"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -31,71 +33,67 @@ type Facts struct {
 	Stop    Stop     `json:"stop"`
 	Next    string   `json:"next_step"`
 
-	Goal        string  `json:"goal"`             // what the session set out to do
-	Constraints []Quote `json:"constraints"`      // the user's own sentences, most binding first
-	Choices     []Quote `json:"choices"`          // answers to the agent's questions, newest first
-	Earlier     []Quote `json:"earlier_requests"` // newest first
+	Goal        string   `json:"goal"`             // what the session set out to do
+	Constraints []Quote  `json:"constraints"`      // the user's own sentences, most binding first
+	Choices     []Choice `json:"choices"`          // answers to the agent's questions, newest first
+	Earlier     []Quote  `json:"earlier_requests"` // newest first
 
 	OpenTodos []string `json:"open_todos"` // those in progress first
 	DoneTodos []string `json:"done_todos"`
 	Files     []string `json:"files"` // relative to Root, last edited first
 
-	Checks     []Run    `json:"checks"`          // the last test, lint and build, newest first
-	Unresolved []Run    `json:"unresolved"`      // failed, and no later pass covers them; newest first
-	DeadEnds   []Run    `json:"dead_ends"`       // declined, reverted or given up; newest first
-	Delivered  []Quote  `json:"delivered"`       // commits, pushes and pull requests, newest first
-	Since      *Changes `json:"since,omitempty"` // see [Brief.Verify]
+	Checks     []Run      `json:"checks"`          // the last test, lint and build, newest first
+	Unresolved []Run      `json:"unresolved"`      // failed, and no later pass covers them; newest first
+	DeadEnds   []Run      `json:"dead_ends"`       // declined, reverted or given up; newest first
+	Delivered  []Delivery `json:"delivered"`       // commits, pushes and pull requests, newest first
+	Since      *Changes   `json:"since,omitempty"` // see [Brief.Verify]
 
-	goalAt Ref
-}
-
-// A Ref points to an event.
-type Ref struct {
-	Message  int    `json:"message"`
-	Subagent string `json:"subagent,omitempty"` // whose numbering Message is in
-}
-
-// pointer is not String, which every struct that embeds a Ref would inherit.
-func (r Ref) pointer() string {
-	if r.Subagent != "" {
-		return fmt.Sprintf("[m%d of subagent %s]", r.Message, r.Subagent)
-	}
-	return fmt.Sprintf("[m%d]", r.Message)
+	goalAt model.Pointer
 }
 
 // A Quote is text from an event.
 type Quote struct {
-	Ref
+	model.Pointer
 	Text string `json:"text"`
 	Note string `json:"note,omitempty"` // the circumstance, such as "declining a call"
 }
 
-// Of works out the facts of a transcript. It needs every event, but only a few
-// of their texts: see [Load].
-func Of(t *model.Transcript) Facts {
-	s, events := &t.Session, t.Main().Events
-	f := Facts{SessionID: s.ID, Source: s.Source, Project: s.Project, Root: rootOf(s), Branch: s.Branch, Ended: s.Ended}
+// Of works out the facts of a session.
+func Of(session *work.Session) Facts {
+	s := session.Standing()
+	f := Facts{SessionID: s.ID, Source: s.Source, Project: s.Project, Root: s.Folder(), Branch: s.Branch, Ended: s.Ended}
 
-	f.Request = lastRequest(events)
+	stop := s.Stop()
+	f.Request, f.Stop = lastRequest(s, stop.Prompt), stopOf(s, stop)
+	f.Goal, f.goalAt = goalOf(s)
+	f.Choices = choicesOf(s)
+	f.Earlier = earlierRequests(s, f.Request)
 	request := f.Request
-	constraints := inBackground(func() []Quote { return constraintsOf(events, request) })
-	f.Stop = stopOf(events, f.Request, f.Root)
-	f.Goal, f.goalAt = goalOf(events, s.Title)
-	f.Choices = choicesOf(events)
-	f.Earlier = earlierRequests(events, f.Request)
-	f.OpenTodos, f.DoneTodos = todosOf(t.Main())
+	constraints := inBackground(func() []Quote { return constraintsOf(s.Steps, request) })
 
-	w := workOf(t)
-	f.Files = w.files()
+	todos, planned := s.Todos()
+	f.OpenTodos, f.DoneTodos = sortTodos(todos)
+	w := &runs{Session: s, changed: s.LastChange(false), codeChanged: s.LastChange(true)}
+	f.Files = s.Files()
 	f.Unresolved, f.DeadEnds = w.failures()
 	f.Checks = slices.DeleteFunc(w.checks(), func(r Run) bool { // less what a check of another kind resolved
-		return r.Outcome == model.Failed && !slices.ContainsFunc(f.Unresolved, func(u Run) bool { return u.Ref == r.Ref })
+		return r.Outcome == model.Failed && !slices.ContainsFunc(f.Unresolved, func(u Run) bool { return u.Pointer == r.Pointer })
 	})
 	f.Delivered = w.delivered()
 
 	f.Constraints = constraints()
-	f.Next = f.nextStep(events)
+	f.Next = f.nextStep(planned)
 	return f
+}
+
+// Read returns the facts of an indexed session.
+func Read(ctx context.Context, ix *index.Index, session model.Session) (Facts, error) {
+	s, err := work.Load(ctx, ix, session)
+	if err != nil {
+		return Facts{}, err
+	}
+	f := Of(s)
+	return f, s.Err()
 }
 
 // inBackground starts work and returns a function that waits for its result. A
@@ -109,16 +107,9 @@ func inBackground[T any](work func() T) (wait func() T) {
 	return wait
 }
 
-func rootOf(s *model.Session) string {
-	if s.Root != "" {
-		return s.Root
-	}
-	return s.CWD
-}
-
-func todosOf(t *model.Thread) (open, done []string) {
+func sortTodos(todos []model.Todo) (open, done []string) {
 	var pending []string
-	for _, todo := range t.Todos() {
+	for _, todo := range todos {
 		switch todo.Status {
 		case model.InProgress:
 			open = append(open, todo.Text)

@@ -15,12 +15,13 @@ import (
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/testing/golden"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
 func facts(t *testing.T, script string) handoff.Facts {
 	t.Helper()
-	return handoff.Of(fixturetest.Transcript(t, model.Claude, script))
+	return handoff.Of(work.Of(fixturetest.Transcript(t, model.Claude, script)))
 }
 
 func brief(budget int, sessions ...handoff.Facts) string {
@@ -78,7 +79,7 @@ func TestGolden(t *testing.T) {
 
 func TestEveryAgentGivesTheSameFacts(t *testing.T) {
 	for _, source := range model.Sources() {
-		f := handoff.Of(fixturetest.Transcript(t, source, "failing-build"))
+		f := handoff.Of(work.Of(fixturetest.Transcript(t, source, "failing-build")))
 		got := fmt.Sprint(f.OpenTodos, f.Files, commands(f.Unresolved), len(f.Constraints))
 		if want := "[Cap the number of attempts Document the retry settings] [store/retry.go store/client.go] [go build ./...] 2"; got != want {
 			t.Errorf("%s: got %s, want %s", source, got, want)
@@ -95,18 +96,18 @@ func commands(runs []handoff.Run) []string {
 }
 
 func TestStop(t *testing.T) {
-	for ending, want := range map[string]handoff.State{
-		"":                              handoff.Unanswered,
-		"assistant Done.":               handoff.Answered,
-		"assistant Done.\nuser thanks!": handoff.Answered,
-		"assistant It prints:\n  ```\n  ok\n  ```": handoff.Answered,
-		"assistant Done. Shall I push?":            handoff.Asking,
-		"assistant Now let me run the tests.":      handoff.Intending,
-		"run make\npending":                        handoff.Working,
-		"run make deploy\nreject":                  handoff.Declined,
-		"assistant Looking.\ninterrupt":            handoff.Interrupted,
-		"assistant Done.\ncompact\n  A summary.":   handoff.Answered,
-		"quota":                                    handoff.OutOfQuota,
+	for ending, want := range map[string]work.State{
+		"":                              work.Unanswered,
+		"assistant Done.":               work.Answered,
+		"assistant Done.\nuser thanks!": work.Answered,
+		"assistant It prints:\n  ```\n  ok\n  ```": work.Answered,
+		"assistant Done. Shall I push?":            work.Asking,
+		"assistant Now let me run the tests.":      work.Intending,
+		"run make\npending":                        work.Working,
+		"run make deploy\nreject":                  work.Declined,
+		"assistant Looking.\ninterrupt":            work.Interrupted,
+		"assistant Done.\ncompact\n  A summary.":   work.Answered,
+		"quota":                                    work.OutOfQuota,
 	} {
 		f := facts(t, "user Rename the cart package\n"+ending)
 		if f.Stop.State != want || f.Request.Text != "Rename the cart package" {
@@ -196,7 +197,7 @@ func FuzzAnyWords(f *testing.F) {
 			{N: 1, Kind: model.User, Via: model.Typed, Text: user},
 			{N: 2, Kind: model.Assistant, Text: agent},
 		}}
-		facts := handoff.Of(&model.Transcript{Threads: []*model.Thread{thread}})
+		facts := handoff.Of(work.Of(&model.Transcript{Threads: []*model.Thread{thread}}))
 		if text := handoff.Checkpoint(facts); plain.Tokens(text) > handoff.CheckpointTokens {
 			t.Errorf("the checkpoint has %d tokens", plain.Tokens(text))
 		}
@@ -218,7 +219,7 @@ func TestALiftedConstraintIsNotInForce(t *testing.T) {
 
 func TestSteeringKeepsTheRequestThatItSteers(t *testing.T) {
 	for _, steering := range []string{"run rm -r vendor\nreject that folder is checked in", "assistant Started.\nuser Never edit the generated files."} {
-		f := handoff.Of(fixturetest.Transcript(t, model.Gemini, "user Get the billing specs to pass\n"+steering+"\nassistant Understood."))
+		f := handoff.Of(work.Of(fixturetest.Transcript(t, model.Gemini, "user Get the billing specs to pass\n"+steering+"\nassistant Understood.")))
 		if c := f.Request.Continues; c == nil || c.Text != "Get the billing specs to pass" {
 			t.Errorf("%q continues %+v", steering, c)
 		}

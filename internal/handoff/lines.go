@@ -3,10 +3,10 @@ package handoff
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/work/failure"
+	"github.com/agent-history/agent-history/internal/base/terminal"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -21,9 +21,9 @@ const (
 // cite writes a quote's pointer and circumstance.
 func (q *Quote) cite() string {
 	if q.Note != "" {
-		return q.pointer() + " (" + q.Note + ")"
+		return terminal.Cite(q.Pointer) + " (" + q.Note + ")"
 	}
-	return q.pointer()
+	return terminal.Cite(q.Pointer)
 }
 
 func userLine(label string, q *Quote, tokens int) func(int) string {
@@ -42,12 +42,12 @@ func userItem(q Quote, size int) string {
 // wholeItem is for a constraint: half of one may say the opposite.
 func wholeItem(q Quote, _ int) string { return q.cite() + ` "` + q.Text + `"` }
 
-func choiceItem(q Quote, size int) string {
-	question, answer, found := strings.Cut(q.Text, "\n→ ")
-	if !found {
-		return q.pointer() + " " + plain.Line(q.Text, itemLength*size)
+func choiceItem(c Choice, size int) string {
+	text := textItem(c.Answer, size)
+	if c.Question != "" {
+		text = textItem(c.Question, size) + " → " + text
 	}
-	return q.pointer() + " " + plain.Line(question, itemLength*size) + " → " + plain.Line(answer, itemLength*size)
+	return terminal.Cite(c.Pointer) + " " + text
 }
 
 func textItem(text string, size int) string { return plain.Line(text, itemLength*size) }
@@ -56,14 +56,14 @@ func (r *Request) answersLine(size int) string {
 	if r.Answers == nil {
 		return ""
 	}
-	return fmt.Sprintf("  in reply to %s: %s", r.Answers.pointer(), offer(r.Answers.Text, r.Text, 2*quoteTokens*size))
+	return fmt.Sprintf("  in reply to %s: %s", terminal.Cite(r.Answers.Pointer), offer(r.Answers.Text, r.Text, 2*quoteTokens*size))
 }
 
 func (s *Stop) saidLine(size int) string {
 	if s.Said == nil {
 		return ""
 	}
-	return fmt.Sprintf("Agent's last words %s: %s", s.Said.pointer(), agentWords(s.Said.Text, 2*quoteTokens*size))
+	return fmt.Sprintf("Agent's last words %s: %s", terminal.Cite(s.Said.Pointer), agentWords(s.Said.Text, 2*quoteTokens*size))
 }
 
 func checkItem(r Run, size int) string {
@@ -71,27 +71,27 @@ func checkItem(r Run, size int) string {
 	if r.Times > 1 {
 		text += fmt.Sprintf(" %d times, last", r.Times)
 	}
-	text += " " + r.pointer()
+	text += " " + terminal.Cite(r.Pointer)
 	if r.Outcome == model.Failed && r.Error != "" {
 		text += ": " + textItem(r.Error, size)
 	}
 	switch {
 	case r.Retried != nil:
-		text += "; rerun " + r.Retried.pointer() + " with no result shown"
+		text += "; rerun " + terminal.Cite(*r.Retried) + " with no result shown"
 	case r.ChangedAfter != nil && r.Check != "":
-		text += "; not rerun since " + r.ChangedAfter.Text + " " + r.ChangedAfter.pointer()
+		text += "; not rerun since " + r.ChangedAfter.Text + " " + terminal.Cite(r.ChangedAfter.Pointer)
 	}
 	return text
 }
 
 func deadEndItem(r Run, size int) string {
 	if r.Outcome == model.Failed {
-		return fmt.Sprintf("%s %s failed %d times: %s", r.pointer(), r.label(), r.Times, textItem(r.Error, size))
+		return fmt.Sprintf("%s %s failed %d times: %s", terminal.Cite(r.Pointer), r.label(), r.Times, textItem(r.Error, size))
 	}
-	return r.pointer() + " " + r.label() + " " + textItem(r.Error, size)
+	return terminal.Cite(r.Pointer) + " " + r.label() + " " + textItem(r.Error, size)
 }
 
-func deliveryItem(q Quote, _ int) string { return q.Text + " " + q.cite() }
+func deliveryItem(d Delivery, _ int) string { return d.Text + " " + d.cite() }
 
 // failing returns the pressing failures, checks first, and each cause once.
 func (f *Facts) failing() []Run {
@@ -111,8 +111,8 @@ func (f *Facts) failing() []Run {
 // leftBehind returns the other unresolved failures that may yet matter.
 func (f *Facts) leftBehind() []Run {
 	runs := slices.DeleteFunc(slices.Clone(f.Unresolved), func(r Run) bool {
-		givenUp := slices.ContainsFunc(f.DeadEnds, func(d Run) bool { return d.Ref == r.Ref })
-		return r.Pressing || givenUp || r.Subagent != "" || failure.Misused(r.Error) || r.Check == "" && r.Retried != nil
+		givenUp := slices.ContainsFunc(f.DeadEnds, func(d Run) bool { return d.Pointer == r.Pointer })
+		return r.Pressing || givenUp || r.Subagent != "" || work.Misused(r.Error) || r.Check == "" && r.Retried != nil
 	})
 	return slices.CompactFunc(runs, func(a, b Run) bool { return a.Retried != nil && b.Retried != nil && *a.Retried == *b.Retried })
 }
@@ -129,7 +129,7 @@ func (f *Facts) standing() []Quote {
 // abandoned returns the dead ends that are not among the failing.
 func (f *Facts) abandoned() []Run {
 	return slices.DeleteFunc(slices.Clone(f.DeadEnds), func(r Run) bool {
-		return r.Pressing || f.Stop.Call != nil && r.Ref == f.Stop.Call.Ref
+		return r.Pressing || f.Stop.Call != nil && r.Pointer == f.Stop.Call.Pointer
 	})
 }
 

@@ -3,12 +3,14 @@ package handoff
 import (
 	"slices"
 
+	"github.com/agent-history/agent-history/internal/base/terminal"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
 
 // nextStep names the most pressing thing that the facts leave open.
-func (f *Facts) nextStep(events []model.Event) string {
+func (f *Facts) nextStep(planned *work.Step) string {
 	if f.Request == nil {
 		return ""
 	}
@@ -16,7 +18,7 @@ func (f *Facts) nextStep(events []model.Event) string {
 		return step
 	}
 	// What was left from before an unfinished request waits for that request.
-	unfinished := f.Stop.State != Answered
+	unfinished := f.Stop.State != work.Answered
 	since := f.Request.Message
 	if f.Request.Continues != nil {
 		since = f.Request.Continues.Message
@@ -28,8 +30,7 @@ func (f *Facts) nextStep(events []model.Event) string {
 		}
 		return "fix what makes " + r.label() + " fail"
 	}
-	planned := lastIndex(events, func(e *model.Event) bool { return e.Todos != nil })
-	if len(f.OpenTodos) > 0 && (!unfinished || events[planned].N > since) {
+	if len(f.OpenTodos) > 0 && (!unfinished || planned.N > since) {
 		return textItem(f.OpenTodos[0], 1)
 	}
 	if unfinished {
@@ -45,15 +46,15 @@ func (f *Facts) nextStep(events []model.Event) string {
 func (f *Facts) afterStop() string {
 	stop, then := &f.Stop, f.Request.Then
 	switch {
-	case stop.State == Unanswered:
+	case stop.State == work.Unanswered:
 		return "take up the last request"
-	case stop.State == Asking:
-		return "get the user's answer to " + stop.pointer()
-	case stop.State == Declined && len(then) > 0 && stop.Call != nil && then[0].Message > stop.Call.Message:
-		return "do as the user said in " + then[0].pointer()
-	case stop.State == Declined && stop.Said != nil && speech.IsDocument(stop.Said.Text):
-		return "ask the user whether to carry out the plan in " + stop.Said.pointer()
-	case stop.State == Declined, stop.State == Interrupted:
+	case stop.State == work.Asking:
+		return "get the user's answer to " + terminal.Cite(stop.Pointer)
+	case stop.State == work.Declined && len(then) > 0 && stop.Call != nil && then[0].Message > stop.Call.Message:
+		return "do as the user said in " + terminal.Cite(then[0].Pointer)
+	case stop.State == work.Declined && stop.Said != nil && speech.IsDocument(stop.Said.Text):
+		return "ask the user whether to carry out the plan in " + terminal.Cite(stop.Said.Pointer)
+	case stop.State == work.Declined, stop.State == work.Interrupted:
 		return "ask the user how to go on, since they stopped the agent"
 	case stop.Call != nil && stop.Call.Outcome == model.NoResult && stop.Call.acts:
 		return "see whether the last call took effect, then finish the last request"

@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -26,7 +28,7 @@ type DeadEnd struct{ Attempt, Result, Pointer string }
 func (f *Facts) Outline() Outline {
 	const size = 2
 	o := Outline{Goal: oneLine(userWords(f.Goal, requestTokens))}
-	if r := f.Request; r != nil && f.Stop.State != Answered {
+	if r := f.Request; r != nil && f.Stop.State != work.Answered {
 		o.Unfinished = fmt.Sprintf("Asked: %q. Stopped: %s", oneLine(userWords(r.Text, requestTokens)), f.Stop.describe())
 	}
 	for _, r := range f.failing() {
@@ -40,7 +42,7 @@ func (f *Facts) Outline() Outline {
 		if r.Outcome == model.Failed {
 			result = fmt.Sprintf("failed %d times: %s", r.Times, result)
 		}
-		o.DeadEnds = append(o.DeadEnds, DeadEnd{r.label(), result, r.pointer()})
+		o.DeadEnds = append(o.DeadEnds, DeadEnd{r.label(), result, terminal.Cite(r.Pointer)})
 	}
 	for _, q := range f.standing() {
 		o.Said = append(o.Said, oneLine(q.Text))
@@ -52,7 +54,7 @@ func (f *Facts) Outline() Outline {
 // date where a brief says how long ago.
 func Keepsake(p project.Project, f Facts, zone *time.Location) string {
 	b := Brief{Project: p, Sessions: []Facts{f}}
-	b.Compose(DefaultBudget, f.Ended.AddDate(1, 0, 0), zone)
+	b.compose(DefaultBudget, f.Ended, terminal.New(nil, terminal.Options{Zone: zone}).Date)
 	return b.Text
 }
 

@@ -1,10 +1,10 @@
 package handoff
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
@@ -26,36 +26,20 @@ const listed = 40
 
 const whileDeclining = "declining a call"
 
-// asks reports whether e is a prompt that wants something.
-func asks(e *model.Event) bool {
-	return e.IsPrompt() && !speech.IsThanks(e.Text) && spoken(e) != ""
-}
-
-// standsAlone reports whether e is a request that needs no earlier one.
-func standsAlone(e *model.Event) bool {
-	return e.Via == model.Typed && asks(e) && !speech.IsReply(e.Text)
-}
-
-// isSubstantial reports whether e also says what the work is, as "commit" and a
-// pasted log do not.
-func isSubstantial(e *model.Event) bool {
+// isSubstantial reports whether a request begins with a step that also says what
+// the work is, as "commit" and a pasted log do not.
+func isSubstantial(st *work.Step) bool {
 	const fewBytes = 16 // about three words
-	return len(e.Text) > fewBytes && standsAlone(e) && !speech.IsPasted(e.Text)
-}
-
-// spoken returns a user's message without a brief of ours that it ends with.
-func spoken(e *model.Event) string {
-	text, _, _ := strings.Cut(e.Text, plain.FrameOpening)
-	return strings.TrimSpace(text)
+	return len(st.Text) > fewBytes && st.Via != model.MidTurn && work.Begins(st.Event) && !speech.IsPasted(st.Text)
 }
 
 // quoteUser quotes a user's message. A plan stands for itself by its heading.
-func quoteUser(e *model.Event) Quote {
-	q := Quote{Ref: Ref{Message: e.N}, Text: spoken(e)}
-	if headline := e.Headline(); headline != e.Text && speech.IsDocument(e.Text) {
+func quoteUser(st *work.Step) Quote {
+	q := Quote{Pointer: st.Pointer(), Text: work.Spoken(st.Event)}
+	if headline := st.Headline(); headline != st.Text && (st.Via == model.FromPlan || speech.IsDocument(st.Text)) {
 		q.Text, q.Note = headline, "a plan to carry out"
 	}
-	switch e.Via {
+	switch st.Via {
 	case model.Declining:
 		q.Note = whileDeclining
 	case model.MidTurn:
@@ -64,97 +48,86 @@ func quoteUser(e *model.Event) Quote {
 	return q
 }
 
-// lastIndex returns the place of the last event that meets a condition, or -1.
-func lastIndex(events []model.Event, meets func(*model.Event) bool) int {
-	for i := range slices.Backward(events) {
-		if meets(&events[i]) {
-			return i
-		}
-	}
-	return -1
-}
-
-func lastRequest(events []model.Event) *Request {
-	at := lastIndex(events, asks)
-	if at < 0 {
+func lastRequest(s *work.Session, prompt *work.Step) *Request {
+	if prompt == nil {
 		return nil
 	}
-	e := &events[at]
-	r := &Request{Quote: quoteUser(e)}
-	if !isSubstantial(e) || steers(events[:at], e) {
-		if i := lastIndex(events[:at], isSubstantial); i >= 0 {
-			r.Continues = new(quoteUser(&events[i]))
+	s.Text(prompt)
+	r, before := &Request{Quote: quoteUser(prompt)}, s.Steps[:prompt.At]
+	previous := work.Last(before, (*work.Step).Moves)
+	if !isSubstantial(prompt) || steers(s, previous, prompt) {
+		if earlier := work.Last(before, isSubstantial); earlier != nil {
+			r.Continues = new(quoteUser(earlier))
 		}
 	}
-	if i := lastIndex(events[:at], isStep); i >= 0 && events[i].Kind == model.Assistant && e.Via == model.Typed && speech.IsReply(e.Text) {
-		r.Answers = &Quote{Ref: Ref{Message: events[i].N}, Text: events[i].Text}
+	if previous != nil && previous.Kind == model.Assistant && prompt.Via == model.Typed && speech.IsReply(prompt.Text) {
+		r.Answers = &Quote{Pointer: previous.Pointer(), Text: s.Text(previous)}
 	}
-	for i := len(events) - 1; i > at && len(r.Then) < listed; i-- {
-		if events[i].Kind == model.User && events[i].Via == model.Declining {
-			r.Then = append(r.Then, quoteUser(&events[i]))
+	for i := len(s.Steps) - 1; i > prompt.At && len(r.Then) < listed; i-- {
+		if st := &s.Steps[i]; st.Kind == model.User && st.Via == model.Declining {
+			r.Then = append(r.Then, quoteUser(st))
 		}
 	}
 	return r
 }
 
-// steers reports whether e only says how to go on with the request before it: it
-// is a constraint and no more, or the reason for declining a call, which most
-// agents record as a prompt.
-func steers(before []model.Event, e *model.Event) bool {
-	if i := lastIndex(before, isStep); i >= 0 && stateAfter(&before[i]) == Declined {
+// steers reports whether a prompt only says how to go on with the request before it:
+// it is a constraint and no more, or the reason for declining the previous step,
+// which most agents record as a prompt.
+func steers(s *work.Session, previous, prompt *work.Step) bool {
+	if previous != nil && previous.Kind != model.Assistant && s.StateAfter(previous) == work.Declined {
 		return true
 	}
-	return len(e.Text) < longMessage && len(speech.Constraints(e.Text)) == len(speech.Sentences(e.Text))
+	return len(prompt.Text) < longMessage && len(speech.Constraints(prompt.Text)) == len(speech.Sentences(prompt.Text))
 }
 
-func goalOf(events []model.Event, title string) (string, Ref) {
+func goalOf(s *work.Session) (string, model.Pointer) {
 	const goalTokens = 200
-	for _, meets := range []func(*model.Event) bool{isSubstantial, asks} {
-		for i := range events {
-			if meets(&events[i]) {
-				q := quoteUser(&events[i])
-				return userWords(q.Text, goalTokens), q.Ref
-			}
-		}
+	first := cmp.Or(work.First(s.Steps, isSubstantial), work.First(s.Steps, func(st *work.Step) bool { return work.Asks(st.Event) }))
+	if first == nil {
+		return s.Title, model.Pointer{}
 	}
-	return title, Ref{}
+	s.Text(first)
+	return userWords(quoteUser(first).Text, goalTokens), first.Pointer()
 }
 
-// earlierRequests lists the requests before the last, and notes those whose turn
-// did not end with the agent's answer.
-func earlierRequests(events []model.Event, last *Request) []Quote {
+// earlierRequests lists the requests before the last, newest first, and notes those
+// that did not end with the agent's answer.
+func earlierRequests(s *work.Session, last *Request) []Quote {
 	const requestTokens = 200
 	var list []Quote
-	var ending *model.Event // of the turn that the walk is in
-	for i := len(events) - 1; i >= 0 && last != nil && len(list) < listed; i-- {
-		e := &events[i]
-		if ending == nil && isStep(e) {
-			ending = e
+	for _, r := range slices.Backward(s.Requests()) {
+		if r.Prompt == nil || last == nil || len(list) == listed {
+			break
 		}
-		if !e.IsPrompt() {
+		q := quoteUser(r.Prompt)
+		if q.Pointer == last.Pointer || last.Continues != nil && q.Pointer == last.Continues.Pointer {
 			continue
 		}
-		current := e.N >= last.Message || last.Continues != nil && e.N == last.Continues.Message
-		if !current && asks(e) && !speech.IsReply(e.Text) {
-			q := quoteUser(e)
-			q.Text, q.Note = userWords(q.Text, requestTokens), "answered"
-			if ending == nil || ending.Kind != model.Assistant {
-				q.Note = "cut short"
-			}
-			list = append(list, q)
+		q.Text, q.Note = userWords(q.Text, requestTokens), "answered"
+		if r.Conclusion() == nil {
+			q.Note = "cut short"
 		}
-		if e.Via == model.Typed {
-			ending = nil
-		}
+		list = append(list, q)
 	}
 	return list
 }
 
-func choicesOf(events []model.Event) []Quote {
-	var list []Quote
-	for i := len(events) - 1; i >= 0 && len(list) < listed; i-- {
-		if e := &events[i]; e.Kind == model.User && e.Via == model.Answer {
-			list = append(list, quoteUser(e))
+// A Choice is the user's answer to a question of the agent's.
+type Choice struct {
+	Quote
+	model.Choice
+}
+
+// choicesOf leaves out the answers that choose nothing: a question in return, a log.
+func choicesOf(s *work.Session) []Choice {
+	var list []Choice
+	for i := len(s.Steps) - 1; i >= 0 && len(list) < listed; i-- {
+		st := &s.Steps[i]
+		for _, c := range st.Choices() {
+			if speech.Decides(c.Answer) {
+				list = append(list, Choice{Quote{Pointer: st.Pointer(), Text: c.String()}, c})
+			}
 		}
 	}
 	return list

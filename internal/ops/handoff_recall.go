@@ -51,10 +51,10 @@ func recallOp() op.Op {
 		case strings.TrimSpace(in.Query) != "":
 			return recall.Find(ctx, ix, session, in.Subagent, in.Query, in.Max)
 		}
-		t, err := handoff.Load(ctx, ix, session)
+		facts, err := handoff.Read(ctx, ix, session)
 		if err != nil {
 			return recall.Result{}, err
 		}
-		return recall.Result{SessionID: session.ID, Source: session.Source, State: handoff.Checkpoint(handoff.Of(t))}, nil
+		return recall.Result{SessionID: session.ID, Source: session.Source, State: handoff.Checkpoint(facts)}, nil
 	})
 }

@@ -69,7 +69,7 @@ func swapAt(runs []run, i int) (swap, bool) {
 // Of several, nothing says which one failed.
 func mainCommand(script string) (shell.Command, bool) {
 	all := slices.DeleteFunc(slices.Clone(shell.Parse(script).Commands()), func(c shell.Command) bool {
-		return c.Nested || len(c.Words) == 0 || !acts(c.Signature)
+		return c.Nested || len(c.Words) == 0 || shell.Inspects(c.Signature)
 	})
 	if len(all) != 1 {
 		return shell.Command{}, false

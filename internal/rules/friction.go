@@ -10,6 +10,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -32,14 +33,12 @@ func runsOf(s *model.Session, events []model.Event) []run {
 		if e.IsPrompt() || e.Call != nil && e.Call.Changed() {
 			stage++
 		}
-		if c := e.Call; c != nil && c.Action == model.Shell && slices.ContainsFunc(c.Steps, acts) {
+		if c := e.Call; c != nil && c.Action == model.Shell && work.Acts(c) {
 			all = append(all, run{quote(s, e, ""), c.Command, c.Cause, c.Steps, c.Outcome, stage})
 		}
 	}
 	return all
 }
-
-func acts(step string) bool { return !shell.Inspects(step) }
 
 // quoting returns the run as evidence.
 func (r *run) quoting(text string) Quote {
@@ -65,7 +64,7 @@ func declinedRules(runs []run) []Rule {
 	declined, allowed := map[string][]Quote{}, map[string]int{}
 	for _, r := range runs {
 		for _, step := range r.steps {
-			if r.outcome == model.Rejected && acts(step) {
+			if r.outcome == model.Rejected && !shell.Inspects(step) {
 				declined[step] = append(declined[step], r.quoting("declined: "+r.command))
 			} else {
 				allowed[step]++

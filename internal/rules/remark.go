@@ -42,7 +42,7 @@ func remarksOf(s *model.Session, events []model.Event) []remark {
 	acted := false           // the agent has done something that a remark could be about
 	for i := range events {
 		e := &events[i]
-		if e.Kind == model.User && e.Size <= wishBytes && e.Skill == "" {
+		if e.Kind == model.User && !e.Undone && e.Size <= wishBytes && e.Skill == "" {
 			all = append(all, remarksIn(s, e, acted, declined)...)
 		}
 		if e.Call != nil && e.Call.Outcome == model.Rejected {
@@ -134,18 +134,19 @@ func lastClause(sentence string) string {
 	return sentence
 }
 
-// ownWords returns a message without the agent's questions, which an answer repeats.
+// ownWords returns a message without the agent's questions and recommendations,
+// which an answer repeats.
 func ownWords(e *model.Event) string {
-	if e.Via != model.Answer || !strings.Contains(e.Text, "→ ") {
+	if e.Via != model.Answer {
 		return e.Text
 	}
-	var answers strings.Builder
-	for line := range strings.Lines(e.Text) {
-		if answer, found := strings.CutPrefix(line, "→ "); found && !strings.Contains(answer, "(Recommended)") {
-			answers.WriteString(answer)
+	var answers []string
+	for _, c := range e.Choices() {
+		if c.Written || !strings.Contains(c.Answer, "(Recommended)") {
+			answers = append(answers, c.Answer)
 		}
 	}
-	return answers.String()
+	return strings.Join(answers, "\n")
 }
 
 // withoutResends keeps a long prompt only in the first session that has it. One

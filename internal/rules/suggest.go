@@ -45,16 +45,16 @@ type Rule struct {
 type Quote struct {
 	SessionID string       `json:"session_id"`
 	Source    model.Source `json:"source"`
-	Message   int          `json:"message"`
-	Time      time.Time    `json:"time"`
-	Via       model.Via    `json:"via,omitempty"`
-	Text      string       `json:"text"`
+	model.Pointer
+	Time time.Time `json:"time"`
+	Via  model.Via `json:"via,omitempty"`
+	Text string    `json:"text"`
 
 	session *model.Session
 }
 
 func quote(s *model.Session, e *model.Event, text string) Quote {
-	q := Quote{SessionID: s.ID, Source: s.Source, Message: e.N, Time: e.Time, Via: e.Via, Text: text, session: s}
+	q := Quote{SessionID: s.ID, Source: s.Source, Pointer: model.Pointer{Message: e.N}, Time: e.Time, Via: e.Via, Text: text, session: s}
 	if q.Time.IsZero() {
 		q.Time = s.Ended
 	}

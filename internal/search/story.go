@@ -8,7 +8,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/text/markdown"
-	"github.com/agent-history/agent-history/internal/work/failure"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -36,7 +36,7 @@ func story(t *model.Thread, at *place, s *model.Session, m *marker, hits []Hit) 
 		tell(request, label(request), request.Headline())
 	}
 	changes := edits(turn, s.Root)
-	pass, fix := resolution(t, hit, s.CWD)
+	pass, fix := resolution(t, hit, s)
 	if pass != nil {
 		changes, turn = fix, turnOf(t, pass)
 	}
@@ -74,11 +74,16 @@ func turnOf(t *model.Thread, e *model.Event) []model.Event {
 
 // resolution returns the pass that followed a failed command, and what was
 // done in between.
-func resolution(t *model.Thread, e *model.Event, cwd string) (pass *model.Event, fix []*model.Event) {
-	if streak := failure.Follow(t, e.N, cwd); streak != nil {
-		return streak.Pass, streak.Fix(t.Events, e.N)
+func resolution(t *model.Thread, e *model.Event, s *model.Session) (pass *model.Event, fix []*model.Event) {
+	w := work.OfEvents(s, "", t.Events[e.N-t.Events[0].N:])
+	failure := w.FailureOf(&w.Steps[0])
+	if failure == nil || failure.By == nil {
+		return nil, nil
 	}
-	return nil, nil
+	for _, st := range w.Fix(&w.Steps[0], failure.By) {
+		fix = append(fix, st.Event)
+	}
+	return failure.By.Event, fix
 }
 
 // edits returns the events that changed the work, and not just a plan or a

@@ -87,7 +87,7 @@ func (s *searcher) filesOf(ctx context.Context, r *ranker, best pick) (files []s
 		return nil, false, err
 	}
 	hit := t.Event(places[0].n)
-	pass, changes := resolution(t, hit, session.CWD)
+	pass, changes := resolution(t, hit, &session)
 	if pass == nil && (hit.Kind == model.User || hit.Kind == model.Assistant) {
 		changes = edits(turnOf(t, hit), session.Root)
 	}

@@ -35,3 +35,6 @@ func Pointer(n int, subagent string) string {
 	}
 	return fmt.Sprintf("[m%d]", n)
 }
+
+// Cite is [Pointer] for a [model.Pointer].
+func Cite(p model.Pointer) string { return Pointer(p.Message, p.Subagent) }

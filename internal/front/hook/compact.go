@@ -39,11 +39,11 @@ func (c *call) prepareCompaction(ctx context.Context) (reply, error) {
 	if own == nil {
 		return reply{}, errNoTranscript
 	}
-	t, err := h.Transcript(ctx, own)
+	t, err := h.Running(ctx, own)
 	if t == nil {
 		return reply{}, err
 	}
-	facts := handoff.Of(t)
+	facts := t.Facts
 	c.autosave(ctx, h.Project, facts, beforeCompaction)
 	saved := savedCheckpoint{Transcript: c.transcript(), Stamp: stamp(own), Text: c.app.Scrub(handoff.Checkpoint(facts))}
 	r := quote(saved.Text)
@@ -82,9 +82,9 @@ func (c *call) checkpoint(ctx context.Context) (string, error) {
 	case own == nil || stamp(own) == saved.Stamp:
 		return saved.Text, nil
 	}
-	t, err := h.Transcript(ctx, own)
+	t, err := h.Running(ctx, own)
 	if t == nil {
 		return saved.Text, err
 	}
-	return c.app.Scrub(handoff.Checkpoint(handoff.Of(t))), nil
+	return c.app.Scrub(handoff.Checkpoint(t.Facts)), nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/memory"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -53,7 +54,7 @@ const (
 // kept once.
 func (c *call) autosave(ctx context.Context, p project.Project, f handoff.Facts, reason string) {
 	worked := len(f.Files)+len(f.Checks)+len(f.OpenTodos)+len(f.DoneTodos)+len(f.Unresolved) > 0
-	if f.Stop.State == handoff.OutOfQuota {
+	if f.Stop.State == work.OutOfQuota {
 		reason = outOfQuota
 	}
 	if f.Request == nil || !worked && reason == atEnd || c.isHome(p) {
@@ -77,7 +78,7 @@ func (c *call) isHome(p project.Project) bool {
 // autosaveExhausted is for sessions that ran out of quota, which fires no hook.
 func (c *call) autosaveExhausted(ctx context.Context, b *handoff.Brief) {
 	for _, f := range b.Sessions {
-		if f.Stop.State == handoff.OutOfQuota {
+		if f.Stop.State == work.OutOfQuota {
 			c.autosave(ctx, b.Project, f, outOfQuota)
 		}
 	}

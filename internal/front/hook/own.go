@@ -15,9 +15,9 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
-// ownTranscript returns the running session up to its last line, with the texts
-// that package handoff quotes. It returns nil for a session that has not begun.
-func (c *call) ownTranscript(ctx context.Context) (*model.Transcript, error) {
+// ownTranscript returns the running session up to its last line. It returns
+// nil for a session that has not begun.
+func (c *call) ownTranscript(ctx context.Context) (*app.Running, error) {
 	h, err := c.app.Live(ctx, c.dir())
 	if err != nil {
 		return nil, err
@@ -26,7 +26,7 @@ func (c *call) ownTranscript(ctx context.Context) (*model.Transcript, error) {
 	if own == nil {
 		return nil, errNoTranscript
 	}
-	return h.Transcript(ctx, own)
+	return h.Running(ctx, own)
 }
 
 // ownSession finds the units of the running session, and looks at no other file.

@@ -4,17 +4,15 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/gitstate"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot"
 	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/model"
+	"github.com/agent-history/agent-history/internal/work"
 )
 
 // askedMark says that the session was asked for a handoff.
@@ -31,8 +29,8 @@ func (c *call) askForHandoff(ctx context.Context) (reply, error) {
 		return reply{}, err
 	}
 	if t != nil {
-		f := handoff.Of(t)
-		if f.Stop.State == handoff.OutOfQuota {
+		f := t.Facts
+		if f.Stop.State == work.OutOfQuota {
 			c.autosave(ctx, h.Project, f, outOfQuota)
 			return reply{}, nil // the model could not answer
 		}
@@ -53,7 +51,7 @@ func (c *call) askForHandoff(ctx context.Context) (reply, error) {
 }
 
 // session returns the running session, or nil if it has no transcript that we read.
-func (c *call) session(ctx context.Context) (*app.Live, *model.Transcript, error) {
+func (c *call) session(ctx context.Context) (*app.Live, *app.Running, error) {
 	h, err := c.app.Live(ctx, c.dir())
 	if err != nil {
 		return nil, nil, err
@@ -63,13 +61,13 @@ func (c *call) session(ctx context.Context) (*app.Live, *model.Transcript, error
 		return h, nil, nil
 	}
 	own.Also = index.Usage
-	t, err := h.Transcript(ctx, own)
+	t, err := h.Running(ctx, own)
 	return h, t, err
 }
 
 // handoffDue reports whether the session changed the code after it began, and after
 // the last handoff by an agent. t may be nil; then git alone tells.
-func (c *call) handoffDue(ctx context.Context, p project.Project, t *model.Transcript) (bool, error) {
+func (c *call) handoffDue(ctx context.Context, p project.Project, t *app.Running) (bool, error) {
 	since := c.state.Marked(briefedMark)
 	if t != nil {
 		since = t.Session.Started
@@ -98,7 +96,7 @@ func (c *call) handoffDue(ctx context.Context, p project.Project, t *model.Trans
 
 // actsSince reports whether a session edited the project, and whether it ran a
 // command that could have.
-func actsSince(t *model.Transcript, root string, since time.Time) (edited, ran bool) {
+func actsSince(t *app.Running, root string, since time.Time) (edited, ran bool) {
 	inProject := func(file string) bool {
 		_, inside := project.Rel(root, file)
 		return inside
@@ -113,7 +111,7 @@ func actsSince(t *model.Transcript, root string, since time.Time) (edited, ran b
 				continue
 			}
 			edited = edited || e.Call.Changed() && slices.ContainsFunc(e.Call.Paths, inProject)
-			ran = ran || e.Call.Action == model.Shell && mayWrite(e.Call)
+			ran = ran || work.MayWrite(e.Call)
 		}
 	}
 	return edited, ran
@@ -127,14 +125,7 @@ func (c *call) endSession(ctx context.Context) (reply, error) {
 	}
 	h, t, err := c.session(ctx)
 	if t != nil {
-		c.autosave(ctx, h.Project, handoff.Of(t), atEnd)
+		c.autosave(ctx, h.Project, t.Facts, atEnd)
 	}
 	return reply{}, errors.Join(dropped, err)
-}
-
-// mayWrite reports whether a command does more than look around and check.
-func mayWrite(c *model.Call) bool {
-	return strings.Contains(c.Command, ">") || slices.ContainsFunc(shell.Parse(c.Command).Commands(), func(step shell.Command) bool {
-		return step.Check == "" && !shell.Inspects(step.Signature)
-	})
 }

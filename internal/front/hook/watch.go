@@ -7,6 +7,7 @@ import (
 
 	"github.com/agent-history/agent-history/adapters/gemini"
 	"github.com/agent-history/agent-history/internal/agent/hookstate"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/model"
 )
@@ -32,7 +33,7 @@ func (c *call) watchedCheckpoint(ctx context.Context) (string, error) {
 	if err != nil || end == w.Offset {
 		return "", err
 	}
-	var t *model.Transcript
+	var t *app.Running
 	if likely {
 		t, err = c.ownTranscript(ctx)
 		c.log(err)
@@ -42,7 +43,7 @@ func (c *call) watchedCheckpoint(ctx context.Context) (string, error) {
 		if awaitsSubagent(t.Main()) {
 			return "", nil // a subagent's hooks look like the parent's, and this is not for it
 		}
-		checkpoint, w.Answered = c.app.Scrub(handoff.Checkpoint(handoff.Of(t))), t.Session.Compactions
+		checkpoint, w.Answered = c.app.Scrub(handoff.Checkpoint(t.Facts)), t.Session.Compactions
 		c.log(c.state.Drop(readsFolder))
 	}
 	w.Offset = end

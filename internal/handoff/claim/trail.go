@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -96,16 +96,11 @@ func isCheck(c *model.Call) bool {
 
 func (c *Checker) codeEditedBy(call *model.Call) string {
 	for _, file := range call.Paths {
-		if rel, inside := project.Rel(c.Project.Root, file); call.Changed() && inside && isCode(rel) {
+		if rel, inside := project.Rel(c.Project.Root, file); call.Changed() && inside && work.IsCode(rel) {
 			return rel
 		}
 	}
 	return ""
-}
-
-// isCode reports whether a change to a file could change how a check ends.
-func isCode(file string) bool {
-	return !slices.Contains([]string{".md", ".rst", ".adoc", ".ftmd", ".done"}, path.Ext(file))
 }
 
 // steps returns the calls of the worktree's last sessions, in order of time.
@@ -155,7 +150,7 @@ func (c *Checker) writtenAfter(ctx context.Context, r run) string {
 	if err != nil {
 		return "the worktree, for all that git could tell"
 	}
-	if i := slices.IndexFunc(files, isCode); i >= 0 {
+	if i := slices.IndexFunc(files, work.IsCode); i >= 0 {
 		return files[i]
 	}
 	return ""

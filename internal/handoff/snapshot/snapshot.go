@@ -21,6 +21,7 @@ import (
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/internal/memory"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -181,7 +182,7 @@ func (t *taker) addSession(ctx context.Context, f *handoff.Facts) {
 		t.claim(ctx, &t.Done, flat(todo))
 	}
 	for _, q := range f.Delivered {
-		if strings.HasPrefix(q.Text, "commit ") {
+		if q.Kind == work.Commit {
 			t.claim(ctx, &t.Done, "Made "+q.Text)
 		}
 	}

@@ -1,6 +1,7 @@
 package speech
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -86,4 +87,11 @@ var (
 func IsIntention(sentence string) bool {
 	w := wordsOf(sentence)
 	return w.after(leadIn).after(sequencing).opens(announcing) && !w.has(waiting)
+}
+
+// Decides reports whether an answer to a question settles it, as a question in
+// return and pasted output do not.
+func Decides(answer string) bool {
+	pasted := strings.Contains(answer, "\n") && len(Own(answer)) < len(answer)/2
+	return !pasted && !slices.ContainsFunc(Sentences(answer), isQuestion)
 }

@@ -1,4 +1,4 @@
-package failure_test
+package work_test
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/internal/work/failure"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -26,14 +26,14 @@ func events(steps ...string) []model.Event {
 	return list
 }
 
-func numbers(events []*model.Event) (ns []int) {
+func numbers(events []*work.Step) (ns []int) {
 	for _, e := range events {
 		ns = append(ns, e.N)
 	}
 	return ns
 }
 
-func TestStreaks(t *testing.T) {
+func TestFailures(t *testing.T) {
 	for _, tt := range []struct {
 		name  string
 		steps []string
@@ -49,13 +49,13 @@ func TestStreaks(t *testing.T) {
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			var got strings.Builder
-			list := events(tt.steps...)
-			for _, s := range failure.Streaks(list, "/src/shop") {
-				if s.Pass == nil {
+			w := work.OfEvents(&model.Session{CWD: "/src/shop"}, "", events(tt.steps...))
+			for _, s := range w.Failures() {
+				if s.By == nil {
 					fmt.Fprintf(&got, "%v open;", numbers(s.Runs))
 					continue
 				}
-				fmt.Fprintf(&got, "%v passed %d after %v;", numbers(s.Runs), s.Pass.N, numbers(s.Fix(list, s.Runs[0].N)))
+				fmt.Fprintf(&got, "%v passed %d after %v;", numbers(s.Runs), s.By.N, numbers(w.Fix(s.Runs[0], s.By)))
 			}
 			if got.String() != tt.want {
 				t.Errorf("got %s, want %s", &got, tt.want)

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// A work is what an installed skill is for, in the terms of one history.
-type work struct {
+// A purpose is what an installed skill is for, in the terms of one history.
+type purpose struct {
 	skill  *skill
 	title  []word          // of its name
 	moves  []*move         // the telling ones that it mentions and that were made
@@ -15,9 +15,9 @@ type work struct {
 	common *tally
 }
 
-func recognise(s *skill, common *tally) work {
+func recognise(s *skill, common *tally) purpose {
 	var lex lexicon
-	w := work{skill: s, title: lex.words(s.Name, requestWords), made: map[string]bool{}, common: common}
+	w := purpose{skill: s, title: lex.words(s.Name, requestWords), made: map[string]bool{}, common: common}
 	for m := range w.common.moves {
 		w.made[m.name] = true
 		if m.telling() && s.mentions(m) {
@@ -29,7 +29,7 @@ func recognise(s *skill, common *tally) work {
 
 // matches reports whether an episode did the skill's work: its request names the
 // skill's subject, or it ran the skill's commands, or it did some of both.
-func (w work) matches(e *episode) bool {
+func (w purpose) matches(e *episode) bool {
 	const rare, manyWords = 0.25, 3 // a word in more requests than that singles out none
 	if e.from == e.to {
 		return false
@@ -49,7 +49,7 @@ func (w work) matches(e *episode) bool {
 
 // drift compares a skill's text with what its uses did. A skill may list commands
 // for rare cases, so they are stale only if half of them are never run.
-func (w work) drift(used []*episode) (stale, unlisted []string) {
+func (w purpose) drift(used []*episode) (stale, unlisted []string) {
 	if len(used) < fewestRuns {
 		return nil, nil
 	}

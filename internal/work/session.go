@@ -1,0 +1,201 @@
+// Package work says what a session means. An adapter records what was said and
+// done; this package works out, once for every feature, what was asked, what was
+// changed, what failed and how that ended, and what was delivered.
+//
+//	transcript ── Of ──▶ Session ── Steps ─┬─ requests, and how the work on each stopped
+//	                                       ├─ changes to files
+//	                                       ├─ failures, and what ended them
+//	                                       └─ deliveries: commits, pushes, pull requests
+//
+// Nothing here is stored, so a better rule reaches every archived session. Most
+// answers need only [index.Events]; the few texts that matter are read on demand.
+package work
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/model"
+)
+
+// A Session is the events of a transcript, or of a part of one, as one sequence.
+// It is not safe for concurrent use.
+type Session struct {
+	*model.Session
+	// Steps are the events of all threads, in the order in which they happened.
+	Steps []Step
+
+	load     func(*Step)
+	err      error
+	scripts  map[[2]string]*shell.Script
+	failures []*Failure
+	followed bool // failures have been worked out
+}
+
+// A Step is an event in its place among those of all threads.
+type Step struct {
+	*model.Event
+	At        int    // its index in [Session.Steps]
+	Subagent  string // empty in the main thread
+	Inherited bool   // a fork copied it, so it counts for the parent
+}
+
+// Pointer returns the step's [mN].
+func (st *Step) Pointer() model.Pointer { return model.Pointer{Message: st.N, Subagent: st.Subagent} }
+
+// Of returns the work of a transcript whose texts are loaded, or not needed.
+func Of(t *model.Transcript) *Session {
+	main, count := t.Main(), 0
+	for _, thread := range t.Threads {
+		count += len(thread.Events)
+	}
+	s := &Session{Session: &t.Session, Steps: make([]Step, 0, count)}
+	delegated := delegatedSteps(t)
+	for i := range main.Events {
+		for len(delegated) > 0 && delegated[0].At <= i {
+			s.add(delegated[0])
+			delegated = delegated[1:]
+		}
+		s.add(Step{Event: &main.Events[i], Inherited: main.Events[i].N < main.Inherited})
+	}
+	for _, st := range delegated {
+		s.add(st)
+	}
+	return s
+}
+
+// OfEvents returns the work in consecutive events of one of a session's threads.
+func OfEvents(session *model.Session, subagent string, events []model.Event) *Session {
+	s := &Session{Session: session, Steps: make([]Step, 0, len(events))}
+	for i := range events {
+		s.add(Step{Event: &events[i], Subagent: subagent})
+	}
+	return s
+}
+
+func (s *Session) add(st Step) {
+	st.At = len(s.Steps)
+	s.Steps = append(s.Steps, st)
+}
+
+// delegatedSteps returns the subagents' steps in order. Each has in At the index
+// of the main thread's event that it precedes: the first later one, or where there
+// are no times, the one after the call that started the subagent.
+func delegatedSteps(t *model.Transcript) []Step {
+	main, called := t.Main().Events, map[string]int{}
+	for i := range slices.Backward(main) {
+		if c := main[i].Call; c != nil && c.Child != "" {
+			called[c.Child] = i + 1
+		}
+	}
+	var steps []Step
+	for _, thread := range t.Threads[1:] {
+		own, at := thread.Own(), called[thread.Subagent]
+		for i := range own {
+			e := &own[i]
+			if at == 0 && e.Time.IsZero() {
+				at = len(main)
+			}
+			later, _ := slices.BinarySearchFunc(main[at:], e, func(m model.Event, e *model.Event) int {
+				return cmp.Or(m.Time.Compare(e.Time), -1)
+			})
+			if !e.Time.IsZero() {
+				at += later
+			}
+			steps = append(steps, Step{Event: e, At: at, Subagent: thread.Subagent})
+		}
+	}
+	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Or(a.At-b.At, a.Time.Compare(b.Time)) })
+	return steps
+}
+
+// Standing returns the session without the turns that the user took back or that
+// the agent's transcript has dropped from its middle. They did happen, but they
+// are not where the work stands.
+func (s *Session) Standing() *Session {
+	kept := &Session{Session: s.Session, Steps: make([]Step, 0, len(s.Steps)), load: s.load}
+	held := false // the transcript still holds an earlier event
+	for _, st := range s.Steps {
+		held = held || !st.Dropped && st.Subagent == ""
+		if !st.Undone && st.Via != model.Rewind && (!st.Dropped || !held) {
+			kept.add(st)
+		}
+	}
+	return kept
+}
+
+// Load returns the work of an indexed session. Check [Session.Err] after use.
+func Load(ctx context.Context, ix *index.Index, session model.Session) (*Session, error) {
+	t, err := ix.Transcript(ctx, session, index.Events)
+	if err != nil {
+		return nil, err
+	}
+	return Of(t).ReadingFrom(ctx, ix), nil
+}
+
+// ReadingFrom makes s read the texts that it lacks from ix, if that is not nil.
+func (s *Session) ReadingFrom(ctx context.Context, ix *index.Index) *Session {
+	if ix == nil {
+		return s
+	}
+	s.load = func(st *Step) {
+		parts := index.Prose
+		if st.Call != nil {
+			parts = index.Outputs
+		}
+		page, _, err := ix.Page(ctx, *s.Session, index.Page{Subagent: st.Subagent, From: st.N, Count: 1}, parts)
+		if err == nil && page.Event(st.N) != nil {
+			st.Text = page.Event(st.N).Text
+		}
+		s.err = cmp.Or(s.err, err)
+	}
+	return s
+}
+
+// Text returns a step's whole text, as far as it can be read.
+func (s *Session) Text(st *Step) string {
+	if len(st.Text) < st.Size && s.load != nil {
+		s.load(st)
+	}
+	return st.Text
+}
+
+// Err returns the first error in reading a text. Answers that were given since
+// then did without that text.
+func (s *Session) Err() error { return s.err }
+
+// Folder returns the top of the session's worktree, or else where it began.
+func (s *Session) Folder() string { return cmp.Or(s.Root, s.CWD) }
+
+// Step returns the step that p names, or nil.
+func (s *Session) Step(p model.Pointer) *Step {
+	if len(s.Steps) > 0 { // in a single thread, the number gives the place
+		if i := p.Message - s.Steps[0].N; 0 <= i && i < len(s.Steps) && s.Steps[i].Pointer() == p {
+			return &s.Steps[i]
+		}
+	}
+	return First(s.Steps, func(st *Step) bool { return st.Pointer() == p })
+}
+
+// First returns the first of the steps that meets a condition, or nil.
+func First(steps []Step, meets func(*Step) bool) *Step {
+	for i := range steps {
+		if meets(&steps[i]) {
+			return &steps[i]
+		}
+	}
+	return nil
+}
+
+// Last returns the last of the steps that meets a condition, or nil.
+func Last(steps []Step, meets func(*Step) bool) *Step {
+	for i := len(steps) - 1; i >= 0; i-- {
+		if meets(&steps[i]) {
+			return &steps[i]
+		}
+	}
+	return nil
+}

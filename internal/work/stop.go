@@ -1,0 +1,101 @@
+package work
+
+import (
+	"strings"
+
+	"github.com/agent-history/agent-history/internal/work/speech"
+	"github.com/agent-history/agent-history/model"
+)
+
+// A State says how a turn ended.
+type State string
+
+// The states.
+const (
+	Answered    State = "answered"    // the agent ended its turn
+	Asking      State = "asking"      // it ended its turn with a question
+	Intending   State = "intending"   // it announced a step and did not take it
+	Working     State = "working"     // the record ends at a call
+	Unanswered  State = "unanswered"  // nothing follows the user's last words
+	Interrupted State = "interrupted" // by the user
+	Declined    State = "declined"    // the user or a hook refused a call
+	OutOfQuota  State = "quota"
+	Faulted     State = "api-error"
+)
+
+// A Stop is the point at which a session's work stopped. What it lacks is nil.
+type Stop struct {
+	State  State
+	Prompt *Step // the last one that asks for something
+	At     *Step // the last step since then that moved the work on or halted it
+	Said   *Step // the agent's last words since the prompt
+	Call   *Step // its last call, if it said nothing after that
+}
+
+// Moves reports whether the step is the main thread's, and moves the work on or
+// halts it. Asking us does neither.
+func (st *Step) Moves() bool {
+	return st.Subagent == "" && (st.Kind == model.Assistant || st.Kind == model.Signal || st.Call != nil && !st.Echo)
+}
+
+// Stop says how the session's last turn ended.
+func (s *Session) Stop() Stop {
+	stop := Stop{State: Unanswered, Prompt: Last(s.Steps, func(st *Step) bool { return st.Subagent == "" && Asks(st.Event) })}
+	turn := s.Steps
+	if stop.Prompt != nil {
+		turn = turn[stop.Prompt.At+1:]
+	}
+	// The answer to "thanks" says nothing about the work.
+	thanks := First(turn, func(st *Step) bool { return st.IsPrompt() })
+	if thanks != nil && First(s.Steps[thanks.At:], func(st *Step) bool { return st.Call != nil }) == nil {
+		turn = turn[:thanks.At-turn[0].At]
+	}
+	stop.Said = Last(turn, func(st *Step) bool { return st.Moves() && st.Kind == model.Assistant })
+	stop.Call = Last(turn, func(st *Step) bool { return st == stop.Said || st.Moves() && st.Call != nil && !s.keepsList(st) })
+	if stop.Call == stop.Said {
+		stop.Call = nil
+	}
+	if stop.At = Last(turn, (*Step).Moves); stop.At != nil {
+		stop.State = s.StateAfter(stop.At)
+	}
+	return stop
+}
+
+// keepsList reports whether a call only updates the todo list.
+func (s *Session) keepsList(call *Step) bool {
+	return call.Call.Action == model.Other && call.At+1 < len(s.Steps) && s.Steps[call.At+1].Kind == model.Plan
+}
+
+// StateAfter says how a turn ends if st is the last step that [Step.Moves] it.
+func (s *Session) StateAfter(st *Step) State {
+	switch {
+	case st.Kind == model.Assistant:
+		return StateOfWords(s.Text(st))
+	case st.Via == model.Quota:
+		return OutOfQuota
+	case st.Via == model.APIError:
+		return Faulted
+	case st.Via == model.Rejection, st.Call != nil && st.Call.Outcome == model.Rejected:
+		return Declined
+	case st.Kind == model.Signal:
+		return Interrupted
+	}
+	return Working
+}
+
+// StateOfWords tells an agent's answer from its question, and from the line that it
+// writes before a call.
+func StateOfWords(text string) State {
+	const announcementBytes = 600 // a longer message is a report, however it ends
+	if speech.ClosingQuestion(text) != "" {
+		return Asking
+	}
+	text = strings.TrimSpace(text)
+	if len(text) > announcementBytes || strings.HasSuffix(text, "```") {
+		return Answered
+	}
+	if strings.HasSuffix(text, ":") || speech.IsIntention(speech.LastSentence(text)) {
+		return Intending
+	}
+	return Answered
+}
