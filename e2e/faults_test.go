@@ -174,6 +174,10 @@ func TestChangedSources(t *testing.T) {
 				change(m, path, readFile(t, path))
 				want := m.Fresh(t).Holdings()
 				wantIn(t, want, "found: [changing]")
+				wantIn(t, m.Holdings(), "part 1.", "part 5.")
+				if strings.Contains(m.Holdings(), `"dropped":true`) {
+					m.Run("forget", "changing", "--dropped", "--apply")
+				}
 				wantSame(t, m.Holdings(), want)
 			})
 		}

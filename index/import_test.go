@@ -78,7 +78,7 @@ func TestWhichCopyStands(t *testing.T) {
 	m.tell(model.Claude, short)
 	m.refresh()
 	check(t, m.Remove(t.Context(), m.sessions()))
-	step("beside the transcript", "c", long, 1)
+	step("beside the transcript", "c", long, 2) // the copy's second event is kept
 	if s := m.session("s1"); s.Machine != "" {
 		t.Errorf("the transcript is marked as from %s", s.Machine)
 	}

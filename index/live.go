@@ -35,31 +35,46 @@ type Live struct {
 // The transcript lacks its project and its tokens, and is nil if the session has
 // no main thread yet.
 func (l *Live) Read(ctx context.Context, ix *Index) (*model.Transcript, error) {
-	var o overlay
-	var jobs []liveJob
-	for i, u := range l.Units {
-		jobs = append(jobs, liveJob{Unit: u, id: int64(-1 - i)})
-	}
-	if ix != nil {
-		if err := ix.view(ctx, func(q querier) error { return l.load(ctx, q, &o, jobs) }); err != nil {
-			return nil, fmt.Errorf("read session %s: %w", l.ID, err)
+	o, err := l.overlay(ctx, ix, Events|l.Also)
+	if err == nil && o.mayHaveLost() {
+		// Only the whole texts show which events the source has dropped.
+		if o, err = l.overlay(ctx, ix, Everything&^Usage); err == nil {
+			o.reconcile(l.Unmasked)
 		}
 	}
-	for _, j := range jobs {
-		if j.unchanged {
-			continue
-		}
-		o.unit = j.id
-		opts := adapters.Options{Unmasked: l.Unmasked, Outline: true, Checks: l.Checks}
-		if _, err := adapters.ReadUnit(ctx, l.Adapter, j.Unit, j.cursor, &o, opts); err != nil {
-			return nil, fmt.Errorf("read %s: %w", j.Paths[0], err)
-		}
+	if err != nil {
+		return nil, err
 	}
 	threads := o.threadsOf(l.ID)
 	if len(threads) == 0 || threads[0].Subagent != "" {
 		return nil, nil
 	}
 	return &model.Transcript{Session: Summarize(l.Adapter.Source(), threads), Threads: threads}, nil
+}
+
+// overlay loads parts of the stored threads, and reads the units on top of them.
+func (l *Live) overlay(ctx context.Context, ix *Index, parts Parts) (*overlay, error) {
+	o := &overlay{replaced: make(map[model.ThreadID]*rereading)}
+	var jobs []liveJob
+	for i, u := range l.Units {
+		jobs = append(jobs, liveJob{Unit: u, id: int64(-1 - i)})
+	}
+	if ix != nil {
+		if err := ix.view(ctx, func(q querier) error { return l.load(ctx, q, o, parts, jobs) }); err != nil {
+			return nil, fmt.Errorf("read session %s: %w", l.ID, err)
+		}
+	}
+	opts := adapters.Options{Unmasked: l.Unmasked, Outline: parts&Outputs == 0, Checks: l.Checks}
+	for _, j := range jobs {
+		if j.unchanged {
+			continue
+		}
+		o.unit = j.id
+		if _, err := adapters.ReadUnit(ctx, l.Adapter, j.Unit, j.cursor, o, opts); err != nil {
+			return nil, fmt.Errorf("read %s: %w", j.Paths[0], err)
+		}
+	}
+	return o, nil
 }
 
 // A liveJob is a unit with what the index knows of it.
@@ -71,7 +86,7 @@ type liveJob struct {
 }
 
 // load reads the stored threads and the cursors that go with them.
-func (l *Live) load(ctx context.Context, q querier, o *overlay, jobs []liveJob) error {
+func (l *Live) load(ctx context.Context, q querier, o *overlay, parts Parts, jobs []liveJob) error {
 	source := l.Adapter.Source()
 	forgotten, err := column[string](ctx, q, "SELECT name FROM forgotten WHERE source = ? AND name = ? AND owner = ''", source, l.ID)
 	if err != nil || len(forgotten) > 0 {
@@ -80,7 +95,7 @@ func (l *Live) load(ctx context.Context, q querier, o *overlay, jobs []liveJob) 
 	if o.threads, err = queryThreads(ctx, q, tallyHead, "s.name = ? AND s.source = ? AND s.machine = ''", l.ID, source); err != nil {
 		return err
 	}
-	if err := wholeThreads(new(arena), Events|l.Also).loadQuickly(ctx, q, o.threads); err != nil {
+	if err := wholeThreads(new(arena), parts).loadQuickly(ctx, q, o.threads); err != nil {
 		return err
 	}
 	for i := 0; i < len(jobs) && len(o.threads) > 0; i++ {
@@ -97,10 +112,11 @@ func (l *Live) load(ctx context.Context, q querier, o *overlay, jobs []liveJob) 
 }
 
 // An overlay is the [adapters.Sink] that lets stored threads grow in memory. As
-// in the store, a thread has one author: see [writer.claim].
+// in the store, a thread has one author: see [writer.grow].
 type overlay struct {
-	threads []storedThread
-	unit    int64 // the one being read
+	threads  []storedThread
+	replaced map[model.ThreadID]*rereading // the stored threads that were read from their start
+	unit     int64                         // the one being read
 }
 
 func (o *overlay) find(id model.ThreadID) *storedThread {
@@ -119,7 +135,33 @@ func (o *overlay) Begin(id model.ThreadID, rank int) {
 	case t == nil:
 		o.threads = append(o.threads, fresh)
 	case rank >= t.rank:
+		if t.row != 0 {
+			o.replaced[id] = &rereading{stored: t.Thread, otherReader: t.unit != o.unit}
+		}
 		*t = fresh
+	}
+}
+
+// mayHaveLost reports whether a thread that was read from its start does anything
+// else than go on from the stored one.
+func (o *overlay) mayHaveLost() bool {
+	continues := func(stored, read model.Event) bool {
+		return !stored.Dropped && stored.Kind == read.Kind && stored.Time.Equal(read.Time)
+	}
+	for id, r := range o.replaced {
+		stored, read := r.stored.Events, o.find(id).Events
+		if len(read) < len(stored) || !slices.EqualFunc(stored, read[:len(stored)], continues) {
+			return true
+		}
+	}
+	return false
+}
+
+func (o *overlay) reconcile(unmasked bool) {
+	for id, r := range o.replaced {
+		t := o.find(id)
+		r.read, r.unmasked = t.Thread, unmasked
+		t.Thread = r.reconcile()
 	}
 }
 

@@ -20,6 +20,8 @@ import (
 
 func eventFields(o *optionalFields, e *model.Event) {
 	o.field(1, &e.Dropped)
+	o.field(2, &e.Rewound)
+	o.field(3, &e.Choice)
 }
 
 func callFields(o *optionalFields, c *model.Call) {

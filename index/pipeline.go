@@ -43,7 +43,7 @@ func (r *refresh) readAll(ctx context.Context, w *writer) (read int, _ error) {
 		case c.err != nil:
 			r.noteFailure(ctx, c)
 		default:
-			w.save(ctx, &c)
+			w.save(ctx, &c, r.opts.Unmasked)
 			held += c.size()
 		}
 		if held >= commitSize {
@@ -116,19 +116,31 @@ func (r *refresh) noteFailure(ctx context.Context, c chunk) {
 
 // save writes a chunk together with the place that it reaches.
 // The unit gets its stamp with its last chunk.
-func (w *writer) save(ctx context.Context, c *chunk) {
+func (w *writer) save(ctx context.Context, c *chunk, unmasked bool) {
+	ctx = uncancelled(ctx) // a chunk is written whole
 	j, stamp := c.job, ""
 	if c.last {
 		stamp = j.Stamp
 	}
-	by := author{source: j.adapter.Source(), modified: millis(j.Modified)}
+	by := author{
+		source: j.adapter.Source(), modified: millis(j.Modified),
+		newAdapter: j.newAdapter, unmasked: unmasked, followed: j.followed,
+	}
 	w.get(ctx, `
 		INSERT INTO units (source, key, path, stamp, version, modified, excluded) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
 		ON CONFLICT DO UPDATE SET path = ?3, stamp = ?4, version = ?5, modified = ?6, excluded = ?7
 		RETURNING id`,
 		[]any{by.source, j.Key, j.Paths[0], stamp, j.adapter.Version(), by.modified, c.excluded}, &by.unit)
+	cursor := []byte(c.reading.Cursor)
 	for i := range c.growths {
-		w.grow(ctx, by, &c.growths[i])
+		if w.grow(ctx, by, &c.growths[i]) {
+			cursor = nil // the adapter's numbers are not ours, and what it reads next may be what it had lost
+		}
+	}
+	if c.last && c.excluded == "" {
+		for _, s := range j.followed {
+			w.follow(ctx, s, by.unit, c.growths)
+		}
 	}
 	for _, f := range c.folders {
 		w.saveFolder(ctx, f)
@@ -143,5 +155,5 @@ func (w *writer) save(ctx context.Context, c *chunk) {
 	// A unit that writes no thread keeps no cursor: should it come to be the
 	// better record, it has to tell its threads from the start.
 	w.exec(ctx, "INSERT OR REPLACE INTO readings VALUES (?1, ?2, (SELECT ?3 FROM threads WHERE unit = ?1))",
-		by.unit, skipped, []byte(c.reading.Cursor))
+		by.unit, skipped, cursor)
 }

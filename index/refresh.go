@@ -16,6 +16,10 @@ type RefreshOptions struct {
 	Adapters []adapters.Adapter
 	// Rebuild reads everything that still exists again. The rest stays.
 	Rebuild bool
+	// Follow names sessions that are to hold no more than their transcripts do now.
+	// What these have lost is erased, as by [Index.Forget]. A session whose
+	// transcript is gone, cannot be read or is excluded stays as it is.
+	Follow []model.Session
 	// Unmasked leaves secrets in the text that is stored from now on.
 	Unmasked bool
 	// Checks are the commands that the user has declared to be checks.
@@ -35,6 +39,8 @@ type Report struct {
 	Busy bool
 	// Read counts the units that were read.
 	Read int
+	// Followed counts the sessions of [RefreshOptions.Follow] that were read again.
+	Followed int
 	// Notes name what could not be listed or read this time.
 	Notes map[model.Source][]string
 }
@@ -95,6 +101,7 @@ func (r *refresh) run(ctx context.Context) (report Report, err error) {
 		if report.Read, err = r.readAll(ctx, w); err == nil && ctx.Err() == nil {
 			r.recordEnd(ctx, w)
 		}
+		report.Followed = len(w.followed)
 		return err
 	})
 	if err != nil || ctx.Err() != nil {

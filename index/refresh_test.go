@@ -126,7 +126,7 @@ func TestHistoryOutlivesItsSource(t *testing.T) {
 	m.sameAsFresh()
 }
 
-func TestRewrittenFileReplacesItsEvents(t *testing.T) {
+func TestRewrittenFileIsReadAgain(t *testing.T) {
 	for name, rewrite := range map[string]func(string) string{
 		"same size": func(s string) string { return strings.ReplaceAll(s, "quokka", "wombat") },
 		"longer":    func(s string) string { return strings.ReplaceAll(s, "quokka", "a wombat") + "\n" },
@@ -141,9 +141,10 @@ func TestRewrittenFileReplacesItsEvents(t *testing.T) {
 			check(t, os.WriteFile(path, []byte(rewrite(string(content))), 0o600))
 			check(t, os.Chtimes(path, time.Time{}, time.Now().Add(time.Second)))
 			m.refresh()
-			if got := m.where("quokka"); len(got) > 0 {
-				t.Errorf("quokka is still in %q", got)
+			if got := m.where("quokka"); len(got) != 2 {
+				t.Errorf("quokka is in %q, want the output and the answer", got)
 			}
+			m.refresh(func(o *index.RefreshOptions) { o.Follow = m.sessions() })
 			m.sameAsFresh()
 		})
 	}

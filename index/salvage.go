@@ -146,10 +146,8 @@ func (w *writer) carryOwn(ctx context.Context, from *ruin, blocks map[int64][]in
 			continue
 		}
 		for _, t := range from.transcript(ctx, s, blocks).Threads {
-			d := newDraft(p, t.ThreadID, s.threads[t.Subagent].rank)
-			replay(t, d.record)
-			g, err := d.take()
-			if d.end(); err != nil {
+			g, err := p.draftWhole(t, s.threads[t.Subagent].rank)
+			if err != nil {
 				return err
 			}
 			w.grow(ctx, author{source: s.Source, unit: unit}, &g)

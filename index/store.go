@@ -2,6 +2,8 @@ package index
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"github.com/agent-history/agent-history/model"
 )
@@ -12,15 +14,44 @@ type author struct {
 	unit     int64
 	modified int64
 	session  int64 // in place of a unit: the row of the copy that is imported
+
+	newAdapter bool         // another version of the adapter read the unit last time
+	unmasked   bool         // as in [RefreshOptions]
+	followed   []sessionKey // the sessions that are to lose what the unit has lost
 }
 
-// grow writes what a thread gained, unless another unit has the better record
-// of that thread.
-func (w *writer) grow(ctx context.Context, by author, g *growth) {
-	session, thread, ok := w.claim(ctx, by, g)
+// grow writes what a thread gained, unless another unit has the better record of
+// that thread. It reports whether the thread now holds more than the unit does.
+func (w *writer) grow(ctx context.Context, by author, g *growth) (holdsMore bool) {
+	session, ok := w.sessionOf(ctx, by, g)
 	if !ok {
-		return
+		return false
 	}
+	held := w.heldThread(ctx, session, g.id.Subagent)
+	switch {
+	case !g.fresh && (held.id == 0 || held.unit != by.unit):
+		return false
+	case !g.fresh:
+	case held.id == 0:
+		held.id = w.exec(ctx, "INSERT INTO threads (session, subagent, unit, rank) VALUES (?, ?, ?, ?)",
+			session, g.id.Subagent, by.unit, g.rank)
+		w.created[held.id] = true
+	case held.outranks(by, g.rank):
+		return false
+	default:
+		// Between two units that one refresh finds, their order must not matter.
+		if !w.created[held.id] && !slices.Contains(by.followed, sessionKey{by.source, g.id.Session}) {
+			g = w.withStored(ctx, by, held, g)
+		}
+		w.empty(ctx, held.id)
+		w.exec(ctx, "UPDATE threads SET unit = ?, rank = ?, inherited = 0 WHERE id = ?", by.unit, g.rank, held.id)
+	}
+	w.add(ctx, session, held.id, g)
+	return g.dropped
+}
+
+// add appends a growth to a thread's rows.
+func (w *writer) add(ctx context.Context, session, thread int64, g *growth) {
 	var reopened [lanes]bool
 	for i := range g.blocks {
 		b := &g.blocks[i]
@@ -42,38 +73,50 @@ func (w *writer) grow(ctx context.Context, by author, g *growth) {
 	w.touched[session], w.kin[thread] = true, true
 }
 
-// claim finds or makes the rows of g's session and thread. A thread has one
-// author, and passes only to a unit that tells it from the start and is of
-// higher rank, or of the same rank and newer.
-func (w *writer) claim(ctx context.Context, by author, g *growth) (session, thread int64, ok bool) {
+// sessionOf finds the row of g's session, or makes it if g starts a thread.
+func (w *writer) sessionOf(ctx context.Context, by author, g *growth) (session int64, ok bool) {
 	const named = "SELECT id FROM sessions WHERE name = ? AND source = ?"
-	if session = by.session; session == 0 && !w.get(ctx, named+" AND machine = ''", []any{g.id.Session, by.source}, &session) {
-		if !g.fresh {
-			return 0, 0, false
-		}
-		for _, copied := range w.ids(ctx, named, g.id.Session, by.source) {
-			w.removeSession(ctx, copied) // the transcript itself is the better record
-		}
-		session = w.exec(ctx, "INSERT INTO sessions (source, name) VALUES (?, ?)", by.source, g.id.Session)
+	if by.session != 0 {
+		return by.session, true
 	}
-	var holder author
-	var rank int
-	held := w.get(ctx, `
+	name := []any{g.id.Session, by.source}
+	if found := w.get(ctx, named+" AND machine = ''", name, &session); found || !g.fresh {
+		return session, found
+	}
+	for _, teammates := range w.ids(ctx, named+" AND owner != ''", name...) {
+		w.removeSession(ctx, teammates) // the transcript itself is the better record
+	}
+	// The user's own copy may hold more than the transcript, so it becomes the session.
+	if w.get(ctx, named, name, &session) {
+		w.exec(ctx, "UPDATE sessions SET machine = '', sent_folder = NULL, stamp = '' WHERE id = ?", session)
+		w.exec(ctx, "UPDATE threads SET rank = ? WHERE session = ?", math.MinInt32, session)
+		return session, true
+	}
+	return w.exec(ctx, "INSERT INTO sessions (name, source) VALUES (?, ?)", name...), true
+}
+
+// A heldThread is a thread's row, with the one unit that writes it.
+type heldThread struct {
+	id, unit int64 // id is 0 if there is no such thread
+	rank     int
+	modified int64 // the unit's; 0 if it is gone
+}
+
+func (w *writer) heldThread(ctx context.Context, session int64, subagent string) (t heldThread) {
+	w.get(ctx, `
 		SELECT t.id, t.rank, t.unit, coalesce((SELECT modified FROM units WHERE id = t.unit AND NOT gone), 0)
 		FROM threads t WHERE session = ? AND subagent = ?`,
-		[]any{session, g.id.Subagent}, &thread, &rank, &holder.unit, &holder.modified)
-	switch {
-	case !g.fresh:
-		return session, thread, held && holder.unit == by.unit
-	case !held:
-		thread = w.exec(ctx, "INSERT INTO threads (session, subagent, unit, rank) VALUES (?, ?, ?, ?)", session, g.id.Subagent, by.unit, g.rank)
-	case g.rank < rank, g.rank == rank && holder.unit != by.unit && by.modified < holder.modified:
-		return 0, 0, false
-	default:
-		w.empty(ctx, thread)
-		w.exec(ctx, "UPDATE threads SET unit = ?, rank = ?, inherited = 0 WHERE id = ?", by.unit, g.rank, thread)
+		[]any{session, subagent}, &t.id, &t.rank, &t.unit, &t.modified)
+	return t
+}
+
+// outranks reports whether the thread stays with its unit. It passes only to one
+// of higher rank, or of the same rank and newer.
+func (t heldThread) outranks(by author, rank int) bool {
+	if t.unit == by.unit {
+		return false
 	}
-	return session, thread, w.err == nil
+	return t.rank > rank || t.rank == rank && t.modified > by.modified
 }
 
 // empty removes all that a thread holds.

@@ -35,6 +35,9 @@ type job struct {
 	adapters.Unit
 	id     int64 // its row; 0 if it has none yet
 	resume bool  // its cursor is good
+
+	newAdapter bool         // another version of the adapter read it last time
+	followed   []sessionKey // see [RefreshOptions.Follow]
 }
 
 // A survey compares what one adapter lists with what is stored.
@@ -114,7 +117,7 @@ func failedListing(a adapters.Adapter, err error) adapters.Listing {
 // exclusion may have been lifted.
 func (ix *Index) knownContainers(ctx context.Context, opts *RefreshOptions) (map[model.Source]map[string]string, error) {
 	known := make(map[model.Source]map[string]string)
-	if opts.Rebuild {
+	if opts.Rebuild || len(opts.Follow) > 0 {
 		return known, nil
 	}
 	var (
@@ -144,6 +147,10 @@ func (s *survey) compare(ctx context.Context, q querier, opts *RefreshOptions, e
 	if err != nil {
 		return err
 	}
+	followed, err := followedUnits(ctx, q, opts.Follow)
+	if err != nil {
+		return err
+	}
 	for _, u := range s.listing.Units {
 		old := stored[u.Key]
 		if old == nil {
@@ -157,9 +164,16 @@ func (s *survey) compare(ctx context.Context, q querier, opts *RefreshOptions, e
 			s.returned = append(s.returned, old.id)
 		}
 		// What a later release has read stays, or two releases would take turns for ever.
-		outdated := old.id == 0 || old.version < s.adapter.Version() || opts.Rebuild
-		if outdated || old.stamp != u.Stamp || old.path != u.Paths[0] || old.excluded != "" && !excluded(old.excluded) {
-			s.jobs = append(s.jobs, &job{adapter: s.adapter, Unit: u, id: old.id, resume: !outdated && old.version == s.adapter.Version()})
+		outdated := old.version < s.adapter.Version() || old.id == 0
+		again := outdated || opts.Rebuild || followed[old.id] != nil
+		changed := old.stamp != u.Stamp || old.path != u.Paths[0]
+		readmitted := old.excluded != "" && !excluded(old.excluded)
+		if again || changed || readmitted {
+			newAdapter := old.version != s.adapter.Version()
+			s.jobs = append(s.jobs, &job{
+				adapter: s.adapter, Unit: u, id: old.id,
+				resume: !again && !newAdapter, newAdapter: newAdapter, followed: followed[old.id],
+			})
 		}
 	}
 	for _, old := range stored {

@@ -19,6 +19,9 @@ type writer struct {
 
 	text      pendingText
 	deletions deletions
+	packer    *packer        // nil until a thread has to be drafted anew
+	created   map[int64]bool // threads that were not there before this writer
+	followed  map[int64]bool // sessions that have lost what their transcripts had
 	touched   map[int64]bool // sessions to sum up again before the commit
 	kin       map[int64]bool // threads whose forks or parents are to be looked for
 }
@@ -31,6 +34,7 @@ func (ix *Index) write(ctx context.Context, change func(w *writer) error) error 
 	}
 	w := &writer{
 		name: ix.name(), conn: conn, statements: make(map[string]*sql.Stmt),
+		created: make(map[int64]bool), followed: make(map[int64]bool),
 		touched: make(map[int64]bool), kin: make(map[int64]bool),
 	}
 	defer w.close(ctx)

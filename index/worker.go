@@ -45,11 +45,13 @@ type unitReader struct {
 	packer *packer
 	job    *job
 	resume func(id model.ThreadID) (*draft, error)
+	stored func(id model.ThreadID) (bool, error)
 	send   func(chunk)
 
 	drafts   []*draft
 	unwanted []string // sessions that were forgotten or are excluded
 	excluded string   // the folder of one that is excluded
+	whole    bool     // the unit is to be sent in one chunk
 	err      error
 }
 
@@ -57,6 +59,8 @@ type unitReader struct {
 func (r *refresh) read(ctx context.Context, p *packer, j *job, send func(chunk)) {
 	u := &unitReader{refresh: r, packer: p, job: j, send: send}
 	u.resume = func(id model.ThreadID) (*draft, error) { return r.ix.resumeDraft(ctx, p, j, id) }
+	u.stored = func(id model.ThreadID) (bool, error) { return r.ix.hasThread(ctx, j.adapter.Source(), id) }
+	u.whole = j.followed != nil
 
 	var from adapters.Cursor
 	if j.resume {
@@ -133,11 +137,32 @@ func (u *unitReader) Pause(cursor func() (adapters.Cursor, error)) error {
 	if u.err != nil || held < chunkSize && len(u.unwanted) == 0 {
 		return u.err
 	}
+	if len(u.unwanted) == 0 && u.replacesStored() {
+		return u.err
+	}
 	at, err := cursor()
 	if err != nil || at == nil {
 		return err // a unit that cannot be resumed is written whole or not at all
 	}
 	return u.flush(adapters.Reading{Cursor: at}, false)
+}
+
+// replacesStored reports whether the unit tells a stored thread from its start.
+// The two can be reconciled only when both are whole.
+func (u *unitReader) replacesStored() bool {
+	for _, d := range u.drafts {
+		if !u.whole && d.growth.fresh && u.err == nil {
+			u.whole, u.err = u.stored(d.growth.id)
+		}
+	}
+	return u.whole || u.err != nil
+}
+
+func (ix *Index) hasThread(ctx context.Context, source model.Source, id model.ThreadID) (has bool, err error) {
+	err = queryRow(ctx, ix.db, `
+		SELECT EXISTS (SELECT 1 FROM sessions s JOIN threads t ON t.session = s.id
+			WHERE s.name = ? AND s.source = ? AND t.subagent = ?)`, id.Session, source, id.Subagent).Scan(&has)
+	return has, err
 }
 
 func (u *unitReader) flush(reading adapters.Reading, last bool) error {

@@ -99,7 +99,8 @@ type Event struct {
 	// [Thread.Apply] sets it, so a stretch that ends before the Rewind lacks it.
 	Undone bool `json:"undone,omitempty"`
 	// Dropped marks an event that the agent's transcript no longer holds, while
-	// it still holds others. Only the index has it.
+	// it still holds others. Only the index has it. Unless the transcript has lost
+	// its start, such an event is Undone too.
 	Dropped bool `json:"dropped,omitempty"`
 
 	Call   *Call   `json:"call,omitempty"`   // for Tool
@@ -111,6 +112,9 @@ type Event struct {
 func (e *Event) IsPrompt() bool {
 	return e.Kind == User && (e.Via == Typed || e.Via == MidTurn || e.Via == FromPlan)
 }
+
+// OutlivesSource reports whether the transcript has lost the event or its output.
+func (e *Event) OutlivesSource() bool { return e.Dropped || e.Call != nil && e.Call.OutputDropped }
 
 // Todos is a todo list, or a change to one.
 type Todos struct {

@@ -38,8 +38,10 @@ func (t *Thread) Apply(r Record) {
 	case r.Info != nil:
 		t.Info.Merge(*r.Info)
 	case r.Event != nil:
-		t.undo(r.Event.Rewound)
-		t.Events = append(t.Events, *r.Event)
+		e := *r.Event
+		e.Undone = e.Undone || e.Dropped && t.sourceHasBegun()
+		t.undo(e.Rewound)
+		t.Events = append(t.Events, e)
 	case r.Result != nil:
 		if e := t.Event(r.Result.N); e != nil && e.Call != nil {
 			e.Call.Ending = r.Result.Ending
@@ -49,6 +51,14 @@ func (t *Thread) Apply(r Record) {
 	case r.Usage != nil:
 		t.use(*r.Usage)
 	}
+}
+
+// sourceHasBegun reports whether the thread has an event that its source still
+// holds. Dropped events before that one are the lost start of the transcript;
+// those after it were cut out, and the agent goes on without them.
+func (t *Thread) sourceHasBegun() bool {
+	last := len(t.Events) - 1
+	return last >= 0 && (!t.Events[last].Dropped || t.Events[last].Undone)
 }
 
 // undo marks the last n events, and steps over those that an earlier rewind marked.

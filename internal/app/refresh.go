@@ -13,6 +13,9 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
+// refreshPatience is how long a refresh that the user asked for waits for another.
+const refreshPatience = 2 * time.Minute
+
 // manyTranscripts is where a first analysis would begin to be felt.
 const manyTranscripts = 100
 
@@ -52,7 +55,7 @@ func (a *App) Refresh(ctx context.Context, rebuild bool) (Inventory, error) {
 	if err != nil {
 		return Inventory{}, err
 	}
-	opts.Rebuild, opts.Patience = rebuild, 2*time.Minute
+	opts.Rebuild, opts.Patience = rebuild, refreshPatience
 	run, err := r.refresh(ctx, a, opts)
 	if err != nil {
 		return Inventory{}, err

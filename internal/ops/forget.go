@@ -21,6 +21,7 @@ type forgetArgs struct {
 	Before  *string     `json:"before" help:"forget the sessions that ended before this: 2026-03-14, 90d"`
 	Source  app.Sources `json:"source" default:"all" help:"only sessions of these agents"`
 	Damaged bool        `json:"damaged" help:"delete the damaged stores that were set aside, with all that they hold"`
+	Dropped bool        `json:"dropped" help:"forget only what the sessions' transcripts no longer hold"`
 	Apply   bool        `json:"apply" help:"delete, instead of showing what would go"`
 	Yes     bool        `json:"yes" short:"y" help:"the same as --apply"`
 }
@@ -32,6 +33,7 @@ func forgetOp() op.Op {
 		Details: "Without `--apply`, it shows what would go. What is forgotten is erased from the index's files and never read again. " +
 			"Reports in the data folder, and the briefs inside the project's checkpoints, go too. " +
 			"A damaged store that was set aside cannot be edited, and stays unless you add `--damaged`, which also works alone. " +
+			"If you have edited a transcript to be rid of something, `--dropped` erases that and keeps the rest of the session. " +
 			"The agents' own files are not touched. To keep out a project's future sessions too, exclude it in config.toml.",
 		Example: "agent-history forget 3f09c1\nagent-history forget --project ~/src/diary --apply\nagent-history forget --before 2026-01-01\nagent-history forget --damaged --apply",
 		Effect:  op.Deletes,
@@ -43,9 +45,13 @@ type forgetResult struct {
 	Applied  bool            `json:"applied"`
 	Sessions []model.Session `json:"sessions"`
 	Damaged  []string        `json:"damaged_stores,omitempty"` // the files that --damaged deletes
+	Dropped  *int            `json:"dropped_events,omitempty"` // set by --dropped
 }
 
 func forget(ctx context.Context, a *app.App, in forgetArgs) (forgetResult, error) {
+	if in.Dropped {
+		return forgetDropped(ctx, a, in)
+	}
 	choose := in.bySelection
 	switch selects := in.Project != nil || in.Before != nil; {
 	case isBlank(in.Project) || isBlank(in.Before): // as from an unset shell variable; it must not widen the selection
@@ -128,6 +134,10 @@ func (in forgetArgs) bySelection(ctx context.Context, a *app.App, ix *index.Inde
 }
 
 func (r forgetResult) WriteText(p *terminal.Printer) {
+	if r.Dropped != nil {
+		r.writeDropped(p)
+		return
+	}
 	for _, file := range r.Damaged {
 		if r.Applied {
 			p.Printf("Deleted %s.\n", file)

@@ -48,6 +48,8 @@ type Event struct {
 	Time     time.Time  `json:"time,omitzero"`
 	Text     string     `json:"text"`
 	Skill    string     `json:"skill,omitempty"`
+	// Dropped says that the transcript has lost the event, or the output of its call.
+	Dropped bool `json:"dropped,omitempty"`
 
 	Tool     string        `json:"tool,omitempty"`
 	Action   model.Action  `json:"action,omitempty"`
@@ -135,6 +137,7 @@ func inConversation(e *model.Event) bool {
 
 func flatten(e *model.Event, subagent string) Event {
 	flat := Event{Message: e.N, Subagent: subagent, Kind: e.Kind, Via: e.Via, Time: e.Time, Text: e.Text, Skill: e.Skill}
+	flat.Dropped = e.OutlivesSource()
 	if c := e.Call; c != nil {
 		flat.Tool, flat.Action, flat.Command, flat.Paths = c.Name, c.Action, c.Command, c.Paths
 		flat.Detail, flat.Input, flat.Child = c.Detail, c.Input, c.Child

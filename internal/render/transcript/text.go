@@ -105,6 +105,9 @@ func (w eventWriter) write(p *terminal.Printer, i int) {
 	if e.Kind == model.User && !e.Time.IsZero() {
 		p.Print(" ", terminal.Dim(p.Time(e.Time)))
 	}
+	if e.Dropped {
+		p.Print(" ", terminal.Warn("(no longer in the transcript)"))
+	}
 	p.Println()
 
 	switch e.Kind {

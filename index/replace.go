@@ -1,0 +1,102 @@
+package index
+
+import (
+	"context"
+	"slices"
+
+	"github.com/agent-history/agent-history/model"
+)
+
+// withStored returns what is to replace a stored thread that was read again: g,
+// and whatever only the stored thread has (reconcile.go).
+func (w *writer) withStored(ctx context.Context, by author, held heldThread, g *growth) *growth {
+	stored, err := findThreads(ctx, w.conn, "t.id = ?", held.id)
+	if !w.check(err) || len(stored) == 0 || !w.check(stored[0].load(ctx, w.conn, Everything, 0, noLimit)) {
+		return g
+	}
+	read, err := g.thread()
+	if !w.check(err) {
+		return g
+	}
+	r := rereading{
+		stored: stored[0].Thread, read: read,
+		otherReader: by.newAdapter || held.unit != by.unit, unmasked: by.unmasked,
+	}
+	whole := r.reconcile()
+	if whole == read {
+		return g
+	}
+	if w.packer == nil {
+		w.packer = newPacker()
+	}
+	merged, err := w.packer.draftWhole(whole, g.rank)
+	w.check(err)
+	return &merged
+}
+
+// thread decodes a growth that starts its thread.
+func (g *growth) thread() (*model.Thread, error) {
+	t := &model.Thread{ThreadID: g.id, Info: g.info}
+	l := wholeThreads(new(arena), Everything)
+	blocks := slices.Clone(g.blocks)
+	slices.SortStableFunc(blocks, func(a, b block) int { return int(a.lane - b.lane) })
+	for i := range blocks {
+		records, err := blocks[i].records()
+		if err == nil {
+			err = l.apply(unpacked{thread: t, lane: blocks[i].lane, records: records})
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	l.texts.flush()
+	return t, nil
+}
+
+// draftWhole returns the growth that makes t from nothing.
+func (p *packer) draftWhole(t *model.Thread, rank int) (growth, error) {
+	d := newDraft(p, t.ThreadID, rank)
+	defer d.end()
+	replay(t, d.record)
+	return d.take()
+}
+
+// follow removes the threads of a session that its source no longer tells of: those
+// of units that are gone, and those that unit wrote before but not now.
+func (w *writer) follow(ctx context.Context, s sessionKey, unit int64, now []growth) {
+	var session int64
+	if !w.get(ctx, "SELECT id FROM sessions WHERE name = ? AND source = ? AND machine = ''", []any{s.id, s.source}, &session) {
+		return
+	}
+	threads, err := findThreads(ctx, w.conn,
+		"s.id = ? AND (t.unit = ? OR NOT EXISTS (SELECT 1 FROM units WHERE id = t.unit AND NOT gone))", session, unit)
+	w.check(err)
+	for _, t := range threads {
+		if !slices.ContainsFunc(now, func(g growth) bool { return g.id == t.ThreadID }) {
+			w.empty(ctx, t.row)
+			w.exec(ctx, "DELETE FROM threads WHERE id = ?", t.row)
+		}
+	}
+	w.exec(ctx, "DELETE FROM digests WHERE session = ?", session)
+	w.touched[session], w.followed[session] = true, true
+	if len(w.ids(ctx, "SELECT id FROM threads WHERE session = ?", session)) == 0 {
+		w.removeSession(ctx, session)
+	}
+	w.mark(ctx, markResidue)
+}
+
+// followedUnits returns the units that write the sessions, each with its own.
+func followedUnits(ctx context.Context, q querier, sessions []model.Session) (map[int64][]sessionKey, error) {
+	followed := make(map[int64][]sessionKey)
+	for _, s := range sessions {
+		units, err := column[int64](ctx, q,
+			"SELECT DISTINCT t.unit FROM sessions s JOIN threads t ON t.session = s.id WHERE t.unit != 0 AND "+isSession, s.ID, s.Source, s.Owner)
+		if err != nil {
+			return nil, err
+		}
+		for _, unit := range units {
+			followed[unit] = append(followed[unit], sessionKey{s.Source, s.ID})
+		}
+	}
+	return followed, nil
+}
