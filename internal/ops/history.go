@@ -104,7 +104,7 @@ func Show() op.Of[Shown] {
 	return op.Typed(op.Spec{
 		Tool:    "get_session",
 		Command: "show",
-		Summary: "Read one session's transcript.",
+		Summary: "Read a session's messages in order, a page at a time.",
 		Details: "Events are numbered [mN], the same in every command. A subagent's are numbered apart, under its id. " +
 			"With `--tools -n 0`, the subagents' events follow the session's own. JSON always holds whole texts.",
 		Example: "agent-history show 3f09c1\nagent-history show 3f09c1 --tools --offset 40 -n 20\nagent-history show 3f09c1 --format html > session.html",

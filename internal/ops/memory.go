@@ -28,7 +28,7 @@ func savedHandoffOps() []op.Op {
 		op.Define(op.Spec{
 			Tool:    "memory_save",
 			Command: "handoff save",
-			Summary: "Save a handoff for whoever works on this project next.",
+			Summary: "Save a handoff: what was done and decided, for whoever works on this project next.",
 			Details: "The branch and commit are saved with it, and secrets are masked. A field holds at most 16 KiB.",
 			Example: `agent-history handoff save -s "Checkout works; refunds still fail" -n "Fix the rounding in refund.go"` + "\n" +
 				`git log -5 --format=%s | agent-history handoff save -s - -n "Release"`,
@@ -162,5 +162,5 @@ func restoreHandoff(ctx context.Context, a *app.App, in restoreHandoffArgs) (vie
 // handoffProject is the argument that names the project of a handoff. A tool
 // must be told the path, since its server may run anywhere.
 type handoffProject struct {
-	Project string `json:"project_path" flag:"project" required:"tool" help:"a path or a project's name (default: the working folder)" toolhelp:"absolute"`
+	Project string `json:"project_path" flag:"project" required:"tool" help:"a path or a project's name (default: the working folder)" toolhelp:"absolute path"`
 }

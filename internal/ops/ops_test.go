@@ -15,7 +15,7 @@ func TestDeclarationsAreComplete(t *testing.T) {
 		if o.Summary == "" || o.Effect == 0 || o.Name() == "" {
 			t.Errorf("%q needs a name, a summary and an effect", o.Name())
 		}
-		if o.Tool != "" && (o.Effect == op.Deletes || slices.Contains(tools, o.Tool) || !json.Valid(o.Schema())) {
+		if o.Tool != "" && (o.Effect == op.Deletes || slices.Contains(tools, o.Tool) || !json.Valid(o.Schema(false))) {
 			t.Errorf("tool %s deletes, is declared twice, or has a bad schema", o.Tool)
 		}
 		tools = append(tools, o.Tool)

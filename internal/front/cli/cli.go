@@ -49,6 +49,9 @@ func Main(ctx context.Context, env config.Env, args []string) int {
 	root := newRoot(env, args)
 	root.SetArgs(protectText(root, args))
 	cmd, err := root.ExecuteContextC(ctx)
+	if _, badFlag := errors.AsType[*pflag.NotExistError](err); badFlag && cmd.HasSubCommands() && cmd.Flags().NArg() > 0 {
+		err = unknownCommand(cmd, cmd.Flags().Args()) // the flag is that of the command that was meant
+	}
 	if code, reported := errors.AsType[exitCode](err); reported {
 		return int(code)
 	}
@@ -59,11 +62,7 @@ func Main(ctx context.Context, env config.Env, args []string) int {
 		return exitInterrupted
 	}
 	// Operations report their own errors, so this one is about the command line.
-	hint := "see `" + cmd.CommandPath() + " --help`"
-	if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && cmd.Annotations[takesText] != "" {
-		hint = "if it is text, put it after `--`; else " + hint
-	}
-	return report(env, fail.New(fail.Usage, "%s", strings.TrimSpace(err.Error())).Try("%s", hint))
+	return report(env, usageError(cmd, err))
 }
 
 // report prints an error and returns its exit code.
@@ -81,11 +80,9 @@ func report(env config.Env, err error) int {
 // flags, so that no run pays for all of them.
 func newRoot(env config.Env, args []string) *cobra.Command {
 	root := &cobra.Command{
-		Use:   program,
-		Short: "Search and reuse what your coding agents have done.",
-		Long: "Search and reuse what Claude Code, Codex, Gemini CLI, OpenCode and Cursor have done on this machine.\n" +
-			"Without a command, it serves MCP on standard input and output.",
-		Example:       indent("agent-history search \"redis timeout\"\nagent-history sessions --project .\nagent-history demo"),
+		Use:           program,
+		Args:          onlyFlags,
+		RunE:          showHelp,
 		Version:       env.Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -101,22 +98,15 @@ func newRoot(env config.Env, args []string) *cobra.Command {
 				continue
 			}
 			words := strings.Fields(o.Command)
-			if !root.ContainsGroup(area.Title) {
-				root.AddGroup(&cobra.Group{ID: area.Title, Title: area.Title + ":"})
-			}
 			cmd := place(root, words)
 			cmd.Short = strings.TrimSuffix(o.Summary, ".")
-			if top := place(root, words[:1]); top.GroupID == "" || top == cmd {
-				top.GroupID = area.Title
-			}
 			if slices.Contains(args, words[0]) {
 				bind(env, cmd, o)
 			}
 		}
 	}
 	describeGroups(root)
-	root.SetHelpCommandGroupID(frontEndsTitle)
-	root.SetCompletionCommandGroupID(frontEndsTitle)
+	addHelp(root)
 	return root
 }
 
@@ -130,10 +120,12 @@ func place(parent *cobra.Command, words []string) *cobra.Command {
 	if i := slices.IndexFunc(siblings, func(c *cobra.Command) bool { return c.Name() == words[0] }); i >= 0 {
 		return place(siblings[i], words[1:])
 	}
-	cmd := &cobra.Command{Use: words[0], Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd := &cobra.Command{Use: words[0], Args: onlyFlags, RunE: showHelp}
 	parent.AddCommand(cmd)
 	return place(cmd, words[1:])
 }
+
+func showHelp(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 
 // describeGroups sums up each command that only leads to others.
 func describeGroups(root *cobra.Command) {

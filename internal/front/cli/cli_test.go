@@ -3,6 +3,8 @@ package cli
 import (
 	"bytes"
 	"context"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -87,6 +89,34 @@ func TestCommandLines(t *testing.T) {
 		err := root.ExecuteContext(t.Context())
 		if diff := cmp.Diff(c.want, got); diff != "" || (err != nil) != (c.want.Query == "") {
 			t.Errorf("find %q: error %v\n%s", c.args, err, diff)
+		}
+	}
+}
+
+func TestHelpFitsAScreenAndNamesRealCommands(t *testing.T) {
+	if lines := strings.Count(overview, "\n"); lines > 40 {
+		t.Errorf("--help has %d lines", lines)
+	}
+	_, everyday, _ := strings.Cut(overview, "\nStart\n")
+	everyday, _, _ = strings.Cut(everyday, "\nFlags")
+	lines := slices.Collect(maps.Keys(guesses()))
+	for _, match := range regexp.MustCompile(`(?m)^  (\S.*?)  `).FindAllStringSubmatch(everyday, -1) {
+		lines = append(lines, match[1])
+	}
+	for _, line := range lines {
+		env, _ := testEnv(t, "")
+		env.Version = "1.0.0"
+		root := newRoot(env, strings.Fields(line))
+		root.InitDefaultVersionFlag()
+		cmd, rest, err := root.Find(strings.Fields(line))
+		if err == nil {
+			err = cmd.ParseFlags(rest)
+		}
+		if err == nil {
+			err = cmd.ValidateArgs(cmd.Flags().Args())
+		}
+		if err != nil {
+			t.Errorf("%s: %v", line, err)
 		}
 	}
 }

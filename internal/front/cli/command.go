@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
@@ -34,6 +35,12 @@ func bind(env config.Env, cmd *cobra.Command, o op.Op) {
 	}
 	cmd.Example = indent(o.Example)
 	cmd.Flags().SortFlags = false
+	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		if p, known := c.input.Lookup(name); known && p.Positional == "" {
+			name = p.Name
+		}
+		return pflag.NormalizedName(name)
+	})
 
 	var positionals []op.Param
 	for _, p := range c.input.Params() {
@@ -70,12 +77,12 @@ func bind(env config.Env, cmd *cobra.Command, o op.Op) {
 	}
 }
 
-// onlyFlags refuses a word, which is a command only where there are some.
+// onlyFlags refuses any word.
 func onlyFlags(cmd *cobra.Command, words []string) error {
-	if len(words) == 0 || cmd.HasSubCommands() {
-		return cobra.NoArgs(cmd, words)
+	if len(words) == 0 {
+		return nil
 	}
-	return fmt.Errorf("%s takes only flags, and %q is none", cmd.CommandPath(), words[0])
+	return unknownCommand(cmd, words)
 }
 
 func (c *command) run(ctx context.Context, words []string, asJSON bool) (err error) {

@@ -45,6 +45,9 @@ func (f *flagValue) Type() string {
 
 func addFlag(env config.Env, cmd *cobra.Command, p op.Param) *flagValue {
 	value := &flagValue{param: p}
+	if p.Name == "limit" && p.Short == "l" { // the -n of every other command
+		cmd.Flags().VarPF(value, "n", "n", "").Hidden = true
+	}
 	// pflag would take a word in backquotes for the placeholder.
 	flag := cmd.Flags().VarPF(value, p.Name, p.Short, strings.ReplaceAll(usage(p), "`", "'"))
 	if p.Type == op.Boolean {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"strings"
 
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/terminal"
@@ -27,26 +26,27 @@ func areas() []op.Area {
 }
 
 type serveArgs struct {
-	Toolsets string `json:"toolsets" default:"all" complete:"toolset" help:"groups of tools to offer, separated by commas: all, core, or the name of an area"`
+	Toolsets string `json:"toolsets" default:"all" complete:"toolset" help:"groups of tools to offer, separated by commas: all, lean, core, or the name of an area"`
 }
 
 func serve() op.Op {
 	return op.Define(op.Spec{
 		Command: "serve",
 		Summary: "Serve MCP on standard input and output.",
-		Details: "This is what an agent starts, and what runs when no command is given. It ends when standard input closes.",
-		Example: "agent-history serve --toolsets core",
+		Details: "This is what an agent starts, and what runs when no command is given. It ends when standard input closes. " +
+			"The toolset `lean`, which `setup` registers, lists the everyday tools and two that run the others by name.",
+		Example: "agent-history serve --toolsets lean",
 		Effect:  op.Writes,
 	}, func(ctx context.Context, a *app.App, in serveArgs) (op.Done, error) {
+		toolsets, err := ops.ParseToolsets(in.Toolsets)
+		if err != nil {
+			return op.Done{}, err
+		}
 		if a.Interactive() {
 			a.Tell(func(p *terminal.Printer) {
 				p.Hintf("Waiting for an MCP client. Press Ctrl-C to stop; `agent-history --help` lists the commands.")
 			})
 		}
-		toolsets := strings.Fields(strings.ToLower(strings.ReplaceAll(in.Toolsets, ",", " ")))
-		if len(toolsets) == 0 {
-			toolsets = []string{"all"}
-		}
-		return op.Done{}, mcpserver.Serve(ctx, a.Env, toolsets)
+		return op.Done{}, mcpserver.Serve(ctx, a.Env, ops.Offered(toolsets))
 	})
 }

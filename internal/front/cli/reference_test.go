@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/agent-history/agent-history/internal/app"
+	"github.com/agent-history/agent-history/internal/ops"
 	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/testing/golden"
 )
@@ -21,7 +22,10 @@ Every command and MCP tool. This page is generated from their declarations:
 - The exit code is 0 on success, also with no results; 1 on failure, such as an unknown id; and 2 on bad usage.
 - Text that starts with two dashes goes after ` + "`--`" + `.
 - A tool replies with about 2,000 tokens of text, and says how to get the rest. Every tool takes ` + "`max_tokens`" + `, up to 20,000.
-- ` + "`serve --toolsets`" + ` picks the tools to offer: ` + "`all`, `core`" + `, or the toolsets named below.
+- ` + "`serve --toolsets`" + ` picks the tools to offer: ` + "`all`, `lean`, `core`" + `, or the toolsets named below. ` + "`setup`" + ` registers ` + "`lean`" + `,
+  which lists the everyday tools, and runs the others through ` + "`run_read_tool` and `run_write_tool`" + `.
+- An argument has one name in every command, and in the lean tool list: ` + "`limit`, `source`, `project`" + `. A tool's own name for it,
+  such as ` + "`max_results`" + `, is accepted everywhere too.
 `
 
 func TestReference(t *testing.T) {
@@ -54,6 +58,9 @@ func describeOp(page *bytes.Buffer, area op.Area, o op.Op) {
 		toolsets := code(area.Name)
 		if o.Core {
 			toolsets += " and `core`"
+		}
+		if slices.ContainsFunc(ops.Offered([]string{"lean"}).Tools, func(lean op.Op) bool { return lean.Tool == o.Tool }) {
+			toolsets = "`lean`, " + toolsets
 		}
 		effect := map[op.Effect]string{
 			op.ReadOnly: "only reads",

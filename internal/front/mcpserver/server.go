@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -15,7 +16,6 @@ import (
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/ops"
 	"github.com/agent-history/agent-history/internal/ops/op"
 )
@@ -26,11 +26,7 @@ const instructions = "Searches and reads what Claude Code, Codex, Gemini CLI, Op
 	"A reply has about 2,000 tokens; every tool takes max_tokens for more."
 
 // Serve answers one client until it closes standard input or ctx ends.
-func Serve(ctx context.Context, env config.Env, toolsets []string) (err error) {
-	areas, err := ops.Offer(toolsets)
-	if err != nil {
-		return err
-	}
+func Serve(ctx context.Context, env config.Env, offer ops.Offer) (err error) {
 	a := app.New(env, app.MCP)
 
 	// The SDK waits for running calls before it lets go of a connection, so the
@@ -43,7 +39,7 @@ func Serve(ctx context.Context, env config.Env, toolsets []string) (err error) {
 		err = errors.Join(err, shutDown(a, &warming))
 	}()
 	s := &server{app: a, connected: connected}
-	if err := s.offer(areas).Run(ctx, newTransport(env, hangUp)); err != nil && connected.Err() == nil {
+	if err := s.register(offer).Run(ctx, newTransport(env, hangUp)); err != nil && connected.Err() == nil {
 		return fmt.Errorf("serve MCP: %w", err)
 	}
 	return nil
@@ -71,29 +67,38 @@ type server struct {
 	connected context.Context // ends when the client is gone
 }
 
-func (s *server) offer(areas []op.Area) *mcp.Server {
-	told := []string{instructions}
-	for _, area := range areas {
-		if area.Instructions != "" {
-			told = append(told, area.Instructions)
-		}
+func (s *server) register(offer ops.Offer) *mcp.Server {
+	lean := len(offer.Unlisted) > 0
+	told := append([]string{instructions}, offer.Instructions...)
+	if lean {
+		told = append(told, runnerAdvice)
 	}
 	sdk := mcp.NewServer(&mcp.Implementation{Name: "agent-history", Version: s.app.Env.Version}, &mcp.ServerOptions{
 		Instructions: strings.Join(told, "\n"),
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}},
 	})
-	for _, area := range areas {
-		for _, o := range area.Ops {
-			sdk.AddTool(describe(o), s.tool(o))
+	for _, o := range offer.Tools {
+		sdk.AddTool(&mcp.Tool{
+			Name:        o.Tool,
+			Description: strings.TrimSpace(o.Summary + " " + o.Guidance),
+			InputSchema: o.Schema(lean),
+			Annotations: annotations(o.Spec),
+		}, s.tool(func(ctx context.Context, a *app.App, arguments []byte) (string, error) {
+			return call(ctx, a, o, arguments)
+		}))
+	}
+	for _, r := range []runner{{Offer: offer}, {Offer: offer, writes: true}} {
+		if len(r.unlisted()) > 0 {
+			sdk.AddTool(r.describe(), s.tool(r.call))
 		}
-		for _, prompt := range area.Prompts {
-			sdk.AddPrompt(describePrompt(prompt), s.prompt(prompt))
-		}
+	}
+	for _, prompt := range offer.Prompts {
+		sdk.AddPrompt(describePrompt(prompt), s.prompt(prompt, offer.Unlisted))
 	}
 	return sdk
 }
 
-func describe(o op.Op) *mcp.Tool {
+func annotations(o op.Spec) *mcp.ToolAnnotations {
 	hints := &mcp.ToolAnnotations{
 		ReadOnlyHint:   o.Effect == op.ReadOnly,
 		IdempotentHint: o.Effect == op.ReadOnly || o.Effect == op.Rebuilds,
@@ -102,17 +107,12 @@ func describe(o op.Op) *mcp.Tool {
 	if o.Effect != op.ReadOnly {
 		hints.DestructiveHint = new(o.Effect == op.Writes)
 	}
-	return &mcp.Tool{
-		Name:        o.Tool,
-		Description: strings.TrimSpace(o.Summary + " " + o.Guidance),
-		InputSchema: o.Schema(),
-		Annotations: hints,
-	}
+	return hints
 }
 
 // tool answers with text alone: given structured content, clients show the
 // model that instead. A failure is text too, so that the model can act on it.
-func (s *server) tool(o op.Op) mcp.ToolHandler {
+func (s *server) tool(run func(ctx context.Context, a *app.App, arguments []byte) (string, error)) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
@@ -122,9 +122,9 @@ func (s *server) tool(o op.Op) mcp.ToolHandler {
 		if client := req.ClientInfo(); client != nil {
 			a.Client = client.Name
 		}
-		text, err := call(ctx, &a, o, req.Params.Arguments)
+		text, err := run(ctx, &a, req.Params.Arguments)
 		if err != nil {
-			text = a.Mask(plain.Text(strings.TrimSpace(fail.Explain(err) + "\n" + text)))
+			text = a.Scrub(strings.TrimSpace(fail.Explain(err) + "\n" + text))
 		}
 		// A wrong argument or id is an answer, not a failure of the tool.
 		kind := fail.KindOf(err)
@@ -154,7 +154,7 @@ func describePrompt(p op.Prompt) *mcp.Prompt {
 	return prompt
 }
 
-func (s *server) prompt(p op.Prompt) mcp.PromptHandler {
+func (s *server) prompt(p op.Prompt, unlisted []op.Op) mcp.PromptHandler {
 	return func(ctx context.Context, req *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
@@ -162,7 +162,10 @@ func (s *server) prompt(p op.Prompt) mcp.PromptHandler {
 
 		text, err := p.Call(ctx, s.app, req.Params.Arguments)
 		if err != nil {
-			return nil, errors.New(s.app.Mask(plain.Text(fail.Explain(err))))
+			return nil, errors.New(s.app.Scrub(fail.Explain(err)))
+		}
+		if slices.ContainsFunc(unlisted, func(o op.Op) bool { return strings.Contains(text, o.Tool) }) {
+			text += "\n\n" + runnerAdvice
 		}
 		message := &mcp.PromptMessage{Role: "user", Content: &mcp.TextContent{Text: text}}
 		return &mcp.GetPromptResult{Description: p.Summary, Messages: []*mcp.PromptMessage{message}}, nil

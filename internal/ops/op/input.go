@@ -41,17 +41,27 @@ func (in *Input) Set(name string, values ...string) error {
 	if name == budgetArg && in.surface != app.CLI {
 		return in.setBudget(values)
 	}
-	names := make([]string, len(in.params))
-	for i, p := range in.params {
-		names[i] = p.Name
-	}
-	if !slices.Contains(names, name) {
+	p, known := in.Lookup(name)
+	if !known {
+		names := make([]string, len(in.params))
+		for i, p := range in.params {
+			names[i] = p.Name
+		}
 		return fail.New(fail.Usage, "%s has no argument %q", in.op.Name(), plain.Line(name, quoteLimit)).
 			Try("its arguments are: %s", strings.Join(names, ", "))
 	}
-	in.given[name] = values
+	earlier := in.given[p.Name]
+	if !isBlank(earlier) && isBlank(values) {
+		return nil // a model has left one of its names empty
+	}
+	if !isBlank(earlier) && !slices.Equal(earlier, values) {
+		return fail.New(fail.Usage, "%s is given twice, with different values", p.Label()).Try("give it once")
+	}
+	in.given[p.Name] = values
 	return nil
 }
+
+func isBlank(values []string) bool { return strings.TrimSpace(strings.Join(values, "")) == "" }
 
 // Decode sets the arguments in a JSON object.
 func (in *Input) Decode(object []byte) error {
@@ -109,7 +119,7 @@ func (in *Input) Args() (any, error) {
 		// An argument that this surface lacks still has its default.
 		p := paramOf(field, in.surface)
 		values, given := in.given[p.Name]
-		blank := !slices.ContainsFunc(values, func(v string) bool { return strings.TrimSpace(v) != "" })
+		blank := isBlank(values)
 		if blank && p.enforced() {
 			return nil, in.missing(p)
 		}

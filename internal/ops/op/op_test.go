@@ -110,7 +110,7 @@ func TestSchema(t *testing.T) {
 		`"project":{"type":["string","null"]},"scope":{"type":"string","enum":["user","project"],"default":"user"},` +
 		`"targets":{"type":"array","items":{"type":"string"},"default":["a","b"]},"apply":{"type":"boolean","default":false},` +
 		`"max_tokens":{"type":"integer"}},"required":["query"]}`
-	if got := string(sampleOp().Schema()); got != want {
+	if got := string(sampleOp().Schema(false)); got != want {
 		t.Errorf(" got %s\nwant %s", got, want)
 	}
 }

@@ -90,6 +90,7 @@ func paramOf(field reflect.StructField, surface app.Surface) Param {
 		p.Name = strings.ToLower(p.Positional)
 	}
 	p.Name = cmp.Or(tag.Get("flag"), strings.ReplaceAll(p.Name, "_", "-"))
+	p.Name = p.CommonName()
 	p.Short, p.Stdin, p.Complete = tag.Get("short"), tag.Get("stdin"), tag.Get("complete")
 	switch {
 	case p.Complete != "":
@@ -154,6 +155,9 @@ func (p Param) Label() string {
 	}
 	return p.Name
 }
+
+// Meaning returns the argument's help, also where a tool's schema leaves that out.
+func (p Param) Meaning() string { return cmp.Or(p.Help, p.field.Tag.Get("help")) }
 
 // Same reports whether p and q are one argument, perhaps on different surfaces.
 func (p Param) Same(q Param) bool { return p.field.Name == q.field.Name }

@@ -19,11 +19,19 @@ type property struct {
 	Description string     `json:"description,omitempty"`
 }
 
-// Schema returns the JSON Schema of the tool's arguments, in their order.
-func (op Op) Schema() json.RawMessage {
+// Schema returns the JSON Schema of the tool's arguments, in their order. A lean
+// one has their common names, and one type for each.
+func (op Op) Schema(lean bool) json.RawMessage {
 	var members, required []string
 	for _, p := range op.Params(app.MCP) {
-		members = append(members, compact(p.Name)+":"+compact(p.property()))
+		prop := p.property()
+		if lean {
+			p.Name = p.CommonName()
+			if _, several := prop.Type.([]Type); several || prop.AnyOf != nil {
+				prop.Type, prop.AnyOf = p.Type, nil
+			}
+		}
+		members = append(members, compact(p.Name)+":"+compact(prop))
 		if p.Required {
 			required = append(required, p.Name)
 		}
