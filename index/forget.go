@@ -2,12 +2,14 @@ package index
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
+	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/regularfile"
+	"github.com/agent-history/agent-history/internal/base/safefile"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -26,21 +28,28 @@ func loadForgotten(ctx context.Context, q querier) (map[sessionKey]bool, error) 
 	return forgotten, err
 }
 
+// Forgotten returns all forgotten sessions, teammates' too, with just their ids,
+// sources and owners.
+func (ix *Index) Forgotten(ctx context.Context) (sessions []model.Session, _ error) {
+	var s model.Session
+	err := eachRow(ctx, ix.db, "SELECT source, name, owner FROM forgotten ORDER BY 1, 2, 3", nil, []any{&s.Source, &s.ID, &s.Owner}, func() error {
+		sessions = append(sessions, s)
+		return nil
+	})
+	return sessions, err
+}
+
 // AllForgotten returns the user's own forgotten sessions, with just their ids
 // and sources.
 func (ix *Index) AllForgotten(ctx context.Context) ([]model.Session, error) {
-	forgotten, err := loadForgotten(ctx, ix.db)
-	var sessions []model.Session
-	for key := range forgotten {
-		sessions = append(sessions, model.Session{ID: key.id, Source: key.source})
-	}
-	return sessions, err
+	sessions, err := ix.Forgotten(ctx)
+	return slices.DeleteFunc(sessions, func(s model.Session) bool { return s.Owner != "" }), err
 }
 
 // Forget deletes sessions for good: their text is gone from the index's files,
 // and they are not read again, even if their transcripts grow.
 func (ix *Index) Forget(ctx context.Context, sessions []model.Session) error {
-	return ix.erase(ctx, sessions, true)
+	return ix.erase(ctx, slices.Concat(sessions, ix.forgottenOnlyInList(ctx)), true)
 }
 
 // Remove erases copies as [Index.Forget] does, but lets them be imported again.
@@ -61,40 +70,92 @@ func (ix *Index) erase(ctx context.Context, sessions []model.Session, forGood bo
 					w.removeSession(ctx, id)
 				}
 			}
-			w.exec(ctx, "DELETE FROM folders WHERE path NOT IN (SELECT folder FROM sessions)")
+			w.exec(ctx, `
+				DELETE FROM folders WHERE path NOT IN (SELECT folder FROM sessions)
+					AND substr(path, 1, instr(path || char(1), char(1)) - 1) NOT IN (SELECT excluded FROM units WHERE excluded != '')`)
 			w.mark(ctx, markResidue)
 			return nil
 		})
 		if err != nil {
 			return err
 		}
-		return errors.Join(ix.listForgotten(ctx), ix.scrub(ctx))
+		if forGood {
+			err = ix.listForgotten(ctx)
+		}
+		return errors.Join(err, ix.scrub(ctx))
 	})
 }
 
-// forgottenSuffix names a second list of the forgotten sessions, one a line. Only
-// a salvage reads it: a damaged page must not bring them back.
+// forgottenSuffix names a second list of the forgotten sessions, one a line. It
+// keeps them out of an index that is salvaged, made anew, or put back from a copy.
 const forgottenSuffix = ".forgotten"
 
 func (ix *Index) listForgotten(ctx context.Context) error {
 	lines, err := column[string](ctx, ix.db, "SELECT concat_ws(char(9), source, name, owner) || char(10) FROM forgotten")
-	if err == nil {
-		err = regularfile.OrMissing(ix.path + forgottenSuffix)
-	}
 	if err != nil || len(lines) == 0 {
 		return err
 	}
-	return os.WriteFile(ix.path+forgottenSuffix, []byte(strings.Join(lines, "")), 0o600)
+	return safefile.WritePrivate(ix.path+forgottenSuffix, []byte(strings.Join(lines, "")))
 }
 
-// carryForgotten reads the second list of the index at path.
-func (w *writer) carryForgotten(ctx context.Context, path string) {
+// readForgottenList reads the second list of the index at path.
+func readForgottenList(path string) (sessions []model.Session) {
 	list, _ := regularfile.ReadFile(path + forgottenSuffix) // most users have forgotten nothing
-	for line := range strings.SplitSeq(string(list), "\n") {
-		if f := strings.Split(line, "\t"); len(f) == 3 {
-			w.exec(ctx, "INSERT OR IGNORE INTO forgotten VALUES (?, ?, ?)", f[0], f[1], f[2])
+	for line := range strings.Lines(strings.TrimPrefix(string(list), "\uFEFF")) {
+		if f := strings.Split(strings.TrimRight(line, "\r\n"), "\t"); len(f) == 3 {
+			sessions = append(sessions, model.Session{Source: model.Source(f[0]), ID: f[1], Owner: f[2]})
 		}
 	}
+	return sessions
+}
+
+// carryForgotten takes in the second list of the index at path.
+func (w *writer) carryForgotten(ctx context.Context, path string) {
+	for _, s := range readForgottenList(path) {
+		w.exec(ctx, "INSERT OR IGNORE INTO forgotten VALUES (?, ?, ?)", s.Source, s.ID, s.Owner)
+	}
+}
+
+// forgottenOnlyInList returns the second list if it is longer than the table, as
+// when an older copy of the index was put back.
+func (ix *Index) forgottenOnlyInList(ctx context.Context) []model.Session {
+	listed := readForgottenList(ix.path)
+	var known int
+	if len(listed) > 0 && queryRow(ctx, ix.db, "SELECT count(*) FROM forgotten").Scan(&known) == nil && known >= len(listed) {
+		return nil
+	}
+	return listed
+}
+
+// applyForgottenList forgets again what an older copy of the index has brought back.
+func (ix *Index) applyForgottenList(ctx context.Context) error {
+	if len(ix.forgottenOnlyInList(ctx)) == 0 {
+		return nil
+	}
+	return ix.Forget(ctx, nil)
+}
+
+// Relatives returns the other sessions that hold turns of the given ones: their
+// forks, the sessions that they were forked from, and other forks of those.
+func (ix *Index) Relatives(ctx context.Context, sessions []model.Session) ([]model.Session, error) {
+	named := make([][3]string, len(sessions))
+	for i, s := range sessions {
+		named[i] = [3]string{s.ID, string(s.Source), s.Owner}
+	}
+	list, err := json.Marshal(named)
+	if err != nil {
+		return nil, err
+	}
+	// Copies have no anchors, so a fork's own word counts too.
+	return findSessions(ctx, ix.db, `s.id IN (
+		WITH given AS (
+			SELECT g.id, g.name FROM json_each(?) j
+			JOIN sessions g ON g.name = j.value ->> 0 AND g.source = j.value ->> 1 AND g.owner = j.value ->> 2)
+		SELECT other.session FROM given JOIN threads t ON t.session = given.id JOIN anchors a ON a.thread = t.id
+			JOIN anchors b ON b.key = a.key JOIN threads other ON other.id = b.thread
+		UNION SELECT t.session FROM threads t JOIN tallies y ON y.thread = t.id
+			WHERE t.inherited > 0 AND y.whole ->> '$.info.parent' IN (SELECT name FROM given)
+		EXCEPT SELECT id FROM given)`, 0, string(list))
 }
 
 // scrub rewrites the files without what was deleted, which lingers in FTS5

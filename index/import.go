@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"path"
-	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/model"
@@ -212,14 +210,14 @@ func (w *writer) saveCopy(ctx context.Context, c *draftCopy) (saved bool) {
 }
 
 // saveSentFolder gives a copy's project a row of folders, under a name that no
-// path has: paths from transcripts hold no control characters.
+// path has.
 func (w *writer) saveSentFolder(ctx context.Context, s *model.Session) string {
 	key := s.ProjectKey
-	row := "\x01" + key + "\x01" + s.Root
+	row := rowSeparator + key + rowSeparator + s.Root
 	if key != "" {
 		// The name follows from the key, so that nobody can rename a project.
-		name := strings.TrimSuffix(path.Base(key), ".git")
-		w.exec(ctx, "INSERT OR IGNORE INTO folders VALUES (?1, '', ?2, ?3, ?4, ?4, 0, 1)", row, key, name, s.Root)
+		w.exec(ctx, "INSERT OR IGNORE INTO folders (path, remote, key, name, root, main, seen, sent) VALUES (?1, '', ?2, ?3, ?4, ?4, 0, 1)",
+			row, key, project.NameOf(key), s.Root)
 	}
 	return row
 }

@@ -185,6 +185,12 @@ func createLocked(ctx context.Context, path string) error {
 		err = migrations().Run(ctx, draft, migrate.SQLite{DB: db})
 	}
 	if err == nil {
+		err = (&Index{db: db, path: draft}).write(ctx, func(w *writer) error {
+			w.carryForgotten(ctx, path)
+			return nil
+		})
+	}
+	if err == nil {
 		// VACUUM puts each table where a later one will, which openWreck relies on.
 		_, err = db.ExecContext(ctx, "VACUUM; PRAGMA journal_mode = WAL")
 	}

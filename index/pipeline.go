@@ -130,21 +130,19 @@ func (w *writer) save(ctx context.Context, c *chunk, unmasked bool) {
 		INSERT INTO units (source, key, path, stamp, version, modified, excluded) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
 		ON CONFLICT DO UPDATE SET path = ?3, stamp = ?4, version = ?5, modified = ?6, excluded = ?7
 		RETURNING id`,
-		[]any{by.source, j.Key, j.Paths[0], stamp, j.adapter.Version(), by.modified, c.excluded}, &by.unit)
+		[]any{by.source, j.Key, j.Paths[0], stamp, j.adapter.Version(), by.modified, c.excluded.dir}, &by.unit)
 	cursor := []byte(c.reading.Cursor)
 	for i := range c.growths {
 		if w.grow(ctx, by, &c.growths[i]) {
 			cursor = nil // the adapter's numbers are not ours, and what it reads next may be what it had lost
 		}
 	}
-	if c.last && c.excluded == "" {
+	if c.last && c.excluded.dir == "" {
 		for _, s := range j.followed {
 			w.follow(ctx, s, by.unit, c.growths)
 		}
 	}
-	for _, f := range c.folders {
-		w.saveFolder(ctx, f)
-	}
+	w.rememberExcluded(ctx, c.excluded)
 
 	var skipped any
 	if len(c.reading.Skipped) > 0 {

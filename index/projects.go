@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -22,7 +23,17 @@ type Project struct {
 	// Elsewhere says that all its sessions are copies, and Root is no folder of
 	// this machine.
 	Elsewhere bool `json:"-"`
+	// Main is the top of the main worktree, and Repository tells that clone from
+	// others. They are set for a folder of this machine, as far as they are known.
+	Main       string `json:"-"`
+	Repository string `json:"-"`
+
+	former string // one key a line
 }
+
+// FormerKeys returns the keys that the repository of a folder had before its
+// remote was added or changed, or its folder renamed.
+func (p Project) FormerKeys() []string { return splitKeys(p.former) }
 
 // Projects returns the projects of the sessions that match, the most recently
 // active first.
@@ -31,10 +42,16 @@ func (ix *Index) Projects(ctx context.Context, f Filter) ([]Project, error) {
 	projects := []Project{}
 	var p Project
 	var ended int64
+	// A project's root is that of its newest session read here, or else of its
+	// newest copy, unless the folder has been renamed since.
 	err := eachRow(ctx, ix.db, `
-		SELECT f.key, f.name, substr(max(format('%d%020d%s', NOT f.sent, s.ended, f.root)), 22), count(*), max(s.ended), min(f.sent)
-		FROM sessions s JOIN folders f ON f.path = s.folder
-		WHERE `+where+` GROUP BY f.key ORDER BY 5 DESC, 1`,
+		SELECT key, name, root, sessions, ended, sent FROM (
+			SELECT f.key, f.name, iif(f.moved, f.main, f.root) AS root, f.sent,
+				count(*) OVER project AS sessions, max(s.ended) OVER project AS ended,
+				row_number() OVER (project ORDER BY f.sent, s.ended DESC, f.root DESC) AS place
+			FROM sessions s JOIN folders f ON f.path = s.folder
+			WHERE `+where+` WINDOW project AS (PARTITION BY f.key))
+		WHERE place = 1 ORDER BY ended DESC, key`,
 		args, []any{&p.Key, &p.Name, &p.Root, &p.Sessions, &ended, &p.Elsewhere}, func() error {
 			p.Ended = fromMillis(ended)
 			projects = append(projects, p)
@@ -49,12 +66,31 @@ func (ix *Index) Projects(ctx context.Context, f Filter) ([]Project, error) {
 // ProjectAt returns the key, name and root of the project that an absolute
 // folder belongs to. The folder need not exist, nor have any sessions.
 func (ix *Index) ProjectAt(ctx context.Context, dir string) (Project, error) {
-	a, err := newAtlas(ctx, ix.db)
+	l, err := newLocator(ctx, ix.db)
 	if err != nil {
 		return Project{}, fmt.Errorf("find the project of %s: %w", dir, err)
 	}
-	f := a.locate(dir, "")
-	return Project{Key: f.Key, Name: f.Name, Root: f.Root}, nil
+	f := l.locate(dir, "", time.Time{})
+	return f.asProject(), nil
+}
+
+// Folders returns each working folder of which anything was read or left unread,
+// with the projects that it has held.
+func (ix *Index) Folders(ctx context.Context) (map[string][]Project, error) {
+	l, err := newLocator(ctx, ix.db)
+	unread, unreadErr := column[string](ctx, ix.db, "SELECT DISTINCT excluded FROM units WHERE excluded != ''")
+	if err := cmp.Or(err, unreadErr); err != nil {
+		return nil, fmt.Errorf("list working folders: %w", err)
+	}
+	rows := l.sorted()
+	for _, dir := range unread {
+		rows = append(rows, l.locate(dir, "", time.Time{}))
+	}
+	folders := make(map[string][]Project)
+	for _, f := range rows {
+		folders[f.dir] = append(folders[f.dir], f.asProject())
+	}
+	return folders, nil
 }
 
 // FindProject returns the projects with this key or, ignoring case, this name.

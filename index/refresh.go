@@ -51,7 +51,7 @@ type refresh struct {
 	opts    *RefreshOptions
 	surveys []*survey
 
-	atlas     *atlas
+	folders   *locator
 	forgotten map[sessionKey]bool
 }
 
@@ -59,6 +59,9 @@ type refresh struct {
 // takes no lock and writes nothing. If ctx ends, what was read by then is kept.
 func (ix *Index) Refresh(ctx context.Context, opts RefreshOptions) (Report, error) {
 	if err := ix.follow(ctx); err != nil {
+		return Report{}, err
+	}
+	if err := ix.applyForgottenList(ctx); err != nil {
 		return Report{}, err
 	}
 	r := &refresh{ix: ix, opts: &opts}
@@ -115,11 +118,11 @@ func (r *refresh) survey(ctx context.Context) (due bool, err error) {
 	if r.surveys, err = r.ix.list(ctx, r.opts); err != nil {
 		return false, err
 	}
-	if r.atlas, err = newAtlas(ctx, r.ix.db); err != nil {
+	if r.folders, err = newLocator(ctx, r.ix.db); err != nil {
 		return false, err
 	}
 	for _, s := range r.surveys {
-		if err := s.compare(ctx, r.ix.db, r.opts, func(folder string) bool { return r.excludes(folder, "") }); err != nil {
+		if err := s.compare(ctx, r.ix.db, r.opts, r.stillExcludes); err != nil {
 			return false, err
 		}
 		due = due || s.changed()
@@ -131,12 +134,18 @@ func (r *refresh) survey(ctx context.Context) (due bool, err error) {
 	return !slices.Equal(marks, []string{markBuilt}), err
 }
 
-func (r *refresh) excludes(dir, remote string) bool {
+// excludes reports whether a transcript's project is to be left unread.
+func (r *refresh) excludes(dir, remote string, written time.Time) (folder, bool) {
 	if r.opts.Exclude == nil || dir == "" {
-		return false
+		return folder{}, false
 	}
-	f := r.atlas.locate(dir, remote)
-	return r.opts.Exclude(dir, Project{Key: f.Key, Name: f.Name, Root: f.Root})
+	f := r.folders.locate(dir, remote, written)
+	return f, r.opts.Exclude(dir, f.asProject())
+}
+
+func (r *refresh) stillExcludes(dir string, written time.Time) bool {
+	_, excluded := r.excludes(dir, "", written)
+	return excluded
 }
 
 // recordPresence notes which units are gone, and which are back.

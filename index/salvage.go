@@ -128,8 +128,8 @@ func (w *writer) carryChoices(ctx context.Context, from *ruin) {
 			w.exec(ctx, "INSERT OR IGNORE INTO forgotten VALUES (?, ?, ?)", source, name, owner)
 		})
 	}
-	for _, s := range from.sessions {
-		if f, known := from.folders[s.folder]; known && s.Machine == "" {
+	for _, f := range from.folders {
+		if !f.sent {
 			w.saveFolder(ctx, f)
 		}
 	}
@@ -153,6 +153,7 @@ func (w *writer) carryOwn(ctx context.Context, from *ruin, blocks map[int64][]in
 			w.grow(ctx, author{source: s.Source, unit: unit}, &g)
 			held += g.size()
 		}
+		w.exec(ctx, "UPDATE sessions SET sent_folder = ? WHERE name = ? AND source = ? AND machine = ''", s.folder, s.ID, s.Source)
 		if held >= commitSize {
 			if err := w.commit(ctx); err != nil {
 				return fmt.Errorf("salvage session %s: %w", s.ID, err)

@@ -16,6 +16,7 @@ import (
 func (w *writer) sumUpSessions(ctx context.Context) {
 	for _, id := range slices.Sorted(maps.Keys(w.touched)) {
 		s := w.sumUp(ctx, id)
+		w.fileIfNew(ctx, id, s.CWD)
 		w.exec(ctx, `
 			UPDATE sessions SET revision = random(), cwd = ?, branch = ?, title = ?, model = ?, started = ?, ended = ?, archived = ?,
 				events = ?, prompts = ?, tool_calls = ?, compactions = ?, subagents = ?,

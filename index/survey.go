@@ -142,7 +142,7 @@ func (ix *Index) knownContainers(ctx context.Context, opts *RefreshOptions) (map
 
 // compare works out what the listing calls for. excluded says whether a folder
 // is still to be left unread.
-func (s *survey) compare(ctx context.Context, q querier, opts *RefreshOptions, excluded func(folder string) bool) error {
+func (s *survey) compare(ctx context.Context, q querier, opts *RefreshOptions, excluded func(dir string, written time.Time) bool) error {
 	stored, err := loadUnits(ctx, q, s.adapter.Source(), len(s.listing.Units))
 	if err != nil {
 		return err
@@ -167,7 +167,7 @@ func (s *survey) compare(ctx context.Context, q querier, opts *RefreshOptions, e
 		outdated := old.version < s.adapter.Version() || old.id == 0
 		again := outdated || opts.Rebuild || followed[old.id] != nil
 		changed := old.stamp != u.Stamp || old.path != u.Paths[0]
-		readmitted := old.excluded != "" && !excluded(old.excluded)
+		readmitted := old.excluded != "" && !excluded(old.excluded, u.Modified)
 		if again || changed || readmitted {
 			newAdapter := old.version != s.adapter.Version()
 			s.jobs = append(s.jobs, &job{

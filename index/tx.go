@@ -22,6 +22,7 @@ type writer struct {
 	packer    *packer        // nil until a thread has to be drafted anew
 	created   map[int64]bool // threads that were not there before this writer
 	followed  map[int64]bool // sessions that have lost what their transcripts had
+	folders   *locator       // see [writer.locator]
 	touched   map[int64]bool // sessions to sum up again before the commit
 	kin       map[int64]bool // threads whose forks or parents are to be looked for
 }

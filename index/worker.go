@@ -18,11 +18,10 @@ const chunkSize = 8 << 20
 type chunk struct {
 	job     *job
 	growths []growth
-	folders []folder
 	reading adapters.Reading
 
 	last     bool   // the unit was read to its end
-	excluded string // the folder for which it was left unread
+	excluded folder // the one for which it was left unread
 	err      error  // why it could not be read; the chunk holds nothing else
 	ours     bool   // err is the index's, and not the unit's
 }
@@ -50,7 +49,7 @@ type unitReader struct {
 
 	drafts   []*draft
 	unwanted []string // sessions that were forgotten or are excluded
-	excluded string   // the folder of one that is excluded
+	excluded folder   // that of a session that is excluded
 	whole    bool     // the unit is to be sent in one chunk
 	err      error
 }
@@ -117,8 +116,11 @@ func (u *unitReader) Record(id model.ThreadID, r model.Record) {
 	}
 	d := u.drafts[i]
 	d.record(r)
-	if info := d.tally.Info; (resumed || r.Info != nil) && u.excludes(info.CWD, info.Remote) {
-		u.excluded = info.CWD
+	if !resumed && r.Info == nil {
+		return
+	}
+	if f, excluded := u.excludes(d.tally.Info.CWD, d.tally.Info.Remote, u.job.Modified); excluded {
+		u.excluded = f
 		u.drop(id.Session)
 	}
 }
@@ -180,9 +182,6 @@ func (u *unitReader) flush(reading adapters.Reading, last bool) error {
 			return err
 		}
 		c.growths = append(c.growths, g)
-		if g.info.CWD != "" {
-			c.folders = append(c.folders, u.atlas.locate(g.info.CWD, g.info.Remote))
-		}
 	}
 	u.send(c)
 	return nil

@@ -100,7 +100,7 @@ func (w *ruin) transcript(ctx context.Context, s *wreckedSession, blocks map[int
 	for _, subagent := range slices.Sorted(maps.Keys(s.threads)) {
 		stored := s.threads[subagent]
 		t := &model.Thread{ThreadID: model.ThreadID{Session: s.ID, Subagent: subagent}, Inherited: stored.inherited}
-		if t.Info.CWD = s.folder; s.Machine != "" {
+		if t.Info.CWD = dirOfRow(s.folder); s.Machine != "" {
 			t.Info.CWD = f.Root
 		}
 		if threads, _ := findThreads(ctx, w.db, "t.id = ?", stored.row); len(threads) > 0 {

@@ -4,3 +4,10 @@
 -- How a block's records are laid out, see codec.go. A server of format 1 that is
 -- still running names no columns when it inserts a block, so this also stops it.
 ALTER TABLE blocks ADD COLUMN encoding INTEGER NOT NULL DEFAULT 1;
+
+-- A working folder has a row for each project that it has held, see folders.go.
+-- From this format on, sessions.sent_folder names the row of any session.
+ALTER TABLE folders ADD COLUMN repository TEXT NOT NULL DEFAULT '';  -- a project.RepositoryID
+ALTER TABLE folders ADD COLUMN former TEXT NOT NULL DEFAULT '';      -- the keys that it had before, one a line
+ALTER TABLE folders ADD COLUMN presumed INTEGER NOT NULL DEFAULT 0;  -- its sessions are older than the repository
+ALTER TABLE folders ADD COLUMN moved INTEGER NOT NULL DEFAULT 0;     -- the repository has left root for main

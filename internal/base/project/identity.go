@@ -33,12 +33,20 @@ func (r repository) id() RepositoryID {
 	return ""
 }
 
-// CreatedAfter reports whether the repository did not yet exist at t. It is
-// false if either time is unknown.
-func (id RepositoryID) CreatedAfter(t time.Time) bool {
+// Created returns when the repository was created, or the zero time.
+func (id RepositoryID) Created() time.Time {
 	created, _, _ := strings.Cut(string(id), "/")
 	nanos, err := strconv.ParseInt(created, 10, 64)
-	return err == nil && !t.IsZero() && time.Unix(0, nanos).UnixMilli() > t.UnixMilli()
+	if err != nil {
+		return time.Time{}
+	}
+	return time.Unix(0, nanos)
+}
+
+// CreatedAfter reports whether the repository did not yet exist at t, to the
+// millisecond. It is false if either time is unknown.
+func (id RepositoryID) CreatedAfter(t time.Time) bool {
+	return !t.IsZero() && id.Created().UnixMilli() > t.UnixMilli()
 }
 
 // NameOf returns the short name of the project with a key.
