@@ -11,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/internal/text/markdown"
@@ -27,8 +28,6 @@ const (
 	// setupCommand stands there for a command that setup installs as a skill.
 	// The user starts those by name, so they are not ours to judge.
 	setupCommand = "setup"
-	// projectFolders are where agents look for a project's skills.
-	projectFolders = ".claude .agents .codex .gemini .opencode .cursor"
 )
 
 // A header is the front matter of a SKILL.md.
@@ -125,8 +124,8 @@ func discover(folders []string, roots map[string]string) []*skill {
 		add(folder, "")
 	}
 	for _, root := range slices.Sorted(maps.Keys(roots)) {
-		for agent := range strings.FieldsSeq(projectFolders) {
-			add(filepath.Join(root, agent, "skills"), roots[root])
+		for _, owner := range agent.SkillOwners() {
+			add(filepath.Join(root, owner.Skills.Project), roots[root])
 		}
 	}
 	return slices.SortedFunc(maps.Values(found), func(a, b *skill) int { return strings.Compare(a.Name, b.Name) })

@@ -122,7 +122,10 @@ func (a *App) ResumeCommand(ctx context.Context, s model.Session, in model.Sourc
 		return resume.Own(s)
 	}
 	brief, err := a.SessionBrief(ctx, s)
-	return resume.With(in, s, brief), err
+	if err != nil {
+		return resume.Command{}, err
+	}
+	return resume.With(in, s, brief)
 }
 
 // SessionBrief says where one session's work stands.

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/safefile"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
-	"github.com/agent-history/agent-history/model"
 )
 
 // Worktree returns the memory files of p.
@@ -109,16 +109,16 @@ func (a *App) offerPointer(ctx context.Context, p project.Project, agreed bool, 
 }
 
 // planPointer plans the line for each instruction file that an agent reads. Only
-// Codex, which falls back to no other agent's, gets a new one: none that would
-// hide a file, now or later, unless Codex is installed.
+// an agent that falls back to no other's gets a new one: none that would hide a
+// file, now or later, unless that agent is installed.
 func (a *App) planPointer(p project.Project, line string) (changes []safefile.Change, err error) {
 	layout := instructions.Layout{Env: a.Env, Project: p}
-	for _, agent := range model.Sources() {
-		path := layout.Target(agent, instructions.Project)
+	for _, source := range layout.Agents() {
+		path := layout.Target(source, instructions.Project)
 		_, err := os.Lstat(path)
 		missing := err != nil
 		opening, costs := layout.Opening(path) // the diff shows it
-		if missing && (agent != model.Codex || len(costs) > 0 && !layout.Installed(agent)) {
+		if missing && (!agent.Of(source).Instructions.Standard || len(costs) > 0 && !layout.Installed(source)) {
 			continue
 		}
 		c, err := safefile.Edit(p.Root, path, func(old []byte) ([]byte, error) {

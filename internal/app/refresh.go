@@ -9,6 +9,7 @@ import (
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/model"
 )
@@ -84,11 +85,19 @@ func (a *App) Refresh(ctx context.Context, rebuild bool) (Inventory, error) {
 		if status.Excluded > 0 {
 			notes = append(notes, fmt.Sprintf("left out %s of excluded or paused projects", terminal.Plural(status.Excluded, "transcript")))
 		}
+		if status.Sessions == 0 && len(notes) == 0 && !a.isListed(source) {
+			continue
+		}
 		inventory.Sources = append(inventory.Sources, SourceReport{
 			Name: source, Sessions: status.Sessions, Archived: status.Archived, Roots: adapter.Roots(), Notes: notes,
 		})
 	}
 	return inventory, nil
+}
+
+// isListed reports whether to name an agent of which no history was found.
+func (a *App) isListed(source model.Source) bool {
+	return agent.Of(source).Common || agent.Of(source).Installed(a.Env)
 }
 
 // WriteText prints a row for each agent, and then the notes.

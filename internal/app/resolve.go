@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/terminal"
@@ -56,7 +57,7 @@ func (a *App) Session(ctx context.Context, id string, preferred Sources) (*index
 
 // sourceFilter picks those of the sources that are turned on.
 func (a *App) sourceFilter(sources Sources) (f index.Filter, _ error) {
-	enabled, err := a.Env.Sources()
+	enabled, err := agent.Enabled(a.Env)
 	if err != nil {
 		return f, err
 	}
@@ -198,7 +199,7 @@ func (a *App) NoteEmpty(ctx context.Context, ix *index.Index, f index.Filter) {
 	}
 	var roots []string
 	for _, adapter := range opts.Adapters {
-		if Sources(f.Sources).Has(adapter.Source()) {
+		if slices.Contains(f.Sources, adapter.Source()) || len(f.Sources) == 0 && a.isListed(adapter.Source()) {
 			roots = append(roots, adapter.Roots()...)
 		}
 	}

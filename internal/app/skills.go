@@ -1,12 +1,12 @@
 package app
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/skills"
 )
@@ -24,52 +24,36 @@ func (a *App) SkillLibrary(ctx context.Context, sources Sources, project string,
 	}
 	library := skills.Library{Index: ix}
 	library.Filter.Own = !team
-	if library.Filter.Sources, err = a.Env.Sources(); err != nil {
+	if library.Filter.Sources, err = agent.Enabled(a.Env); err != nil {
 		return skills.Library{}, skills.Scope{}, err
 	}
-	homes, err := a.skillHomes()
-	for _, agent := range slices.Sorted(maps.Keys(homes)) {
-		for _, home := range homes[agent] {
-			library.Folders = append(library.Folders, filepath.Join(home, "skills"))
-		}
+	for _, owner := range agent.SkillOwners() {
+		library.Folders = append(library.Folders, owner.Paths(a.Env, owner.Skills.User)...)
 	}
-	return library, skills.Scope{Sources: filter.Sources, Projects: filter.Projects, Since: since}, err
-}
-
-// skillHomes returns, for each target, the folders that hold the user's "skills"
-// folder. The first is the one to install to.
-func (a *App) skillHomes() (map[string][]string, error) {
-	settings, err := a.Env.Settings()
-	roots := a.Env.Roots(settings.Roots)
-	return map[string][]string{
-		"agents":   {a.Env.Abs("~/.agents")},
-		"claude":   roots.Claude,
-		"codex":    roots.Codex,
-		"cursor":   roots.CursorCLI,
-		"gemini":   roots.Gemini,
-		"opencode": {filepath.Join(a.Env.Abs(cmp.Or(a.Env.Get("XDG_CONFIG_HOME"), "~/.config")), "opencode")},
-	}, err
+	return library, skills.Scope{Sources: filter.Sources, Projects: filter.Projects, Since: since}, nil
 }
 
 // SkillTargets returns the skills folders of targets: a project's, or with an
 // empty root the user's.
-func (a *App) SkillTargets(targets []string, root string) ([]string, error) {
+func (a *App) SkillTargets(targets []agent.SkillOwner, root string) ([]string, error) {
 	if len(targets) == 0 {
-		targets = []string{"claude", "agents"}
+		targets = agent.DefaultSkillOwners()
 	}
-	homes, err := a.skillHomes()
-	if err != nil {
-		return nil, err
-	}
+	owners := agent.SkillOwners()
 	folders := make([]string, len(targets))
 	for i, target := range targets {
-		switch {
-		case root != "":
-			folders[i] = filepath.Join(root, "."+target, "skills")
-		case a.Env.Home == "" || len(homes[target]) == 0:
+		at := slices.Index(target.Choices(), string(target))
+		if at < 0 {
+			return nil, fail.New(fail.Usage, "no skills folder is known for %q", target).
+				Try("use one of: %s", strings.Join(target.Choices(), ", "))
+		}
+		owner := owners[at]
+		folders[i] = owner.Path(a.Env, owner.Skills.User)
+		if root != "" {
+			folders[i] = filepath.Join(root, owner.Skills.Project)
+		}
+		if folders[i] == "" {
 			return nil, fail.New(fail.Usage, "the home folder is unknown").Try("set HOME, or install into a project")
-		default:
-			folders[i] = filepath.Join(homes[target][0], "skills")
 		}
 	}
 	return folders, nil

@@ -3,7 +3,7 @@ package app
 import (
 	"slices"
 
-	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -11,9 +11,9 @@ import (
 // It is empty for all of them.
 type Sources []model.Source
 
-// UnmarshalText reads a list of names, see [config.ParseSources].
+// UnmarshalText reads a list of names, see [agent.ParseSources].
 func (s *Sources) UnmarshalText(text []byte) (err error) {
-	*s, err = config.ParseSources(string(text))
+	*s, err = agent.ParseSources(string(text))
 	return err
 }
 

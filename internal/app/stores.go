@@ -47,7 +47,7 @@ func (a *App) RefreshOptions(ctx context.Context) (index.RefreshOptions, error) 
 	if err != nil {
 		return index.RefreshOptions{}, err
 	}
-	sources, err := a.Env.Sources()
+	readers, err := agent.Adapters(a.Env, settings.Roots)
 	if err != nil {
 		return index.RefreshOptions{}, err
 	}
@@ -55,17 +55,13 @@ func (a *App) RefreshOptions(ctx context.Context) (index.RefreshOptions, error) 
 	if err != nil {
 		return index.RefreshOptions{}, err
 	}
-	opts := index.RefreshOptions{Unmasked: !a.Env.Redact(), Checks: adapters.Checks(settings.Checks)}
+	opts := index.RefreshOptions{Adapters: readers, Unmasked: !a.Env.Redact(), Checks: adapters.Checks(settings.Checks)}
 	opts.Exclude = func(folder string, known index.Project) bool {
 		p := project.Project{Key: known.Key, Name: known.Name, Root: known.Root}
 		if len(settings.Exclude) > 0 {
 			p.Main = project.Of(folder, "").Main
 		}
 		return paused(p) || settings.Exclude.Match(p, folder)
-	}
-	roots := a.Env.Roots(settings.Roots)
-	for _, source := range sources {
-		opts.Adapters = append(opts.Adapters, agent.Adapter(source, roots))
 	}
 	return opts, nil
 }

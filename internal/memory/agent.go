@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/agent-history/agent-history/internal/agent"
 )
 
 // Two authors that are not agents.
@@ -15,8 +17,8 @@ const (
 const maxAgentName = 40 // characters
 
 // AgentName returns the one name for all spellings of an agent: "Claude Code",
-// "claude_code" and "claude" are "claude". The five agents whose history we
-// read get their source's name.
+// "claude_code" and "claude" are "claude". So is what only begins with an
+// agent's name, as an MCP client's often does.
 func AgentName(spelling string) string {
 	words := strings.FieldsFunc(strings.ToLower(spelling), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
@@ -24,21 +26,13 @@ func AgentName(spelling string) string {
 	if len(words) > 1 && slices.Contains([]string{"anthropic", "openai", "google", "github"}, words[0]) {
 		words = words[1:]
 	}
-	joined := strings.Join(words, "")
-	switch joined {
-	case "":
+	if len(words) == 0 {
 		return Unknown
-	case "claudeai", "claudedesktop":
-		return "claude-desktop"
-	case "claudecode", "claudecli":
-		return "claude"
-	case "codexcli", "geminicli", "opencodecli":
-		return strings.TrimSuffix(joined, "cli")
-	case "opencode":
-		return joined
 	}
-	if slices.Contains([]string{"claude", "codex", "gemini", "opencode", "cursor", "copilot"}, words[0]) {
-		return words[0]
+	for n := len(words); n > 0; n-- {
+		if a, found := agent.Find(strings.Join(words[:n], " ")); found {
+			return a.Name
+		}
 	}
 	name := []rune(strings.Join(words, "-"))
 	return strings.TrimSuffix(string(name[:min(len(name), maxAgentName)]), "-")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/terminal"
@@ -12,20 +13,17 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
-// An agentName is an argument that names one agent.
-type agentName model.Source
+// A starterName is an argument that names an agent which can be started on a prompt.
+type starterName model.Source
 
-func (agentName) Choices() (names []string) {
-	for _, source := range model.Sources() {
-		names = append(names, string(source))
-	}
-	return names
+func (starterName) Choices() []string {
+	return agent.Names(agent.Where(func(a *agent.Agent) bool { return a.Start != "" }))
 }
 
 type resumeArgs struct {
-	ID   string    `json:"session_id" arg:"ID" complete:"session" help:"a session's id, or the start of it"`
-	Exec bool      `json:"exec" help:"run the command instead of printing it"`
-	In   agentName `json:"in" help:"start this agent on the session's brief"`
+	ID   string      `json:"session_id" arg:"ID" complete:"session" help:"a session's id, or the start of it"`
+	Exec bool        `json:"exec" help:"run the command instead of printing it"`
+	In   starterName `json:"in" help:"start this agent on the session's brief"`
 }
 
 type resumeResult struct {
@@ -42,7 +40,7 @@ func resumeOp() op.Op {
 		Command: "resume",
 		Summary: "Print or run the command that resumes a session, in its own agent or another.",
 		Details: "With `--in`, the agent starts a new session whose first prompt is the brief. " +
-			"That also works for a session that its agent has deleted, and for a chat of Cursor's editor.",
+			"That also works for a session that its agent has deleted, and for an editor's chat.",
 		Example: "agent-history resume 3f09c1\nagent-history resume 3f09c1 --in codex --exec",
 		Effect:  op.ReadOnly,
 	}, func(ctx context.Context, a *app.App, in resumeArgs) (op.Result, error) {

@@ -75,7 +75,7 @@ func Sessions() op.Of[transcript.List] {
 
 type showArgs struct {
 	ID       string      `json:"session_id" arg:"ID" complete:"session" help:"a session's id, or the start of it" toolhelp:"a prefix works"`
-	Source   app.Sources `json:"source" type:"string" required:"schema" help:"the session's agent, where the id is ambiguous" toolhelp:"claude, codex, gemini, opencode or cursor"`
+	Source   app.Sources `json:"source" type:"string" required:"schema" help:"the session's agent, where the id is ambiguous" toolhelp:"its agent, as a search names it"`
 	Limit    int         `json:"max_messages" short:"n" default:"100" tooldefault:"30" help:"messages to show; 0 for all" toolhelp:"-"`
 	Tools    bool        `json:"include_tools" flag:"tools" help:"also show tool calls, thinking, plans and injected text" toolhelp:"-"`
 	Offset   int         `json:"offset" help:"start at [mN]"`

@@ -4,13 +4,13 @@ import (
 	"context"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/rules"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
-	"github.com/agent-history/agent-history/model"
 )
 
 func rulesArea() op.Area {
@@ -162,14 +162,15 @@ func (in syncMemoryArgs) request(a *app.App) (rules.Request, error) {
 		r.Rules = append(r.Rules, a.Mask(text))
 	}
 	for _, name := range strings.FieldsFunc(strings.Join(op.Value(in.Targets), ","), func(r rune) bool { return r == ',' || r == ' ' }) {
-		var named app.Sources
-		if err := named.UnmarshalText([]byte(name)); err != nil {
-			return r, fail.New(fail.Usage, "%q is no agent", name).Try("targets are claude, codex, gemini, opencode, cursor or all")
+		switch target, found := agent.Find(name); {
+		case strings.EqualFold(name, "all"):
+			r.Targets = append(r.Targets, instructions.Layout{Env: a.Env}.Agents()...)
+		case found && target.HasInstructions():
+			r.Targets = append(r.Targets, target.Source())
+		default:
+			names := agent.Names(agent.Where((*agent.Agent).HasInstructions))
+			return r, fail.New(fail.Usage, "%q is no agent", name).Try("targets are %s or all", strings.Join(names, ", "))
 		}
-		if len(named) == 0 {
-			named = model.Sources()
-		}
-		r.Targets = append(r.Targets, named...)
 	}
 	return r, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
@@ -94,15 +95,15 @@ func draftSkill(ctx context.Context, a *app.App, in draftSkillArgs) (skills.Draf
 }
 
 type installSkillArgs struct {
-	Text      *string  `json:"skill_md" flag:"-" help:"the text of a SKILL.md; or pass candidate_id"`
-	File      string   `json:"-" flag:"file" complete:"file" help:"the SKILL.md to install; - for standard input"`
-	ID        *string  `json:"candidate_id" help:"install this candidate's draft" toolhelp:"-"`
-	Targets   []string `json:"targets" flag:"target" enum:"claude,agents,codex,gemini,opencode,cursor" help:"whose skills folder; by default claude and agents, which between them all agents read" toolhelp:"default: claude and agents"`
-	Scope     string   `json:"scope" default:"user" enum:"user,project" help:"install for all projects, or into one" toolhelp:"-"`
-	Project   *string  `json:"project" complete:"project" help:"the project, for that scope; by default the working folder's" toolhelp:"-"`
-	Apply     bool     `json:"apply" help:"write the files; without it, only show them" toolhelp:"false previews"`
-	Overwrite bool     `json:"overwrite" help:"replace a skill of the same name, after a backup" toolhelp:"-"`
-	Team      bool     `json:"-" flag:"team" help:"the candidate is from other people's sessions too"`
+	Text      *string            `json:"skill_md" flag:"-" help:"the text of a SKILL.md; or pass candidate_id"`
+	File      string             `json:"-" flag:"file" complete:"file" help:"the SKILL.md to install; - for standard input"`
+	ID        *string            `json:"candidate_id" help:"install this candidate's draft" toolhelp:"-"`
+	Targets   []agent.SkillOwner `json:"targets" flag:"target" help:"whose skills folder; by default claude and agents, which between them most agents read" toolhelp:"default: claude and agents"`
+	Scope     string             `json:"scope" default:"user" enum:"user,project" help:"install for all projects, or into one" toolhelp:"-"`
+	Project   *string            `json:"project" complete:"project" help:"the project, for that scope; by default the working folder's" toolhelp:"-"`
+	Apply     bool               `json:"apply" help:"write the files; without it, only show them" toolhelp:"false previews"`
+	Overwrite bool               `json:"overwrite" help:"replace a skill of the same name, after a backup" toolhelp:"-"`
+	Team      bool               `json:"-" flag:"team" help:"the candidate is from other people's sessions too"`
 }
 
 func installSkillOp() op.Op {

@@ -75,7 +75,7 @@ func Survey(l instructions.Layout) Memory {
 // read is [Survey] without the drift.
 func read(l instructions.Layout) Memory {
 	m := Memory{Project: l.Project.Name, Root: l.Project.Root}
-	for _, source := range model.Sources() {
+	for _, source := range l.Agents() {
 		agent := Agent{Name: source, Installed: l.Installed(source), Hidden: l.Hidden(source)}
 		agent.targets = []string{l.Target(source, instructions.Project), l.Target(source, instructions.User)}
 		for _, f := range l.Files(source) {

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
 	"github.com/agent-history/agent-history/internal/text/markdown"
 	"github.com/agent-history/agent-history/internal/text/terms"
@@ -157,8 +158,7 @@ func isGlossary(text string) bool {
 
 // pointsToInstructions finds what is about one agent's files, or imports one.
 func pointsToInstructions(text string) bool {
-	mentions := strings.Contains(text, "CLAUDE.md") || strings.Contains(text, "AGENTS.md") || strings.Contains(text, "GEMINI.md")
-	return mentions || slices.ContainsFunc(strings.Fields(text), func(word string) bool {
+	return agent.MentionsFile(text) || slices.ContainsFunc(strings.Fields(text), func(word string) bool {
 		return word[0] == '@' && strings.Contains(word, ".md")
 	})
 }

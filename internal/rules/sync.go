@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/safefile"
@@ -47,6 +48,7 @@ type Edit struct {
 // PlanSync works out a sync, and writes nothing. One file that cannot be edited
 // safely fails it as a whole.
 func PlanSync(l instructions.Layout, r Request) (Sync, error) {
+	l = l.For(r.Targets)
 	p := planner{layout: l, memory: read(l), Sync: Sync{Scope: r.Scope}}
 	if r.Scope == instructions.Project {
 		p.root = filepath.FromSlash(l.Project.Root)
@@ -57,7 +59,7 @@ func PlanSync(l instructions.Layout, r Request) (Sync, error) {
 	agents := r.Targets
 	if len(agents) == 0 {
 		if agents = p.memory.equipped(r.Scope); len(agents) == 0 {
-			p.notef("No agent has an instruction file in the %s scope yet. Name the targets to create theirs.", r.Scope)
+			p.notef("No source has an instruction file in the %s scope yet. Name the targets to create theirs.", r.Scope)
 		}
 	}
 	wanted, err := p.wanted(r.Rules, agents)
@@ -159,13 +161,13 @@ func givenRule(text string) (Statement, error) {
 // also through a link, and also if it is yet to be created.
 func (p *planner) chooseFiles(agents []model.Source) error {
 	layout := p.layout
-	for _, agent := range model.Sources() {
-		if !slices.Contains(agents, agent) {
+	for _, source := range p.layout.Agents() {
+		if !slices.Contains(agents, source) {
 			continue
 		}
-		path := layout.Target(agent, p.Scope)
+		path := layout.Target(source, p.Scope)
 		if path == "" {
-			p.notef("%s has no file in the %s scope. Add the rules in its settings.", agent, p.Scope)
+			p.notef("%s has no file in the %s scope. Add the rules in its settings.", source, p.Scope)
 			continue
 		}
 		layout = layout.With(path)
@@ -173,13 +175,13 @@ func (p *planner) chooseFiles(agents []model.Source) error {
 		if err != nil {
 			return err
 		}
-		if !instructions.IsDocument(c.Target) {
+		if !agent.IsDocument(c.Target) {
 			return fail.New(fail.Refused, "%s is a link to a file that is no Markdown or text", path).Try("replace the link with a file")
 		}
 		if i := slices.IndexFunc(p.Files, func(e Edit) bool { return e.change.Target == c.Target }); i >= 0 {
-			p.Files[i].Agents = append(p.Files[i].Agents, agent)
+			p.Files[i].Agents = append(p.Files[i].Agents, source)
 		} else {
-			p.Files = append(p.Files, Edit{Path: path, Agents: []model.Source{agent}, change: c})
+			p.Files = append(p.Files, Edit{Path: path, Agents: []model.Source{source}, change: c})
 		}
 	}
 	return nil
@@ -206,9 +208,9 @@ func (p *planner) fill(e *Edit, wanted []Drift) (err error) {
 		return edited, err
 	})
 	e.Diff = e.change.Diff()
-	for _, agent := range e.Agents {
-		if limit := p.layout.Limit(agent, p.Scope); limit > 0 && len(e.change.New) > limit {
-			p.notef("%s reads only the first %d bytes of %s. Shorten it, or move the block up.", agent, limit, e.Path)
+	for _, source := range e.Agents {
+		if limit := p.layout.Limit(source, p.Scope); limit > 0 && len(e.change.New) > limit {
+			p.notef("%s reads only the first %d bytes of %s. Shorten it, or move the block up.", source, limit, e.Path)
 		}
 	}
 	return err

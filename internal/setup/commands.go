@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"github.com/agent-history/agent-history/internal/agent"
 )
 
 // A command is a prompt that the user starts by its name.
@@ -56,48 +58,32 @@ func commandTable() []command {
 	}
 }
 
-// A commandsRow says where and how a client keeps the user's own commands.
-type commandsRow struct {
-	dir    place
-	format commandFormat
-}
-
-type commandFormat int
-
-const (
-	markdownCommand commandFormat = iota // NAME.md, with a description in its front matter
-	claudeCommand                        // the same, and kept from the model until the user types it
-	plainCommand                         // NAME.md
-	tomlCommand                          // NAME.toml
-	skillFolder                          // NAME/SKILL.md
-)
-
-func (f commandFormat) file(c command) string {
+func commandFile(f agent.CommandFormat, c command) string {
 	switch f {
-	case tomlCommand:
+	case agent.TOMLCommand:
 		return c.name + ".toml"
-	case skillFolder:
+	case agent.SkillCommand:
 		return filepath.Join(c.name, "SKILL.md")
 	default:
 		return c.name + ".md"
 	}
 }
 
-// text returns the file for the command at path, or "" if it is no longer one of ours.
-func (f commandFormat) text(path, program string) string {
+// commandText returns the file for the command at path, or "" if it is no longer one of ours.
+func commandText(f agent.CommandFormat, path, program string) string {
 	for _, c := range commandTable() {
-		if !strings.HasSuffix(path, f.file(c)) {
+		if !strings.HasSuffix(path, commandFile(f, c)) {
 			continue
 		}
-		prompt := strings.ReplaceAll(c.prompt, "PROGRAM", gitBash.call(program))
+		prompt := strings.ReplaceAll(c.prompt, "PROGRAM", quoteProgram(agent.GitBash, program))
 		switch f {
-		case plainCommand:
+		case agent.PlainCommand:
 			return fmt.Sprintf("# %s\n\n%s\n\n<!-- %s -->\n", c.summary, prompt, ownMark)
-		case claudeCommand:
+		case agent.TypedCommand:
 			return fmt.Sprintf("---\ndescription: %q\ndisable-model-invocation: true\n# %s\n---\n\n%s\n", c.summary, ownMark, prompt)
-		case tomlCommand:
+		case agent.TOMLCommand:
 			return fmt.Sprintf("# %s\ndescription = %q\nprompt = %q\n", ownMark, c.summary, prompt)
-		case skillFolder:
+		case agent.SkillCommand:
 			// The id keeps it out of the reports on the user's skills.
 			const id = "metadata:\n  agent-history-id: setup"
 			return fmt.Sprintf("---\nname: %s\ndescription: %q\n"+id+"\n# %s\n---\n\n%s\n", c.name, c.summary+". Use only when the user asks for it.", ownMark, prompt)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/jsonedit"
-	"github.com/agent-history/agent-history/internal/front/hook"
 )
 
 // A handler is a hook in any of the JSON layouts, or a group of hooks.
@@ -32,11 +32,11 @@ type wired struct {
 }
 
 // wiredIn returns the calls of an event's hook in the event's list.
-func wiredIn(list []handler, e event, program string) (all []wired) {
+func wiredIn(list []handler, e agent.Event, program string) (all []wired) {
 	for i, element := range list {
-		item := []string{"hooks", e.name, strconv.Itoa(i)}
+		item := []string{"hooks", e.Name, strconv.Itoa(i)}
 		add := func(h handler, at ...string) {
-			if call, ok := parseHookCall(cmp.Or(h.Command, h.Bash, h.PowerShell), program); ok && call.hook == e.hook {
+			if call, ok := parseHookCall(cmp.Or(h.Command, h.Bash, h.PowerShell), program); ok && call.hook == e.Hook {
 				h.Matcher = element.Matcher
 				all = append(all, wired{call, h, item, slices.Concat(item, at), len(element.Hooks) <= 1})
 			}
@@ -52,27 +52,27 @@ func wiredIn(list []handler, e event, program string) (all []wired) {
 // hookEntries are our hooks in a JSON file. An entry is changed where it
 // stands, and a new one goes last: Codex knows approved hooks by their position.
 type hookEntries struct {
-	hooksRow
+	agent.Hooks
 	client  string
 	program string
-	shell   dialect
+	shell   agent.Dialect
 	answer  func(Offer) Answer
 	// elsewhere are the lists of hooks in the client's other file of settings.
 	elsewhere func(event string) []handler
 }
 
 func (in *Installer) hookEntries(c Client) hookEntries {
-	h := hookEntries{hooksRow: c.hooks, client: c.Name, program: in.program, shell: posix, answer: in.Answer}
+	h := hookEntries{Hooks: c.Hooks, client: c.Name, program: in.program, shell: agent.POSIX, answer: in.Answer}
 	if in.env.OS == "windows" {
-		h.shell = c.hooks.windows
+		h.shell = c.Hooks.Windows
 	}
-	h.elsewhere = func(event string) []handler { return inlineHooks(in.path(c, c.hooks.trust), event) }
+	h.elsewhere = func(event string) []handler { return inlineHooks(c.Path(in.env, c.Hooks.Trust), event) }
 	return h
 }
 
-func (h hookEntries) find(file []byte, e event) ([]wired, error) {
+func (h hookEntries) find(file []byte, e agent.Event) ([]wired, error) {
 	var elements []json.RawMessage
-	if _, err := jsonedit.Get(file, []string{"hooks", e.name}, &elements); err != nil {
+	if _, err := jsonedit.Get(file, []string{"hooks", e.Name}, &elements); err != nil {
 		return nil, err
 	}
 	list := make([]handler, len(elements))
@@ -98,8 +98,8 @@ func (ed *editing) set(value any, path []string, below ...string) {
 	ed.do(func(file []byte) ([]byte, error) { return jsonedit.Set(file, slices.Concat(path, below), value) })
 }
 
-func (ed *editing) add(e event, element any) {
-	ed.do(func(file []byte) ([]byte, error) { return jsonedit.Append(file, []string{"hooks", e.name}, element) })
+func (ed *editing) add(e agent.Event, element any) {
+	ed.do(func(file []byte) ([]byte, error) { return jsonedit.Append(file, []string{"hooks", e.Name}, element) })
 }
 
 // drop deletes hooks, the last first so that the others keep their paths.
@@ -113,31 +113,31 @@ func (ed *editing) drop(hooks []wired) {
 	}
 }
 
-func (ed *editing) prune(e event, original []byte) {
-	ed.do(func(file []byte) ([]byte, error) { return jsonedit.Prune(file, original, []string{"hooks", e.name}) })
+func (ed *editing) prune(e agent.Event, original []byte) {
+	ed.do(func(file []byte) ([]byte, error) { return jsonedit.Prune(file, original, []string{"hooks", e.Name}) })
 }
 
 func isWrapped(w wired) bool { return w.wrapped }
 
 func (h hookEntries) put(file []byte) ([]byte, error) {
 	ed := &editing{file: file}
-	if h.layout != grouped && jsonedit.Raw(file, []string{"version"}) == nil {
+	if h.Layout != agent.Grouped && jsonedit.Raw(file, []string{"version"}) == nil {
 		ed.set(1, nil, "version")
 	}
 	// An optional hook that nobody was asked about stays if it is there.
-	present := map[hook.Name]bool{}
-	for _, e := range h.events {
+	present := map[agent.Hook]bool{}
+	for _, e := range h.Events {
 		found, err := h.find(file, e)
 		if err != nil {
 			return nil, err
 		}
-		present[e.hook] = present[e.hook] || len(found) > 0
+		present[e.Hook] = present[e.Hook] || len(found) > 0
 	}
-	for _, e := range h.events {
+	for _, e := range h.Events {
 		found, _ := h.find(ed.file, e)
-		answer := h.answer(extraOffer(e.hook))
-		wanted := !isExtra(e.hook) || answer == Yes || answer == Unasked && present[e.hook]
-		byHand := slices.ContainsFunc(found, isWrapped) || len(wiredIn(h.elsewhere(e.name), e, h.program)) > 0
+		answer := h.answer(extraOffer(e.Hook))
+		wanted := !isExtra(e.Hook) || answer == Yes || answer == Unasked && present[e.Hook]
+		byHand := slices.ContainsFunc(found, isWrapped) || len(wiredIn(h.elsewhere(e.Name), e, h.program)) > 0
 		found = slices.DeleteFunc(found, isWrapped)
 		switch {
 		case wanted && (len(found) > 0 || !byHand):
@@ -151,59 +151,59 @@ func (h hookEntries) put(file []byte) ([]byte, error) {
 }
 
 // wire leaves just one call of an event's hook: the first found, or a new one.
-func (h hookEntries) wire(ed *editing, e event, found []wired) {
-	if len(found) == 0 || !found[0].alone && found[0].Matcher != e.matcher {
+func (h hookEntries) wire(ed *editing, e agent.Event, found []wired) {
+	if len(found) == 0 || !found[0].alone && found[0].Matcher != e.Matcher {
 		ed.drop(found)
 		ed.add(e, h.element(e))
 		return
 	}
 	ed.drop(found[1:])
 	w := found[0]
-	if w.Matcher != e.matcher {
-		if e.matcher == "" {
+	if w.Matcher != e.Matcher {
+		if e.Matcher == "" {
 			ed.do(func(file []byte) ([]byte, error) { return jsonedit.Delete(file, append(w.item, "matcher")) })
 		} else {
-			ed.set(e.matcher, w.item, "matcher")
+			ed.set(e.Matcher, w.item, "matcher")
 		}
 	}
-	if h.layout == perShell {
-		ed.set(h.command(posix, e, w.flags), w.at, "bash")
-		ed.set(h.command(powerShell, e, w.flags), w.at, "powershell")
+	if h.Layout == agent.PerShell {
+		ed.set(h.command(agent.POSIX, e, w.flags), w.at, "bash")
+		ed.set(h.command(agent.PowerShell, e, w.flags), w.at, "powershell")
 	} else {
 		ed.set(h.command(h.shell, e, w.flags), w.at, "command")
 	}
 }
 
-func (h hookEntries) command(d dialect, e event, flags string) string {
-	line := d.call(h.program) + " hook " + string(e.hook) + " --source " + h.client + flags
-	if e.strict {
+func (h hookEntries) command(d agent.Dialect, e agent.Event, flags string) string {
+	line := quoteProgram(d, h.program) + " hook " + string(e.Hook) + " --source " + h.client + flags
+	if e.Strict {
 		line += neverFail
 	}
 	return line
 }
 
 // element returns a new element for an event's list.
-func (h hookEntries) element(e event) handler {
-	switch h.layout {
-	case flat:
-		return handler{Matcher: e.matcher, Command: h.command(h.shell, e, ""), Timeout: h.timeout(e)}
-	case perShell:
-		return handler{Matcher: e.matcher, Type: "command", Bash: h.command(posix, e, ""), PowerShell: h.command(powerShell, e, ""), TimeoutSec: h.timeout(e)}
+func (h hookEntries) element(e agent.Event) handler {
+	switch h.Layout {
+	case agent.Flat:
+		return handler{Matcher: e.Matcher, Command: h.command(h.shell, e, ""), Timeout: h.timeout(e)}
+	case agent.PerShell:
+		return handler{Matcher: e.Matcher, Type: "command", Bash: h.command(agent.POSIX, e, ""), PowerShell: h.command(agent.PowerShell, e, ""), TimeoutSec: h.timeout(e)}
 	default:
-		return handler{Matcher: e.matcher, Hooks: []handler{{Type: "command", Command: h.command(h.shell, e, ""), Timeout: h.timeout(e)}}}
+		return handler{Matcher: e.Matcher, Hooks: []handler{{Type: "command", Command: h.command(h.shell, e, ""), Timeout: h.timeout(e)}}}
 	}
 }
 
 func (h hookEntries) take(file []byte, was origin) ([]byte, error) {
 	ed, taken := &editing{file: file}, false
-	for _, e := range h.events {
+	for _, e := range h.Events {
 		found, err := h.find(ed.file, e)
 		if err != nil {
 			return nil, err
 		}
 		found = slices.DeleteFunc(found, func(w wired) bool { return w.wrapped || !was.known && !samePath(w.program, h.program) })
 		// An optional hook may be gone because we took it out when it was declined.
-		if len(found) > 0 || isExtra(e.hook) {
+		if len(found) > 0 || isExtra(e.Hook) {
 			h.restore(ed, e, found, was.text)
 		}
 		if len(found) > 0 {
@@ -211,14 +211,14 @@ func (h hookEntries) take(file []byte, was origin) ([]byte, error) {
 			ed.prune(e, was.text)
 		}
 	}
-	if taken && h.layout != grouped && jsonedit.Raw(ed.file, []string{"hooks"}) == nil {
+	if taken && h.Layout != agent.Grouped && jsonedit.Raw(ed.file, []string{"hooks"}) == nil {
 		ed.do(func(file []byte) ([]byte, error) { return jsonedit.Revert(file, was.text, []string{"version"}) })
 	}
 	return ed.file, ed.err
 }
 
 // restore replaces the calls of an event's hook with those that original has.
-func (h hookEntries) restore(ed *editing, e event, found []wired, original []byte) {
+func (h hookEntries) restore(ed *editing, e agent.Event, found []wired, original []byte) {
 	before, _ := h.find(original, e) // it parsed when we first changed it
 	before = slices.DeleteFunc(before, isWrapped)
 	if len(before) > 0 && len(found) > 0 && before[0].alone == found[0].alone {

@@ -59,10 +59,10 @@ func TestHooksGoInOnceAndComeOut(t *testing.T) {
 		if again, err := entries.put(after); err != nil || string(again) != string(after) {
 			t.Fatalf("a second put made %s of %s: %v", again, after, err)
 		}
-		for _, e := range entries.events[:3] {
+		for _, e := range entries.Events[:3] {
 			found, _ := entries.find(after, e)
 			if wrapped := slices.ContainsFunc(found, isWrapped); !wrapped && (len(found) != 1 || found[0].Matcher != "") {
-				t.Fatalf("%s is wired as %+v", e.name, found)
+				t.Fatalf("%s is wired as %+v", e.Name, found)
 			}
 		}
 		if strings.Count(string(after), "theirs") != strings.Count(string(before), "theirs") {

@@ -2,65 +2,46 @@ package setup
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/agent-history/agent-history/internal/front/hook"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/shell"
 )
 
 // An Extra is a hook that changes how an agent behaves, and so needs a yes.
 type Extra struct {
-	Hook        hook.Name
+	Hook        agent.Hook
 	Title, Does string
 }
 
 // Extras lists the optional hooks.
 func Extras() []Extra {
 	return []Extra{
-		{hook.PreToolUse, "re-read guard", "When an agent reads an unchanged file again, it is refused once, and told\n" +
+		{agent.PreToolUse, "re-read guard", "When an agent reads an unchanged file again, it is refused once, and told\n" +
 			"that it has the text already. A second try always passes."},
-		{hook.PostToolUse, "fix hook", "When a command fails in a way that was solved before, the agent is told\n" +
+		{agent.PostToolUse, "fix hook", "When a command fails in a way that was solved before, the agent is told\n" +
 			"in two lines what fixed it then."},
-		{hook.Stop, "stop hook", "When an agent stops after changing code, it is asked once to save a handoff.\n" +
+		{agent.Stop, "stop hook", "When an agent stops after changing code, it is asked once to save a handoff.\n" +
 			"That costs one more request to the model."},
 	}
 }
 
-func isExtra(name hook.Name) bool {
+func isExtra(name agent.Hook) bool {
 	return slices.ContainsFunc(Extras(), func(e Extra) bool { return e.Hook == name })
 }
 
-// A hooksRow says how a client lists its hooks.
-type hooksRow struct {
-	file         place
-	layout       layout
-	events       []event
-	milliseconds bool    // the unit of its timeouts, rather than seconds
-	windows      dialect // the shell that runs a hook there
-	trust        place   // the TOML file in which it notes the hooks that the user has approved
-}
-
-// A layout is the form of a file of hooks. The JSON ones keep a list for each
-// event under "hooks".
-type layout int
-
-const (
-	grouped  layout = iota // of {"matcher", "hooks": [{"type", "command"}]}
-	flat                   // of {"matcher", "command"}, and the file has a "version"
-	perShell               // as flat, with "bash" and "powershell" for "command"
-	plugin                 // JavaScript that starts our hooks itself
-)
-
-// An event is a moment at which a client runs one of our hooks.
-type event struct {
-	name    string
-	hook    hook.Name
-	matcher string // empty for every tool, and every way to start a session
-	seconds int    // if not usualSeconds
-	strict  bool   // the client refuses the tool call if the command fails
+// plugin returns the text of the plugin through which c starts our hooks.
+func (in *Installer) plugin(c Client) string {
+	settings, _ := json.Marshal(struct { // strings always encode
+		Binary   string       `json:"binary"`
+		Source   string       `json:"source"`
+		Optional []agent.Hook `json:"optional"`
+	}{in.program, c.Name, append([]agent.Hook{}, in.chosenExtras()...)})
+	return strings.Replace(c.Hooks.Plugin, "SETTINGS", string(settings), 1)
 }
 
 // neverFail ends the command of a strict event, or deleting our program would
@@ -71,35 +52,25 @@ const neverFail = "; exit 0"
 // this only ends one that a stalled disk holds.
 const usualSeconds = 10
 
-func (r hooksRow) timeout(e event) int {
-	seconds := cmp.Or(e.seconds, usualSeconds)
-	if r.milliseconds {
+func (h hookEntries) timeout(e agent.Event) int {
+	seconds := cmp.Or(e.Seconds, usualSeconds)
+	if h.Milliseconds {
 		return seconds * 1000
 	}
 	return seconds
 }
 
-// A dialect is the language of a command line.
-type dialect int
-
-const (
-	powerShell dialect = iota
-	gitBash
-	cmdExe
-	posix
-)
-
-// call returns the words that start a program.
-func (d dialect) call(program string) string {
+// quoteProgram returns the words that start a program.
+func quoteProgram(d agent.Dialect, program string) string {
 	slashed := strings.ReplaceAll(program, `\`, "/")
 	switch {
-	case d == posix:
+	case d == agent.POSIX:
 		return shell.Quote(program)
-	case d == gitBash:
+	case d == agent.GitBash:
 		return shell.Quote(slashed)
-	case d == cmdExe && shell.Quote(slashed) == slashed:
+	case d == agent.CmdExe && shell.Quote(slashed) == slashed:
 		return program
-	case d == cmdExe:
+	case d == agent.CmdExe:
 		return `"` + program + `"`
 	case shell.Quote(slashed) == slashed && !strings.Contains(slashed, ","):
 		return slashed // every shell reads this alike
@@ -109,7 +80,7 @@ func (d dialect) call(program string) string {
 
 // A hookCall is a command line that runs one of our hooks, or the Python tool's.
 type hookCall struct {
-	hook    hook.Name
+	hook    agent.Hook
 	program string // without its quotes
 	source  string // the client that it names
 	flags   string // the user's own, after ours
@@ -132,7 +103,7 @@ func parseHookCall(command, program string) (hookCall, bool) {
 	if m == nil {
 		return hookCall{}, false
 	}
-	call := hookCall{hook: hook.Name(m[2]), program: unquote(m[1])}
+	call := hookCall{hook: agent.Hook(m[2]), program: unquote(m[1])}
 	words := strings.Fields(call.program)
 	if len(words) == 0 {
 		return hookCall{}, false
@@ -148,7 +119,7 @@ func parseHookCall(command, program string) (hookCall, bool) {
 	return call, true
 }
 
-// unquote undoes [dialect.call].
+// unquote undoes [quoteProgram].
 func unquote(words string) string {
 	if strings.HasPrefix(words, `"`) {
 		return strings.ReplaceAll(words, `"`, "")

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/jsonedit"
 	"github.com/agent-history/agent-history/internal/base/regularfile"
-	"github.com/agent-history/agent-history/internal/front/hook"
 )
 
 // A Link is how a client is connected now.
@@ -20,8 +20,8 @@ type Link struct {
 	Missing bool // there is no such program
 	Off     bool // the user has turned the server off
 
-	Hooks     []hook.Name // those that it has, in the order of its events
-	Untrusted []hook.Name // of those, the ones that wait for the user's approval
+	Hooks     []agent.Hook // those that it has, in the order of its events
+	Untrusted []agent.Hook // of those, the ones that wait for the user's approval
 	// Trust says how to approve them.
 	Trust    string
 	HooksOff bool      // the user has turned off all hooks
@@ -34,35 +34,35 @@ type Link struct {
 // Inspect reads how c is connected. What it cannot read counts as absent; a plan
 // says why.
 func (in *Installer) Inspect(c Client) Link {
-	link := Link{Manual: c.IsManual(), Trust: c.afterHooks, Source: c.Name}
-	path := in.pick(c, c.server.files)
+	link := Link{Manual: c.IsManual(), Trust: c.Hooks.HowToTrust, Source: c.Name}
+	path := in.pick(c, c.Server.Files)
 	file, _ := regularfile.ReadFile(path)
 	if l, _, _ := in.serverEntry(c, path).find(file); len(l.words) > 0 {
 		link.Program, link.Off = l.words[0], l.off
 		link.Missing = !exists(link.Program) && len(in.onPath(link.Program)) == 0
 	}
 
-	path = in.path(c, c.hooks.file)
+	path = c.Path(in.env, c.Hooks.File)
 	info, err := os.Stat(path)
 	if err != nil {
 		return link
 	}
 	link.Changed = info.ModTime()
-	if c.hooks.layout == plugin {
-		link.Hooks = append([]hook.Name{hook.SessionStart, hook.PreCompact, hook.SessionEnd}, in.chosenExtras()...)
+	if c.Hooks.Layout == agent.Plugin {
+		link.Hooks = append([]agent.Hook{agent.SessionStart, agent.PreCompact, agent.SessionEnd}, in.chosenExtras()...)
 		return link
 	}
 	file, _ = regularfile.ReadFile(path)
 	_, _ = jsonedit.Get(file, []string{"disableAllHooks"}, &link.HooksOff)
 	entries := in.hookEntries(c)
-	for _, e := range c.hooks.events {
+	for _, e := range c.Hooks.Events {
 		found, _ := entries.find(file, e)
-		if len(found) == 0 || slices.Contains(link.Hooks, e.hook) {
+		if len(found) == 0 || slices.Contains(link.Hooks, e.Hook) {
 			continue
 		}
-		link.Hooks, link.Source = append(link.Hooks, e.hook), cmp.Or(found[0].source, c.Name)
-		if c.hooks.trust != "" && !trusted(in.path(c, c.hooks.trust), e, found[0]) {
-			link.Untrusted = append(link.Untrusted, e.hook)
+		link.Hooks, link.Source = append(link.Hooks, e.Hook), cmp.Or(found[0].source, c.Name)
+		if c.Hooks.Trust != "" && !trusted(c.Path(in.env, c.Hooks.Trust), e, found[0]) {
+			link.Untrusted = append(link.Untrusted, e.Hook)
 		}
 	}
 	return link
@@ -70,10 +70,10 @@ func (in *Installer) Inspect(c Client) Link {
 
 // IsManual reports whether the user has to add our server to c, since we know of
 // no file to add it to.
-func (c Client) IsManual() bool { return len(c.server.files) == 0 && !c.IsShell() }
+func (c Client) IsManual() bool { return len(c.Server.Files) == 0 && !c.IsShell() }
 
 // chosenExtras returns the optional hooks that the user said yes to.
-func (in *Installer) chosenExtras() (hooks []hook.Name) {
+func (in *Installer) chosenExtras() (hooks []agent.Hook) {
 	for _, extra := range Extras() {
 		if in.Answer(extraOffer(extra.Hook)) == Yes {
 			hooks = append(hooks, extra.Hook)

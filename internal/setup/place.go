@@ -1,67 +1,19 @@
 package setup
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/agent-history/agent-history/internal/agent"
 )
-
-// A place says where a file is on every system. It lists alternatives, and the
-// first that applies is taken:
-//
-//	windows:$APP/Zed|$XDG_CONFIG_HOME/zed|~/.config/zed
-//
-// One applies unless it names another system, starts with an unset variable, or
-// has a "*" that matches nothing. $APP is where desktop programs keep settings,
-// and $DIR is the client's own folder.
-type place string
-
-// path returns where p is for c on this machine, or "" for nowhere.
-func (in *Installer) path(c Client, p place) string {
-	for option := range strings.SplitSeq(string(p), "|") {
-		if system, rest, ok := strings.Cut(option, ":"); ok {
-			if option = rest; system != in.env.OS {
-				continue
-			}
-		}
-		first, rest, _ := strings.Cut(option, "/")
-		root := in.root(c, first)
-		if root == "" {
-			continue
-		}
-		if !strings.Contains(rest, "*") {
-			return filepath.Join(root, rest)
-		}
-		if matches, _ := fs.Glob(os.DirFS(root), rest); len(matches) > 0 {
-			return filepath.Join(root, matches[0])
-		}
-	}
-	return ""
-}
-
-func (in *Installer) root(c Client, name string) string {
-	switch name {
-	case "~":
-		return in.env.Home
-	case "$APP":
-		return in.env.AppDir()
-	case "$DIR":
-		return in.path(c, c.dir)
-	}
-	if paths := in.env.Paths(strings.TrimPrefix(name, "$")); len(paths) > 0 {
-		return paths[0]
-	}
-	return ""
-}
 
 // pick returns the first of the files that exists, else the first whose folder
 // does, else the first.
-func (in *Installer) pick(c Client, files []place) string {
+func (in *Installer) pick(c Client, files []agent.Place) string {
 	var paths []string
 	for _, p := range files {
-		paths = append(paths, in.path(c, p))
+		paths = append(paths, c.Path(in.env, p))
 	}
 	if len(paths) == 0 {
 		return ""
@@ -83,11 +35,8 @@ func (in *Installer) found(c Client) bool {
 		return filepath.Base(shell) == c.Name
 	}
 	// A folder that we made for another client shows nothing.
-	dir := in.path(c, c.dir)
-	return in.state.installed(c) ||
-		exists(dir) && !in.state.folders[dir] && in.path(c, c.tenant) == "" ||
-		slices.ContainsFunc(c.marks, func(p place) bool { return exists(in.path(c, p)) }) ||
-		c.program != "" && len(in.onPath(c.program)) > 0
+	settled := c.Marked(in.env) || c.Installed(in.env) && !in.state.folders[c.Path(in.env, c.Home)]
+	return in.state.installed(c) || settled || c.Program != "" && len(in.onPath(c.Program)) > 0
 }
 
 // onPath returns the files of a program in the folders of the PATH.

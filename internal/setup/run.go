@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 )
@@ -134,8 +135,8 @@ func (in *Installer) printed(clients []Client) Report {
 	report := Report{Program: in.program, Printed: true}
 	for _, c := range clients {
 		report.Snippets = append(report.Snippets, in.Snippets(c)...)
-		if c.afterHooks != "" && in.Answer(c.HooksOffer()) != No {
-			report.Next = append(report.Next, c.Title+": "+c.afterHooks)
+		if c.Hooks.HowToTrust != "" && in.Answer(c.HooksOffer()) != No {
+			report.Next = append(report.Next, c.Title+": "+c.Hooks.HowToTrust)
 		}
 	}
 	return report
@@ -144,9 +145,9 @@ func (in *Installer) printed(clients []Client) Report {
 func (in *Installer) nothingFound(r Request) Report {
 	return Report{
 		Program: in.program, DryRun: r.DryRun, Printed: r.PrintConfig, Applied: !r.DryRun && !r.PrintConfig,
-		Snippets: in.Snippets(Client{}),
+		Snippets: in.Snippets(Client{Agent: &agent.Agent{}}),
 		Notes: []string{"Found no agent's settings under " + in.env.Home + ". Name one with --client: " +
-			strings.Join(Names(clientTable()), ", ") + "."},
+			strings.Join(Names(agents()), ", ") + "."},
 	}
 }
 
@@ -167,8 +168,8 @@ func (in *Installer) advise(report *Report, found []Client) {
 			declined = append(declined, c.Title+"'s hooks")
 		case c.HasHooks():
 			hooked = true
-			if c.afterHooks != "" && len(in.Inspect(c).Untrusted) > 0 {
-				report.Next = append(report.Next, c.Title+": "+c.afterHooks)
+			if c.Hooks.HowToTrust != "" && len(in.Inspect(c).Untrusted) > 0 {
+				report.Next = append(report.Next, c.Title+": "+c.Hooks.HowToTrust)
 			}
 		}
 	}

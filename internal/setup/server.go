@@ -8,27 +8,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/jsonedit"
 	"github.com/agent-history/agent-history/internal/base/tomledit"
 )
 
-// A serverRow says how a client lists its MCP servers.
-type serverRow struct {
-	files      []place // see pick
-	key        string  // of the list, if not "mcpServers"
-	kind       string  // the entry's "type", if it needs one
-	argv       bool    // "command" is a list that holds the arguments too
-	listsTools bool    // an entry says which of the server's tools are offered
-	// inherits says that servers get the environment of the user's shell. Other
-	// clients pass on little, or start from a desktop.
-	inherits bool
-}
-
-// passedOn are the variables that decide what a server reads, and where it keeps it.
-var passedOn = [...]string{
-	"AGENT_HISTORY_HOME", "AGENT_HISTORY_GRAPH_DB", "AGENT_HISTORY_SOURCES", "AGENT_HISTORY_REDACT",
-	"CLAUDE_PATH", "CODEX_PATH", "GEMINI_PATH", "OPENCODE_DB", "CURSOR_PATH",
-	"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME", "CURSOR_CONFIG_DIR",
+// passedOn lists the variables that decide what a server reads, and where it keeps it.
+func passedOn() []string {
+	ours := []string{"AGENT_HISTORY_HOME", "AGENT_HISTORY_GRAPH_DB", "AGENT_HISTORY_SOURCES", "AGENT_HISTORY_REDACT"}
+	return append(ours, agent.Variables()...)
 }
 
 // An editor changes files of one syntax.
@@ -41,21 +29,21 @@ type editor struct {
 // A serverEntry is our entry in a list of MCP servers. It sets only the fields
 // that start us, so what the user adds to the entry stays.
 type serverEntry struct {
-	serverRow
+	agent.Server
 	editor
 	program string
 	vars    [][2]string
 }
 
 func (in *Installer) serverEntry(c Client, file string) serverEntry {
-	e := serverEntry{serverRow: c.server, editor: editor{jsonedit.Get, jsonedit.Set, jsonedit.Revert}, program: in.program}
-	e.key = cmp.Or(e.key, "mcpServers")
+	e := serverEntry{Server: c.Server, editor: editor{jsonedit.Get, jsonedit.Set, jsonedit.Revert}, program: in.program}
+	e.Key = cmp.Or(e.Key, "mcpServers")
 	if strings.HasSuffix(file, ".toml") {
 		e.editor = editor{tomledit.Get, tomledit.Set, tomledit.Revert}
 	}
-	for _, name := range passedOn {
+	for _, name := range passedOn() {
 		value := in.env.Get(name)
-		if value == "" || e.inherits {
+		if value == "" || e.Inherits {
 			continue
 		}
 		if name == "AGENT_HISTORY_HOME" || name == "AGENT_HISTORY_GRAPH_DB" {
@@ -77,7 +65,7 @@ type launch struct {
 // find returns the entry that starts us or the Python tool, under any name.
 func (e serverEntry) find(file []byte) (launch, bool, error) {
 	var entries map[string]any
-	if _, err := e.get(file, []string{e.key}, &entries); err != nil {
+	if _, err := e.get(file, []string{e.Key}, &entries); err != nil {
 		return launch{}, false, err
 	}
 	if entry, ok := entries[ourName]; ok {
@@ -143,23 +131,23 @@ func (e serverEntry) put(file []byte) ([]byte, error) {
 	}
 	set := func(value any, field ...string) {
 		if err == nil {
-			file, err = e.set(file, append([]string{e.key, now.name}, field...), value)
+			file, err = e.set(file, append([]string{e.Key, now.name}, field...), value)
 		}
 	}
 	args := []string{"serve"}
 	if len(now.words) > 2 && now.words[1] == "serve" {
 		args = now.words[1:] // with the user's flags
 	}
-	if e.kind != "" {
-		set(e.kind, "type")
+	if e.Type != "" {
+		set(e.Type, "type")
 	}
-	if e.argv {
+	if e.Argv {
 		set(append([]string{e.program}, args...), "command")
 	} else {
 		set(e.program, "command")
 		set(args, "args")
 	}
-	if e.listsTools && !now.tools {
+	if e.ListsTools && !now.tools {
 		set([]string{"*"}, "tools") // offered, which is not approved
 	}
 	for _, v := range e.vars {
@@ -173,5 +161,5 @@ func (e serverEntry) take(file []byte, was origin) ([]byte, error) {
 	if !found || len(now.words) == 0 || !was.known && !sameFile(now.words[0], e.program) {
 		return file, err
 	}
-	return e.revert(file, was.text, []string{e.key, now.name})
+	return e.revert(file, was.text, []string{e.Key, now.name})
 }

@@ -1,7 +1,7 @@
 // Package setup connects agents and editors to this program, and disconnects them.
 //
-// A [Client] is a row of data that says where its settings are and what form
-// they take. From the rows comes a [Plan]: for each file, the pieces that belong
+// Package agent says where a [Client] keeps its settings and what form they
+// take. From that comes a [Plan]: for each file, the pieces that belong
 // in it.
 //
 //	Client ──▶ use (client, part, path) ──▶ piece.put / piece.take ──▶ safefile.Change
@@ -19,9 +19,9 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/front/hook"
 	"github.com/agent-history/agent-history/internal/memory"
 )
 
@@ -104,15 +104,15 @@ func (in *Installer) uses(c Client) []use {
 			all = append(all, use{c.Name, part, path, in.piece(c, part, path)})
 		}
 	}
-	add(Server, in.pick(c, c.server.files))
-	add(Hooks, in.path(c, c.hooks.file))
-	add(Instructions, in.path(c, c.instructions.file))
-	if dir := in.path(c, c.commands.dir); dir != "" {
+	add(Server, in.pick(c, c.Server.Files))
+	add(Hooks, c.Path(in.env, c.Hooks.File))
+	add(Instructions, c.Path(in.env, c.Reminder.File))
+	if dir := c.Path(in.env, c.Commands.Dir); dir != "" {
 		for _, command := range commandTable() {
-			add(Commands, filepath.Join(dir, c.commands.format.file(command)))
+			add(Commands, filepath.Join(dir, commandFile(c.Commands.Format, command)))
 		}
 	}
-	add(Completion, in.path(c, c.completion.file))
+	add(Completion, c.Path(in.env, c.completion.file))
 	return all
 }
 
@@ -122,14 +122,14 @@ func (in *Installer) piece(c Client, part Part, path string) piece {
 	switch {
 	case part == Server:
 		return in.serverEntry(c, path)
-	case part == Hooks && c.hooks.layout == plugin:
-		return in.ownFile(path, "// "+ownMark+"\n"+hook.OpenCodePlugin(in.program, in.chosenExtras()...))
+	case part == Hooks && c.Hooks.Layout == agent.Plugin:
+		return in.ownFile(path, "// "+ownMark+"\n"+in.plugin(c))
 	case part == Hooks:
 		return in.hookEntries(c)
 	case part == Instructions:
-		return instructionBlock(c.instructions)
+		return instructionBlock(c.Reminder)
 	case part == Commands:
-		return in.ownFile(path, c.commands.format.text(path, in.program))
+		return in.ownFile(path, commandText(c.Commands.Format, path, in.program))
 	default:
 		return completionBlock(c, in.program)
 	}

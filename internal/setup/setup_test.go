@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agent-history/agent-history/internal/front/hook"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/testing/golden"
 )
 
@@ -341,20 +341,20 @@ func TestALinkOnThePathIsPreferred(t *testing.T) {
 }
 
 func TestWindowsQuoting(t *testing.T) {
-	for program, want := range map[string]map[dialect]string{
-		`C:\bin\agent-history.exe`: {gitBash: `C:/bin/agent-history.exe`, powerShell: `C:/bin/agent-history.exe`, cmdExe: `C:\bin\agent-history.exe`},
+	for program, want := range map[string]map[agent.Dialect]string{
+		`C:\bin\agent-history.exe`: {agent.GitBash: `C:/bin/agent-history.exe`, agent.PowerShell: `C:/bin/agent-history.exe`, agent.CmdExe: `C:\bin\agent-history.exe`},
 		`C:\R & D's\agent-history.exe`: {
-			gitBash:    `'C:/R & D'\''s/agent-history.exe'`,
-			powerShell: `& 'C:\R & D''s\agent-history.exe'`,
-			cmdExe:     `"C:\R & D's\agent-history.exe"`,
+			agent.GitBash:    `'C:/R & D'\''s/agent-history.exe'`,
+			agent.PowerShell: `& 'C:\R & D''s\agent-history.exe'`,
+			agent.CmdExe:     `"C:\R & D's\agent-history.exe"`,
 		},
 	} {
 		for _, d := range slices.Sorted(maps.Keys(want)) {
-			if got := d.call(program); got != want[d] {
+			if got := quoteProgram(d, program); got != want[d] {
 				t.Errorf("got %s, want %s", got, want[d])
 			}
 			call, ok := parseHookCall(want[d]+" hook stop --source claude", "/another")
-			if !ok || call.wrapped || call.hook != hook.Stop || !samePath(call.program, program) {
+			if !ok || call.wrapped || call.hook != agent.Stop || !samePath(call.program, program) {
 				t.Errorf("%s is read as %+v", want[d], call)
 			}
 		}
@@ -364,7 +364,7 @@ func TestWindowsQuoting(t *testing.T) {
 func TestTrustHashIsCodexs(t *testing.T) {
 	// Codex 0.177.3 noted this one when the hook was approved.
 	const want = "sha256:a0e5a0b942d9c254b7e6b0b585bc91584a83b8fd7ae8e7ee3f3074d3dd547073"
-	if got := trustHash(event{name: "PostToolUse"}, wired{handler: handler{Matcher: "Bash", Command: "true d", Timeout: 10}}); got != want {
+	if got := trustHash(agent.Event{Name: "PostToolUse"}, wired{handler: handler{Matcher: "Bash", Command: "true d", Timeout: 10}}); got != want {
 		t.Errorf("got %s", got)
 	}
 }
@@ -376,11 +376,11 @@ func TestTrustEndsWhenTheHookChanges(t *testing.T) {
 	if r := m.run(Request{}); !strings.Contains(r.Next[0], "trust") || strings.Contains(m.read(".codex/config.toml"), "trust") {
 		t.Errorf("got %v", r.Next)
 	}
-	e := codex.hooks.events[0]
+	e := codex.Hooks.Events[0]
 	found, err := m.installer().hookEntries(codex).find([]byte(m.read(".codex/hooks.json")), e)
 	m.check(err)
 	m.write(".codex/config.toml", "[hooks.state.'/h/hooks.json:session_start:0:0']\ntrusted_hash = '"+trustHash(e, found[0])+"'\n")
-	if got := m.installer().Inspect(codex).Untrusted; !slices.Equal(got, []hook.Name{hook.PreCompact, hook.SessionEnd}) {
+	if got := m.installer().Inspect(codex).Untrusted; !slices.Equal(got, []agent.Hook{agent.PreCompact, agent.SessionEnd}) {
 		t.Errorf("untrusted: %v", got)
 	}
 	m.move("elsewhere")

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/front/hook"
 	"github.com/agent-history/agent-history/internal/memory"
 )
 
@@ -29,6 +29,14 @@ type receipt struct {
 	// Shared is set once someone else has changed the file between two of our
 	// changes, which the original therefore lacks.
 	Shared bool `json:"shared,omitempty"`
+}
+
+// renamed returns r with the names that its clients have now.
+func (r receipt) renamed() receipt {
+	for i, u := range r.Uses {
+		r.Uses[i].Client = usualName(u.Client)
+	}
+	return r
 }
 
 func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
@@ -58,7 +66,7 @@ func loadState(ctx context.Context, store *memory.Store) (*state, error) {
 			default:
 				var r receipt
 				if json.Unmarshal([]byte(record.Value), &r) == nil {
-					s.receipts[record.Key] = r
+					s.receipts[record.Key] = r.renamed()
 				}
 			}
 		}
@@ -138,7 +146,7 @@ func (c Client) Offer() Offer { return Offer("client:" + c.Name) }
 func (c Client) HooksOffer() Offer { return Offer("hooks:" + c.Name) }
 
 // extraOffer is the offer of an optional hook, for all clients.
-func extraOffer(name hook.Name) Offer { return Offer("hook:" + name) }
+func extraOffer(name agent.Hook) Offer { return Offer("hook:" + name) }
 
 // Answer returns what the user last said to an offer.
 func (in *Installer) Answer(o Offer) Answer { return Answer(in.state.choices[string(o)]) }

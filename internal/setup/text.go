@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/safefile"
 )
@@ -14,12 +15,6 @@ type kept string
 
 func (k kept) Error() string { return string(k) }
 
-// An instructionsRow names the file whose text a client gives its model in every session.
-type instructionsRow struct {
-	file  place
-	limit int // in characters, if the client has one
-}
-
 // instruction stands in for the hooks that a client lacks.
 const instruction = "The `agent-history` MCP server has this machine's past sessions with all coding agents. Give its tools the project's folder.\n" +
 	"- When you continue earlier work, call `handoff_brief` first.\n" +
@@ -28,7 +23,7 @@ const instruction = "The `agent-history` MCP server has this machine's past sess
 
 // A completionRow has a line of shell that loads our completions, and its file.
 type completionRow struct {
-	file place
+	file agent.Place
 	line string // PROGRAM stands for ours
 }
 
@@ -39,13 +34,13 @@ type block struct {
 	limit   int
 }
 
-func instructionBlock(row instructionsRow) block {
-	return block{safefile.Named("setup"), instruction, row.limit}
+func instructionBlock(reminder agent.Reminder) block {
+	return block{safefile.Named("setup"), instruction, reminder.Limit}
 }
 
 func completionBlock(c Client, program string) block {
 	markers := safefile.Block{Begin: "# agent-history:setup:begin", End: "# agent-history:setup:end"}
-	return block{markers: markers, text: strings.ReplaceAll(c.completion.line, "PROGRAM", posix.call(program))}
+	return block{markers: markers, text: strings.ReplaceAll(c.completion.line, "PROGRAM", quoteProgram(agent.POSIX, program))}
 }
 
 func (b block) put(file []byte) ([]byte, error) {

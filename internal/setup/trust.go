@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/internal/base/tomledit"
 )
@@ -18,18 +19,18 @@ import (
 //	trusted_hash = "sha256:…"
 //
 // We read that to tell the user what is left to do, and never write it.
-type codexHooks struct {
+type approvals struct {
 	State map[string]struct {
 		TrustedHash string `toml:"trusted_hash"`
 	} `toml:"state"`
 }
 
 // trusted reports whether the TOML file at path approves w as it is now.
-func trusted(path string, e event, w wired) bool {
-	var hooks codexHooks
+func trusted(path string, e agent.Event, w wired) bool {
+	var hooks approvals
 	file, _ := regularfile.ReadFile(path) // a file that cannot be read approves nothing
 	_, _ = tomledit.Get(file, []string{"hooks"}, &hooks)
-	position := ":" + snakeCase(e.name) + ":" + w.item[len(w.item)-1] + ":" + w.at[len(w.at)-1]
+	position := ":" + snakeCase(e.Name) + ":" + w.item[len(w.item)-1] + ":" + w.at[len(w.at)-1]
 	for key, state := range hooks.State {
 		// The file's path may be spelt another way, so the rest has to do.
 		if strings.HasSuffix(key, position) && state.TrustedHash == trustHash(e, w) {
@@ -41,7 +42,7 @@ func trusted(path string, e event, w wired) bool {
 
 // trustHash is the digest of a hook with its defaults filled in, as compact JSON
 // with sorted keys.
-func trustHash(e event, w wired) string {
+func trustHash(e agent.Event, w wired) string {
 	type command struct {
 		Async   bool   `json:"async"`
 		Command string `json:"command"`
@@ -56,7 +57,7 @@ func trustHash(e event, w wired) string {
 		Event   string    `json:"event_name"`
 		Hooks   []command `json:"hooks"`
 		Matcher string    `json:"matcher,omitempty"`
-	}{snakeCase(e.name), []command{{false, w.Command, cmp.Or(w.Timeout, defaultTimeout), "command"}}, w.Matcher})
+	}{snakeCase(e.Name), []command{{false, w.Command, cmp.Or(w.Timeout, defaultTimeout), "command"}}, w.Matcher})
 	return "sha256:" + digest(bytes.TrimSpace(out.Bytes()))
 }
 

@@ -2,47 +2,12 @@ package config_test
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/project"
 )
-
-func TestRoots(t *testing.T) {
-	env := config.Env{Home: t.TempDir(), OS: "linux"}
-	in := func(paths ...string) []string {
-		for i, path := range paths {
-			paths[i] = filepath.Join(env.Home, path)
-		}
-		return paths
-	}
-	for _, dir := range in("Library/Application Support/Cursor/User", "a,b", "data/opencode/beta.db") {
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			t.Fatal(err)
-		}
-	}
-	want := config.Roots{
-		Claude: in(".claude"), Codex: in(".codex"), Gemini: in(".gemini"), OpenCode: in(".local/share/opencode"),
-		CursorEditor: in(".config/Cursor/User", "Library/Application Support/Cursor/User"), CursorCLI: in(".cursor"),
-	}
-	if diff := cmp.Diff(want, env.With("CLAUDE_PATH=").Roots(config.Roots{})); diff != "" {
-		t.Errorf("defaults:\n%s", diff)
-	}
-
-	env = env.With("CLAUDE_CONFIG_DIR=~/theirs", "CLAUDE_PATH=~/one, ~/two:~/one", "CODEX_HOME=~/a,b", "GEMINI_CLI_HOME=~/g",
-		"XDG_DATA_HOME=~/data", "OPENCODE_DB=beta.db", "CURSOR_PATH=~/editor", "CURSOR_CONFIG_DIR=~/cli")
-	want = config.Roots{
-		Claude: in("one", "two", "extra"), Codex: in("a,b"), Gemini: in("g/.gemini"), OpenCode: in("data/opencode/beta.db"),
-		CursorEditor: in("editor"), CursorCLI: in("cli"),
-	}
-	if diff := cmp.Diff(want, env.Roots(config.Roots{Claude: []string{"~/extra", "~/two"}})); diff != "" {
-		t.Errorf("variables:\n%s", diff)
-	}
-}
 
 func settingsOf(t *testing.T, file string) (config.Settings, error) {
 	t.Helper()
@@ -56,7 +21,6 @@ func settingsOf(t *testing.T, file string) (config.Settings, error) {
 func TestBadSettingsNameTheirCause(t *testing.T) {
 	for file, want := range map[string]string{
 		"# mine\n\nexlude = []":       `config.toml:3: unknown setting "exlude"`,
-		"[roots]\r\nvim = []\r\n":     `config.toml:2: unknown setting "roots.vim"`,
 		"\nexclude = \"diary\"":       "config.toml:2: the value has the wrong type",
 		"\n\nexclude = [diary]":       "config.toml:3: ",
 		`exclude = ["~/a["]`:          "not a valid glob",

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/model"
 )
 
 // An Env is all that the program knows of its process. Only cmd fills one from
@@ -104,33 +103,4 @@ func (e Env) Redact() bool {
 		return false
 	}
 	return true
-}
-
-// Sources returns the agents whose history is to be read.
-func (e Env) Sources() ([]model.Source, error) {
-	sources, err := ParseSources(e.Get("AGENT_HISTORY_SOURCES"))
-	if err != nil {
-		return nil, fail.New(fail.Usage, "AGENT_HISTORY_SOURCES: %w", err)
-	}
-	if sources == nil {
-		return model.Sources(), nil
-	}
-	return sources, nil
-}
-
-// ParseSources reads a list such as "Claude, codex". It returns nil for "all"
-// and for an empty list. Unknown names are dropped, unless no other is left.
-func ParseSources(list string) ([]model.Source, error) {
-	names := strings.Fields(strings.ToLower(strings.ReplaceAll(list, ",", " ")))
-	if len(names) == 0 || slices.Contains(names, "all") {
-		return nil, nil
-	}
-	sources := slices.DeleteFunc(model.Sources(), func(s model.Source) bool {
-		name := string(s)
-		return !slices.Contains(names, name) && !slices.Contains(names, name+"-code") && !slices.Contains(names, name+"-cli")
-	})
-	if len(sources) == 0 {
-		return nil, fail.New(fail.Usage, "no agent is named %q; use claude, codex, gemini, opencode, cursor or all", list)
-	}
-	return sources, nil
 }

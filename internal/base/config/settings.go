@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -19,9 +22,9 @@ import (
 // Settings are the contents of config.toml. A feature that has settings adds
 // its section here, and to docs/configuration.md.
 type Settings struct {
-	Exclude Exclusions `toml:"exclude"` // projects that are never read
-	Roots   Roots      `toml:"roots"`   // places to read besides the usual ones
-	Checks  Checks     `toml:"checks"`  // commands to count as tests, linters and builds
+	Exclude Exclusions          `toml:"exclude"` // projects that are never read
+	Roots   map[string][]string `toml:"roots"`   // by agent: places to read besides the usual ones
+	Checks  Checks              `toml:"checks"`  // commands to count as tests, linters and builds
 
 	Prices map[string]price.Override `toml:"prices"` // by model id
 }
@@ -61,8 +64,8 @@ func (e Env) Settings() (Settings, error) {
 	if _, err := price.New(s.Prices); err != nil {
 		return Settings{}, fail.New(fail.Refused, "%s: %w", path, err).Try("give input and output in US dollars per million tokens")
 	}
-	for _, roots := range [][]string{s.Roots.Claude, s.Roots.Codex, s.Roots.Gemini, s.Roots.OpenCode, s.Roots.CursorEditor, s.Roots.CursorCLI} {
-		for _, root := range roots {
+	for _, key := range slices.Sorted(maps.Keys(s.Roots)) {
+		for _, root := range s.Roots[key] {
 			if !strings.HasPrefix(root, "~") && !filepath.IsAbs(root) {
 				return Settings{}, fail.New(fail.Refused, "%s: the root %q is relative", path, root).Try("give an absolute path, or one that starts with ~")
 			}
@@ -73,12 +76,25 @@ func (e Env) Settings() (Settings, error) {
 
 const settingsHint = `correct the file; a list looks like this: exclude = ["~/clients/*", "diary"]`
 
+// UnknownSetting returns the error for a key of a table whose keys only the caller knows.
+func (e Env) UnknownSetting(table, key string) error {
+	data, _ := regularfile.ReadFile(e.SettingsPath()) // it has just been read
+	at := regexp.MustCompile(`(?m)(^|[\s.{,])["']?` + regexp.QuoteMeta(key) + `["']?\s*=`).FindIndex(data)
+	if at != nil {
+		data = data[:at[1]]
+	}
+	return unknownSetting(e.SettingsPath(), 1+bytes.Count(data, []byte("\n")), table+"."+key)
+}
+
+func unknownSetting(path string, line int, key string) error {
+	return fail.New(fail.Refused, "%s:%d: unknown setting %q", path, line, key).Try("docs/configuration.md lists the settings")
+}
+
 // explain turns the decoder's error into one that starts with file and line.
 func explain(path string, err error) error {
 	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(strict.Errors) > 0 {
 		line, _ := strict.Errors[0].Position()
-		key := strings.Join(strict.Errors[0].Key(), ".")
-		return fail.New(fail.Refused, "%s:%d: unknown setting %q", path, line, key).Try("docs/configuration.md lists the settings")
+		return unknownSetting(path, line, strings.Join(strict.Errors[0].Key(), "."))
 	}
 	problem := strings.TrimPrefix(err.Error(), "toml: ")
 	if strings.HasPrefix(problem, "cannot decode TOML") {

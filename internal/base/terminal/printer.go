@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/model"
 )
 
 // Options describe who reads a Printer's output. The zero value is plain UTF-8
@@ -35,6 +36,9 @@ type Options struct {
 	Now  time.Time
 	Zone *time.Location
 	Home string // shown as "~"
+
+	// SourceColor returns an agent's number in the 256-colour palette, or 0. It may be nil.
+	SourceColor func(model.Source) uint8
 
 	Mask func(string) string // hides secrets; may be nil
 }
@@ -233,13 +237,25 @@ func (p *Printer) paint(t Text) string {
 	}
 	var b strings.Builder
 	for _, s := range t {
-		if s.style == "" || s.text == "" {
+		if style := p.sgr(s.style); style == "" || s.text == "" {
 			b.WriteString(s.text)
 		} else {
-			b.WriteString("\x1b[" + s.style + "m" + s.text + "\x1b[0m")
+			b.WriteString("\x1b[" + style + "m" + s.text + "\x1b[0m")
 		}
 	}
 	return b.String()
+}
+
+// sgr returns the parameters of the sequence for a style.
+func (p *Printer) sgr(style string) string {
+	source, isSource := strings.CutPrefix(style, sourceStyle)
+	switch {
+	case !isSource:
+		return style
+	case p.SourceColor == nil || p.SourceColor(model.Source(source)) == 0:
+		return ""
+	}
+	return fmt.Sprintf("38;5;%d", p.SourceColor(model.Source(source)))
 }
 
 // An operand is an argument of Printf that is filtered once it is formatted.

@@ -15,7 +15,7 @@ type Text []span
 
 type span struct {
 	text  string
-	style string // the parameters of an SGR sequence
+	style string // the parameters of an SGR sequence, or see sourceStyle
 }
 
 // Bold marks a title or a key figure.
@@ -40,30 +40,10 @@ func Accent(s string) Text { return Text{{s, "36"}} }
 func Source(source model.Source) Text { return Tint(source, string(source)) }
 
 // Tint returns s in an agent's colour.
-func Tint(source model.Source, s string) Text {
-	if color := SourceColor(source); color != "" {
-		return Text{{s, "38;5;" + color}}
-	}
-	return Text{{text: s}}
-}
+func Tint(source model.Source, s string) Text { return Text{{s, sourceStyle + string(source)}} }
 
-// SourceColor returns an agent's number in the 256-colour palette, or "". The
-// colours read on light and dark backgrounds.
-func SourceColor(source model.Source) string {
-	switch source {
-	case model.Claude:
-		return "173"
-	case model.Codex:
-		return "36"
-	case model.Gemini:
-		return "69"
-	case model.OpenCode:
-		return "136"
-	case model.Cursor:
-		return "170"
-	}
-	return ""
-}
+// sourceStyle begins a style that names an agent, whose colour only a [Printer] knows.
+const sourceStyle = "source:"
 
 // Highlight marks ranges of s, each a start and an end in bytes, in order.
 // A range that overlaps the one before, or does not fit s, is left unmarked.

@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/terminal"
@@ -23,6 +24,7 @@ func Run(ctx context.Context, a *app.App, ix *index.Index, filter index.Filter, 
 		return fail.New(fail.Usage, "browse needs a terminal").Try("in a script, use: agent-history search, or sessions")
 	}
 	style := terminal.Detect(env, env.Stdout)
+	style.SourceColor = agent.TerminalColor
 	style.Mask = a.Mask
 	p := &picker{ctx: ctx, library: &library{app: a, ix: ix, filter: filter}, style: style, query: query}
 	program := tea.NewProgram(p, tea.WithContext(ctx), tea.WithInput(env.Stdin), tea.WithOutput(env.Stdout), tea.WithEnvironment(env.Vars))

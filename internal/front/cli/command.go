@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
@@ -104,7 +105,9 @@ func (c *command) run(ctx context.Context, words []string, asJSON bool) (err err
 	case asJSON:
 		err = reply.WriteJSON(c.env.Stdout)
 	default:
-		err = reply.WriteText(c.env.Stdout, terminal.Detect(c.env, c.env.Stdout))
+		style := terminal.Detect(c.env, c.env.Stdout)
+		style.SourceColor = agent.TerminalColor
+		err = reply.WriteText(c.env.Stdout, style)
 	}
 	if verdict, ok := reply.Result.(op.Verdict); err == nil && ok && verdict.Failed() {
 		return exitCode(exitFailure)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -60,7 +61,11 @@ func addFlag(env config.Env, cmd *cobra.Command, p op.Param) *flagValue {
 // usage describes an argument in --help.
 func usage(p op.Param) string {
 	text := p.Help
-	if p.Enum != nil {
+	const many, shown = 10, 6 // completion and a refusal name them all
+	switch {
+	case len(p.Enum) > many:
+		text += fmt.Sprintf(": %s and %d more", strings.Join(p.Enum[:shown], ", "), len(p.Enum)-shown)
+	case p.Enum != nil:
 		text += ": " + strings.Join(p.Enum, ", ")
 	}
 	var remarks []string

@@ -3,8 +3,8 @@ package cli
 import (
 	"context"
 	"slices"
-	"strings"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/front/hook"
@@ -16,12 +16,27 @@ func namesHook(args []string) bool {
 	return len(args) > 1 && args[0] == "hook" && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
 }
 
+// A hookName is an argument that names a hook.
+type hookName agent.Hook
+
+func (hookName) Choices() (names []string) {
+	for _, hook := range agent.AllHooks() {
+		names = append(names, string(hook))
+	}
+	return names
+}
+
+// A hookClient is an argument that names an agent with hooks.
+type hookClient string
+
+func (hookClient) Choices() []string { return agent.Names(agent.Where((*agent.Agent).HasHooks)) }
+
 type hookArgs struct {
-	Name     string  `json:"name" arg:"NAME" enum:"session-start,pre-compact,session-end,pre-tool-use,post-tool-use,stop" help:"the hook"`
-	Source   string  `json:"source" default:"claude" enum:"claude,codex,gemini,opencode,cursor,copilot,vscode,junie" help:"the client that runs the hook"`
-	Project  string  `json:"project" help:"the project's folder, if the payload names none"`
-	Exclude  *string `json:"exclude_source" help:"agents whose sessions stay out of the brief, or none; by default the client itself"`
-	Sessions int     `json:"sessions" default:"1" help:"sessions in the brief"`
+	Name     hookName   `json:"name" arg:"NAME" help:"the hook"`
+	Source   hookClient `json:"source" default:"claude" help:"the client that runs the hook"`
+	Project  string     `json:"project" help:"the project's folder, if the payload names none"`
+	Exclude  *string    `json:"exclude_source" help:"agents whose sessions stay out of the brief, or none; by default the client itself"`
+	Sessions int        `json:"sessions" default:"1" help:"sessions in the brief"`
 }
 
 // hookOp describes the command. [Main] runs it without coming here, unless a flag
@@ -36,7 +51,7 @@ func hookOp() op.Op {
 		Effect:  op.Saves,
 	}, func(ctx context.Context, a *app.App, in hookArgs) (op.Done, error) {
 		hook.Run(ctx, a.Env, hook.Options{
-			Name: hook.Name(in.Name), Client: hook.Client(strings.ToLower(in.Source)),
+			Name: agent.Hook(in.Name), Client: string(in.Source),
 			Project: in.Project, Exclude: in.Exclude, Sessions: max(in.Sessions, 1),
 		})
 		return op.Done{}, nil

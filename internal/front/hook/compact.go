@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/handoff"
 )
@@ -19,29 +20,29 @@ type savedCheckpoint struct {
 // prepareCompaction saves the checkpoint, and asks the summariser to keep the
 // user's constraints. Its reply has the checkpoint too, for a client that can
 // hold on to it.
-func (c *call) prepareCompaction(ctx context.Context) (reply, error) {
-	if c.Moment == idle {
-		return reply{}, nil
+func (c *call) prepareCompaction(ctx context.Context) (agent.Reply, error) {
+	if c.Moment == agent.Idle {
+		return agent.Reply{}, nil
 	}
 	c.log(c.state.Drop(readsFolder))
-	if c.Subagent != "" || !c.Client.isRead() {
-		return reply{}, nil
+	if c.Subagent != "" || !c.agent.IsRead() {
+		return agent.Reply{}, nil
 	}
 	c.log(c.state.Drop(checkpointFile)) // an earlier compaction's must not stand in for this one
 	h, err := c.app.Live(ctx, c.dir())
 	if err != nil {
-		return reply{}, err
+		return agent.Reply{}, err
 	}
-	if c.Client != Gemini { // whose transcript tells, see [call.watchedCheckpoint]
+	if c.agent.Hooks.MayHaveCompacted == nil { // else the transcript tells, see [call.watchedCheckpoint]
 		c.log(c.state.Mark(dueMark, c.env.Now()))
 	}
 	own := c.ownSession(ctx, h)
 	if own == nil {
-		return reply{}, errNoTranscript
+		return agent.Reply{}, errNoTranscript
 	}
 	t, err := h.Running(ctx, own)
 	if t == nil {
-		return reply{}, err
+		return agent.Reply{}, err
 	}
 	facts := t.Facts
 	c.autosave(ctx, h.Project, facts, beforeCompaction)
@@ -57,10 +58,10 @@ var errNoTranscript = errors.New("the session's transcript was not found")
 func (c *call) dueCheckpoint(ctx context.Context) (string, error) {
 	due := c.state.Take(dueMark)
 	switch {
-	case !c.Client.isRead():
-	case c.Moment == compacted, due && c.Moment == working:
+	case !c.agent.IsRead():
+	case c.Moment == agent.Compacted, due && c.Moment == agent.Working:
 		return c.checkpoint(ctx)
-	case c.Client == Gemini && c.Moment == working:
+	case c.agent.Hooks.MayHaveCompacted != nil && c.Moment == agent.Working:
 		return c.watchedCheckpoint(ctx)
 	}
 	return "", nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agent-history/agent-history/graph"
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/shell"
@@ -30,10 +31,10 @@ func (c *call) failure() (_ failedCommand, failed bool) {
 	return f, outcome == model.Failed
 }
 
-func (c *call) recallFix(ctx context.Context) (reply, error) {
+func (c *call) recallFix(ctx context.Context) (agent.Reply, error) {
 	f, failed := c.failure()
 	if !failed {
-		return reply{}, nil
+		return agent.Reply{}, nil
 	}
 	fix, err := c.earlierFix(ctx, f)
 	return quote(fix), err

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/base/config"
 )
@@ -18,9 +19,9 @@ const alreadyRead = "You have already read this part of the file, and it has not
 // guardRead refuses a read of what the agent has in its context already. The
 // refusal takes the read off the list, so that a retry always passes: an agent
 // may need a real read before it is allowed to edit.
-func (c *call) guardRead(context.Context) (reply, error) {
+func (c *call) guardRead(context.Context) (agent.Reply, error) {
 	if c.Read == nil || c.Read.Path == "" || !GuardOn(c.env) {
-		return reply{}, nil
+		return agent.Reply{}, nil
 	}
 	path := filepath.Clean(c.Read.Path)
 	if !filepath.IsAbs(path) {
@@ -28,14 +29,14 @@ func (c *call) guardRead(context.Context) (reply, error) {
 	}
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
-		return reply{}, nil // the tool will say what is wrong
+		return agent.Reply{}, nil // the tool will say what is wrong
 	}
 	mark := filepath.Join(readsFolder, hookstate.Digest(c.Subagent, path, c.Read.Range, adapters.Stamp(info)))
 	if c.state.Take(mark) {
-		return reply{Block: alreadyRead}, nil
+		return agent.Reply{Block: alreadyRead}, nil
 	}
 	_, err = c.state.Claim(mark)
-	return reply{}, err
+	return agent.Reply{}, err
 }
 
 func guardOffPath(env config.Env) string { return filepath.Join(env.DataDir(), "reread-guard-off") }

@@ -2,8 +2,8 @@
 //
 //	payload ── protocol ──▶ request ── hook ──▶ reply ── protocol ──▶ output
 //
-// Every hook is the command "hook NAME --source CLIENT". A protocol knows how one
-// client spells things, and a hook knows what to do; neither knows the other.
+// Every hook is the command "hook NAME --source CLIENT". Package agent knows how
+// each client spells things, and a hook knows what to do; neither knows the other.
 //
 // An agent waits for its hooks, and takes some exit codes as orders. So whatever
 // goes wrong, a hook ends by its deadline, says nothing, and leaves a line in
@@ -20,47 +20,30 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
 )
 
-// A Name names a hook on the command line.
-type Name string
-
-// The hooks.
-const (
-	SessionStart Name = "session-start"
-	PreCompact   Name = "pre-compact"
-	SessionEnd   Name = "session-end"
-	PreToolUse   Name = "pre-tool-use"
-	PostToolUse  Name = "post-tool-use"
-	Stop         Name = "stop"
-)
-
-// Names lists the hooks.
-func Names() []Name {
-	return []Name{SessionStart, PreCompact, SessionEnd, PreToolUse, PostToolUse, Stop}
-}
-
 // A handler is the work of one hook.
-type handler func(*call, context.Context) (reply, error)
+type handler func(*call, context.Context) (agent.Reply, error)
 
-// handler also returns the hook's deadline. Each is below the shortest time that
+// handlerOf also returns the hook's deadline. Each is below the shortest time that
 // a client allows by default: 1.5 s at the end of a session, and 10 s otherwise.
-func (n Name) handler() (handler, time.Duration) {
-	switch n {
-	case SessionStart:
+func handlerOf(hook agent.Hook) (handler, time.Duration) {
+	switch hook {
+	case agent.SessionStart:
 		return (*call).giveContext, 5 * time.Second
-	case PreCompact:
+	case agent.PreCompact:
 		return (*call).prepareCompaction, 8 * time.Second
-	case SessionEnd:
+	case agent.SessionEnd:
 		return (*call).endSession, 1400 * time.Millisecond
-	case PreToolUse:
+	case agent.PreToolUse:
 		return (*call).guardRead, time.Second
-	case PostToolUse:
+	case agent.PostToolUse:
 		return (*call).afterCommand, 2 * time.Second
-	case Stop:
+	case agent.Stop:
 		return (*call).askForHandoff, 3 * time.Second
 	}
 	return nil, 0
@@ -79,7 +62,8 @@ const (
 // A call is one run of a hook.
 type call struct {
 	Options
-	request
+	agent.Request
+	agent *agent.Agent // the one that sent the request
 	env   config.Env
 	app   *app.App
 	state hookstate.Session
@@ -88,12 +72,13 @@ type call struct {
 // Run reads a payload from standard input and writes the hook's answer. At the
 // deadline it returns with the work still going, so the process must end then.
 func Run(ctx context.Context, env config.Env, opts Options) {
-	handle, deadline := opts.Name.handler()
+	handle, deadline := handlerOf(opts.Name)
 	run(ctx, env, opts, handle, deadline)
 }
 
 func run(ctx context.Context, env config.Env, opts Options, handle handler, deadline time.Duration) {
-	if err := opts.check(); err != nil {
+	wired, err := opts.check()
+	if err != nil {
 		fmt.Fprintln(env.Stderr, "agent-history:", err)
 		logFailure(env, opts, err)
 		return
@@ -107,7 +92,7 @@ func run(ctx context.Context, env config.Env, opts Options, handle handler, dead
 	output := make(chan []byte, 1)
 	go func() {
 		defer close(output)
-		c := &call{Options: opts, env: env, app: app.New(env, app.Hook)}
+		c := &call{Options: opts, agent: wired, env: env, app: app.New(env, app.Hook)}
 		defer c.logPanic()
 		output <- c.answer(ctx, handle)
 		for _, note := range c.app.Notes() {
@@ -135,19 +120,18 @@ func run(ctx context.Context, env config.Env, opts Options, handle handler, dead
 func (c *call) answer(ctx context.Context, handle handler) []byte {
 	payload, err := readPayload(ctx, c.env.Stdin)
 	c.log(err)
-	wired := c.Client
-	c.Client = caller(wired, payload)
-	speaks := c.Client.protocol()
-	c.request = speaks.decode(payload)
+	wired := c.agent
+	c.agent = wired.Sender(payload)
+	c.Client, c.Request = c.agent.Name, c.agent.Hooks.Decode(payload)
 
-	var r reply
-	if c.env.Check() == nil && (c.Client == wired || !c.hasOwnHook()) {
+	var r agent.Reply
+	if c.env.Check() == nil && (c.agent == wired || !c.agent.HasOwn(c.env, c.Name)) {
 		c.state = hookstate.Of(c.env, c.Session)
-		c.log(hookstate.MarkRun(c.env, string(c.Client), string(c.Name)))
+		c.log(hookstate.MarkRun(c.env, c.Client, string(c.Name)))
 		r, err = handle(c, ctx)
 		c.log(err)
 	}
-	return speaks.encode(c.Name, c.Event, r)
+	return c.agent.Hooks.Encode(c.Name, c.Event, r)
 }
 
 func (c *call) log(err error) {
@@ -178,7 +162,7 @@ func (c *call) logPanic() {
 }
 
 func logFailure(env config.Env, opts Options, err error) {
-	hookstate.Log(env, string(opts.Client), string(opts.Name), err)
+	hookstate.Log(env, opts.Client, string(opts.Name), err)
 }
 
 // dir returns the folder in which the agent works.

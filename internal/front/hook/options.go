@@ -6,14 +6,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/model"
 )
 
 // Options are a hook's command line.
 type Options struct {
-	Name   Name
-	Client Client
+	Name   agent.Hook
+	Client string
 	// Project is the folder to use if the payload names none.
 	Project string
 	// Exclude lists the agents whose sessions stay out of the brief. Nil means the
@@ -26,12 +26,12 @@ type Options struct {
 // ParseArgs reads the words after "hook". What it does not know, it passes over:
 // the settings may have been written by another release.
 func ParseArgs(args []string) Options {
-	opts := Options{Client: Claude, Sessions: 1}
+	opts := Options{Client: agent.DefaultName, Sessions: 1}
 	for i := 0; i < len(args); i++ {
 		flag, value, joined := strings.Cut(args[i], "=")
 		if !strings.HasPrefix(flag, "-") {
 			if opts.Name == "" {
-				opts.Name = Name(args[i])
+				opts.Name = agent.Hook(args[i])
 			}
 			continue
 		}
@@ -41,7 +41,7 @@ func ParseArgs(args []string) Options {
 		}
 		switch flag {
 		case "--source":
-			opts.Client = Client(strings.ToLower(value))
+			opts.Client = value
 		case "--project":
 			opts.Project = value
 		case "--exclude-source":
@@ -55,14 +55,17 @@ func ParseArgs(args []string) Options {
 	return opts
 }
 
-func (o Options) check() error {
-	if !slices.Contains(Names(), o.Name) {
-		return fmt.Errorf("no hook is named %q; use one of %v", o.Name, Names())
+// check returns the client that the options name.
+func (o Options) check() (*agent.Agent, error) {
+	if !slices.Contains(agent.AllHooks(), o.Name) {
+		return nil, fmt.Errorf("no hook is named %q; use one of %v", o.Name, agent.AllHooks())
 	}
-	if !slices.Contains(Clients(), o.Client) {
-		return fmt.Errorf("--source: no client is named %q; use one of %v", o.Client, Clients())
+	client, found := agent.Find(o.Client)
+	if !found || !client.HasHooks() {
+		names := agent.Names(agent.Where((*agent.Agent).HasHooks))
+		return nil, fmt.Errorf("--source: no client is named %q; use one of %v", o.Client, names)
 	}
-	return nil
+	return client, nil
 }
 
 // excluded returns the agents whose sessions stay out of the brief.
@@ -70,6 +73,6 @@ func (o Options) excluded() []model.Source {
 	if o.Exclude == nil {
 		return []model.Source{model.Source(o.Client)}
 	}
-	sources, _ := config.ParseSources(*o.Exclude) // a word such as "none" excludes none
+	sources, _ := agent.ParseSources(*o.Exclude) // a word such as "none" excludes none
 	return sources
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/app"
-	"github.com/agent-history/agent-history/model"
 )
 
 // ownTranscript returns the running session up to its last line. It returns
@@ -32,7 +31,7 @@ func (c *call) ownTranscript(ctx context.Context) (*app.Running, error) {
 // ownSession finds the units of the running session, and looks at no other file.
 // It returns nil if there are none, or if we do not read this client's history.
 func (c *call) ownSession(ctx context.Context, h *app.Live) *index.Live {
-	i := slices.IndexFunc(h.Adapters(), func(a adapters.Adapter) bool { return a.Source() == model.Source(c.Client) })
+	i := slices.IndexFunc(h.Adapters(), func(a adapters.Adapter) bool { return a.Source() == c.agent.Source() })
 	if i < 0 || c.Session == "" && c.Transcript == "" {
 		return nil
 	}
@@ -74,11 +73,10 @@ func (c *call) namesSession(path string) bool {
 		(after == "" || strings.IndexAny(after, `/\._`) == 0)
 }
 
-// leadsToSession picks the files and folders to list. Codex files a session by
-// date, so its later parts can be in any folder.
+// leadsToSession picks the files and folders to list.
 func (c *call) leadsToSession(path string, folder bool) bool {
 	return c.namesSession(path) ||
-		folder && (c.Transcript == "" || c.Client == Codex || strings.HasPrefix(c.transcript(), path+string(filepath.Separator)))
+		folder && (c.Transcript == "" || c.agent.History.Scattered || strings.HasPrefix(c.transcript(), path+string(filepath.Separator)))
 }
 
 // stamp changes whenever a session may have.

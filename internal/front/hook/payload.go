@@ -2,7 +2,6 @@ package hook
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -46,34 +45,4 @@ func readPayload(ctx context.Context, stdin io.Reader) ([]byte, error) {
 		}
 		return payload, nil
 	}
-}
-
-// parse decodes as much of data as fits a T. A field of an unexpected type costs
-// only that field.
-func parse[T any](data []byte) T {
-	var value T
-	_ = json.Unmarshal(data, &value)
-	return value
-}
-
-// unquoted returns the text of a JSON string, and any other value as it is. Some
-// clients send an object as a string.
-func unquoted(data json.RawMessage) []byte {
-	if bytes.HasPrefix(data, []byte(`"`)) {
-		return []byte(parse[string](data))
-	}
-	return data
-}
-
-// line encodes an answer. An answer without content is no output.
-func line[T comparable](answer T) []byte {
-	var none T
-	if answer == none {
-		return nil
-	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(answer) // answers hold only strings and booleans
-	return out.Bytes()
 }

@@ -7,27 +7,31 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/model"
 )
+
+func hooksOf(client string) agent.Hooks { return agent.Of(model.Source(client)).Hooks }
 
 // failures has a payload of each client in which `make deploy` has just failed.
 var failures = []struct {
-	client  Client
+	client  string
 	payload string
 }{
-	{Claude, `{"hook_event_name":"PostToolUseFailure","tool_name":"Bash","tool_input":{"command":"make deploy"},"error":"Exit code 2\nerror: no region"}`},
-	{Gemini, `{"hook_event_name":"AfterTool","tool_name":"run_shell_command","tool_input":{"command":"make deploy"},"tool_response":{"llmContent":"Output: error: no region\nExit Code: 2\nProcess Group PGID: 7"}}`},
-	{OpenCode, `{"session_id":"s","tool":"bash","input":{"command":"make deploy"},"output":"error: no region","exit_code":2}`},
-	{Cursor, `{"hook_event_name":"postToolUse","tool_name":"Shell","tool_input":{"command":"make deploy"},"tool_output":"{\"exitCode\":2,\"stdout\":\"error: no region\"}"}`},
-	{Cursor, `{"hook_event_name":"postToolUseFailure","tool_name":"Shell","tool_input":{"command":"make deploy"},"error_message":"error: no region"}`},
-	{Copilot, `{"toolName":"bash","toolArgs":{"command":"make deploy"},"toolResult":{"textResultForLlm":"error: no region\n<exited with exit code 2>"}}`},
-	{Copilot, `{"hook_event_name":"PostToolUseFailure","tool_name":"Bash","tool_input":{"command":"make deploy"},"error":"error: no region"}`},
+	{"claude", `{"hook_event_name":"PostToolUseFailure","tool_name":"Bash","tool_input":{"command":"make deploy"},"error":"Exit code 2\nerror: no region"}`},
+	{"gemini", `{"hook_event_name":"AfterTool","tool_name":"run_shell_command","tool_input":{"command":"make deploy"},"tool_response":{"llmContent":"Output: error: no region\nExit Code: 2\nProcess Group PGID: 7"}}`},
+	{"opencode", `{"session_id":"s","tool":"bash","input":{"command":"make deploy"},"output":"error: no region","exit_code":2}`},
+	{"cursor", `{"hook_event_name":"postToolUse","tool_name":"Shell","tool_input":{"command":"make deploy"},"tool_output":"{\"exitCode\":2,\"stdout\":\"error: no region\"}"}`},
+	{"cursor", `{"hook_event_name":"postToolUseFailure","tool_name":"Shell","tool_input":{"command":"make deploy"},"error_message":"error: no region"}`},
+	{"copilot", `{"toolName":"bash","toolArgs":{"command":"make deploy"},"toolResult":{"textResultForLlm":"error: no region\n<exited with exit code 2>"}}`},
+	{"copilot", `{"hook_event_name":"PostToolUseFailure","tool_name":"Bash","tool_input":{"command":"make deploy"},"error":"error: no region"}`},
 }
 
 func TestFailedCommandsAreUnderstood(t *testing.T) {
 	for _, f := range failures {
-		c := call{app: app.New(config.Env{}, app.Hook), request: f.client.protocol().decode([]byte(f.payload))}
+		c := call{app: app.New(config.Env{}, app.Hook), Request: hooksOf(f.client).Decode([]byte(f.payload))}
 		want := failedCommand{Command: "make deploy", Output: "error: no region", Cause: "error: no region"}
 		if got, failed := c.failure(); !failed || got != want {
 			t.Errorf("%s: got %+v, %v from %s", f.client, got, failed, f.payload)
@@ -36,13 +40,13 @@ func TestFailedCommandsAreUnderstood(t *testing.T) {
 }
 
 func TestOutputDecidesWhereTheExitCodeIsHidden(t *testing.T) {
-	for client, payload := range map[Client]string{
-		Claude: `{"tool_name":"Bash","tool_input":{"command":"go test ./... | tail"},"tool_response":{"stdout":"OUTPUT","stderr":""}}`,
-		Codex:  `{"tool_name":"Bash","tool_input":{"command":"go test ./..."},"tool_response":"OUTPUT"}`,
-		VSCode: `{"tool_name":"run_in_terminal","tool_input":{"command":"go test ./..."},"tool_response":"OUTPUT"}`,
+	for client, payload := range map[string]string{
+		"claude": `{"tool_name":"Bash","tool_input":{"command":"go test ./... | tail"},"tool_response":{"stdout":"OUTPUT","stderr":""}}`,
+		"codex":  `{"tool_name":"Bash","tool_input":{"command":"go test ./..."},"tool_response":"OUTPUT"}`,
+		"vscode": `{"tool_name":"run_in_terminal","tool_input":{"command":"go test ./..."},"tool_response":"OUTPUT"}`,
 	} {
 		for output, want := range map[string]bool{`--- FAIL: TestRetry (0.00s)\nFAIL`: true, `ok  \tshop/store\t0.1s`: false} {
-			c := call{app: app.New(config.Env{}, app.Hook), request: client.protocol().decode([]byte(strings.Replace(payload, "OUTPUT", output, 1)))}
+			c := call{app: app.New(config.Env{}, app.Hook), Request: hooksOf(client).Decode([]byte(strings.Replace(payload, "OUTPUT", output, 1)))}
 			if _, failed := c.failure(); failed != want {
 				t.Errorf("%s: failed is %v for %s", client, failed, output)
 			}
@@ -51,34 +55,34 @@ func TestOutputDecidesWhereTheExitCodeIsHidden(t *testing.T) {
 }
 
 func TestAnswers(t *testing.T) {
-	block, context := reply{Block: "why"}, reply{Context: "<c>"}
+	block, context := agent.Reply{Block: "why"}, agent.Reply{Context: "<c>"}
 	for _, c := range []struct {
-		client Client
-		name   Name
+		client string
+		name   agent.Hook
 		event  string
-		reply  reply
+		reply  agent.Reply
 		want   string
 	}{
-		{Claude, Stop, "Stop", block, `{"decision":"block","reason":"why"}`},
-		{Codex, Stop, "Stop", block, `{"decision":"block","reason":"why"}`},
-		{Gemini, Stop, "AfterAgent", block, `{"decision":"deny","reason":"why"}`},
-		{OpenCode, Stop, "", block, `{"block":"why"}`},
-		{Cursor, Stop, "stop", block, `{"followup_message":"why"}`},
-		{Junie, Stop, "Stop", block, `{"decision":"block","reason":"why"}`},
-		{VSCode, Stop, "Stop", block, `{"decision":"block","reason":"why","hookSpecificOutput":{"hookEventName":"Stop","decision":"block","reason":"why"}}`},
+		{"claude", agent.Stop, "Stop", block, `{"decision":"block","reason":"why"}`},
+		{"codex", agent.Stop, "Stop", block, `{"decision":"block","reason":"why"}`},
+		{"gemini", agent.Stop, "AfterAgent", block, `{"decision":"deny","reason":"why"}`},
+		{"opencode", agent.Stop, "", block, `{"block":"why"}`},
+		{"cursor", agent.Stop, "stop", block, `{"followup_message":"why"}`},
+		{"junie", agent.Stop, "Stop", block, `{"decision":"block","reason":"why"}`},
+		{"vscode", agent.Stop, "Stop", block, `{"decision":"block","reason":"why","hookSpecificOutput":{"hookEventName":"Stop","decision":"block","reason":"why"}}`},
 
-		{Claude, PostToolUse, "PostToolUseFailure", context, `{"hookSpecificOutput":{"hookEventName":"PostToolUseFailure","additionalContext":"<c>"}}`},
-		{Gemini, PostToolUse, "AfterTool", context, `{"hookSpecificOutput":{"hookEventName":"AfterTool","additionalContext":"<c>"}}`},
-		{Cursor, PostToolUse, "postToolUse", context, `{"additional_context":"<c>"}`},
-		{Copilot, PostToolUse, "", context, `{"additionalContext":"<c>","hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"<c>"}}`},
+		{"claude", agent.PostToolUse, "PostToolUseFailure", context, `{"hookSpecificOutput":{"hookEventName":"PostToolUseFailure","additionalContext":"<c>"}}`},
+		{"gemini", agent.PostToolUse, "AfterTool", context, `{"hookSpecificOutput":{"hookEventName":"AfterTool","additionalContext":"<c>"}}`},
+		{"cursor", agent.PostToolUse, "postToolUse", context, `{"additional_context":"<c>"}`},
+		{"copilot", agent.PostToolUse, "", context, `{"additionalContext":"<c>","hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"<c>"}}`},
 
-		{Claude, PreCompact, "PreCompact", reply{Context: "<c>", Summary: "keep"}, "keep"},
-		{Claude, PreCompact, "PreCompact", context, ""},
-		{Codex, PreCompact, "PreCompact", reply{Context: "<c>", Summary: "keep"}, ""},
-		{Cursor, PreCompact, "preCompact", context, "{}"},
-		{Cursor, SessionStart, "beforeSubmitPrompt", reply{}, `{"continue":true}`},
+		{"claude", agent.PreCompact, "PreCompact", agent.Reply{Context: "<c>", Summary: "keep"}, "keep"},
+		{"claude", agent.PreCompact, "PreCompact", context, ""},
+		{"codex", agent.PreCompact, "PreCompact", agent.Reply{Context: "<c>", Summary: "keep"}, ""},
+		{"cursor", agent.PreCompact, "preCompact", context, "{}"},
+		{"cursor", agent.SessionStart, "beforeSubmitPrompt", agent.Reply{}, `{"continue":true}`},
 	} {
-		if got := strings.TrimSpace(string(c.client.protocol().encode(c.name, c.event, c.reply))); got != c.want {
+		if got := strings.TrimSpace(string(hooksOf(c.client).Encode(c.name, c.event, c.reply))); got != c.want {
 			t.Errorf("%s %s: got %s, want %s", c.client, c.name, got, c.want)
 		}
 	}
@@ -100,10 +104,10 @@ func FuzzProtocols(f *testing.F) {
 	}
 	f.Add([]byte(`{"workspace_roots":[""],"tool_name":"Read","tool_input":[],"session_id":7}`))
 	f.Fuzz(func(t *testing.T, payload []byte) {
-		for _, client := range Clients() {
-			p := caller(client, payload).protocol()
-			if answer := p.encode(SessionStart, p.decode(payload).Event, reply{Context: "c"}); !json.Valid(answer) {
-				t.Errorf("%s answers %q", client, answer)
+		for _, client := range agent.Where((*agent.Agent).HasHooks) {
+			p := client.Sender(payload).Hooks
+			if answer := p.Encode(agent.SessionStart, p.Decode(payload).Event, agent.Reply{Context: "c"}); !json.Valid(answer) {
+				t.Errorf("%s answers %q", client.Name, answer)
 			}
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/shell"
 )
@@ -28,7 +29,7 @@ type streak struct {
 }
 
 // afterCommand recalls an earlier fix, and suggests a handoff to a session that is stuck.
-func (c *call) afterCommand(ctx context.Context) (reply, error) {
+func (c *call) afterCommand(ctx context.Context) (agent.Reply, error) {
 	r, err := c.recallFix(ctx)
 	if advice := c.suggestHandoff(ctx); advice != "" && len(r.Context)+len(advice) < maxContext {
 		r.Context = strings.TrimSpace(r.Context + "\n" + advice)

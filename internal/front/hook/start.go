@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/handoff"
 )
@@ -11,21 +12,21 @@ import (
 // giveContext gives whatever is due: the brief once in a session, and the
 // checkpoint after each compaction. Clients that have no event for one of these
 // run it for every prompt and tool call.
-func (c *call) giveContext(ctx context.Context) (reply, error) {
-	if c.Moment != working {
+func (c *call) giveContext(ctx context.Context) (agent.Reply, error) {
+	if c.Moment != agent.Working {
 		c.log(c.state.Drop(readsFolder))
 	}
 	if c.Subagent != "" {
-		return reply{}, nil
+		return agent.Reply{}, nil
 	}
 	checkpoint, err := c.dueCheckpoint(ctx)
-	if checkpoint != "" || c.Moment == compacted {
+	if checkpoint != "" || c.Moment == agent.Compacted {
 		return quote(checkpoint), err
 	}
 	c.log(err)
 	since, due := c.briefDue()
 	if !due {
-		return reply{}, nil
+		return agent.Reply{}, nil
 	}
 	c.log(hookstate.Sweep(c.env))
 	brief, err := c.brief(ctx, since)
@@ -34,17 +35,16 @@ func (c *call) giveContext(ctx context.Context) (reply, error) {
 
 // briefDue reports whether to give the brief, if there is news since a time.
 func (c *call) briefDue() (since time.Time, due bool) {
-	// These may run one start event through two settings files.
-	mayRepeat := c.Session != "" && (c.Client == Copilot || c.Client == VSCode)
-	if c.Moment == working || c.Moment == started && mayRepeat {
+	mayRepeat := c.Session != "" && c.agent.Hooks.StartRepeats
+	if c.Moment == agent.Working || c.Moment == agent.Started && mayRepeat {
 		first, err := c.state.Claim(briefedMark)
 		c.log(err)
 		return since, first
 	}
-	if c.Client == Junie { // not every release shows the model what a start hook says
+	if c.agent.Hooks.StartUnheard {
 		return since, true
 	}
-	if c.Moment == resumed {
+	if c.Moment == agent.Resumed {
 		since = c.state.Marked(briefedMark)
 	}
 	c.log(c.state.Mark(briefedMark, c.env.Now()))

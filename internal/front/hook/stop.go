@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/gitstate"
 	"github.com/agent-history/agent-history/internal/base/project"
@@ -20,33 +21,33 @@ const askedMark = "asked"
 
 // askForHandoff holds back one turn of a session, and never one that the user
 // has stopped. It also saves a snapshot when context or quota run out.
-func (c *call) askForHandoff(ctx context.Context) (reply, error) {
-	if c.Continued || c.Moment == idle || c.Subagent != "" || c.state == "" {
-		return reply{}, nil
+func (c *call) askForHandoff(ctx context.Context) (agent.Reply, error) {
+	if c.Continued || c.Moment == agent.Idle || c.Subagent != "" || c.state == "" {
+		return agent.Reply{}, nil
 	}
 	h, t, err := c.session(ctx)
 	if err != nil || c.isHome(h.Project) {
-		return reply{}, err
+		return agent.Reply{}, err
 	}
 	if t != nil {
 		f := t.Facts
 		if f.Stop.State == work.OutOfQuota {
 			c.autosave(ctx, h.Project, f, outOfQuota)
-			return reply{}, nil // the model could not answer
+			return agent.Reply{}, nil // the model could not answer
 		}
 		if isNearlyFull(t.Main()) {
 			c.autosave(ctx, h.Project, f, nearlyFull)
 		}
 	}
 	if due, err := c.handoffDue(ctx, h.Project, t); !due {
-		return reply{}, err
+		return agent.Reply{}, err
 	}
 	if first, err := c.state.Claim(askedMark); !first {
-		return reply{}, err
+		return agent.Reply{}, err
 	}
-	return reply{Block: c.app.Scrub("The code has changed, and no agent has saved a handoff since. Save one now: call memory_save with project_path " +
+	return agent.Reply{Block: c.app.Scrub("The code has changed, and no agent has saved a handoff since. Save one now: call memory_save with project_path " +
 		shell.Quote(h.Project.Root) + ", a summary (what was done and decided, naming files, commits and the tests that ran) and next_actions. " +
-		"Without that tool, run: agent-history handoff save -a " + string(c.Client) + " -s SUMMARY -n NEXT. " +
+		"Without that tool, run: agent-history handoff save -a " + c.Client + " -s SUMMARY -n NEXT. " +
 		"Then end your turn. You will not be asked again.")}, nil
 }
 
@@ -118,14 +119,14 @@ func actsSince(t *app.Running, root string, since time.Time) (edited, ran bool) 
 }
 
 // endSession saves a snapshot. It keeps the marks, since the session may be resumed.
-func (c *call) endSession(ctx context.Context) (reply, error) {
+func (c *call) endSession(ctx context.Context) (agent.Reply, error) {
 	dropped := errors.Join(c.state.Drop(readsFolder), c.state.Drop(checkpointFile))
 	if c.Subagent != "" || c.Session == "" && c.Transcript == "" {
-		return reply{}, dropped
+		return agent.Reply{}, dropped
 	}
 	h, t, err := c.session(ctx)
 	if t != nil {
 		c.autosave(ctx, h.Project, t.Facts, atEnd)
 	}
-	return reply{}, errors.Join(dropped, err)
+	return agent.Reply{}, errors.Join(dropped, err)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 
-	"github.com/agent-history/agent-history/adapters/gemini"
 	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/handoff"
@@ -18,7 +17,7 @@ type watch struct {
 	Answered int   `json:"answered"` // the compactions that have had their checkpoint
 }
 
-// watchedCheckpoint is for Gemini CLI, where no event tells of a compaction. It
+// watchedCheckpoint is for an agent in which no event tells of a compaction. It
 // looks through the transcript's new bytes, and reads the session only if they
 // may hold one.
 func (c *call) watchedCheckpoint(ctx context.Context) (string, error) {
@@ -26,7 +25,7 @@ func (c *call) watchedCheckpoint(ctx context.Context) (string, error) {
 		return "", nil
 	}
 	w := hookstate.Load[watch](c.state, watchFile)
-	likely, end, err := gemini.MayHaveCompacted(c.transcript(), w.Offset)
+	likely, end, err := c.agent.Hooks.MayHaveCompacted(c.transcript(), w.Offset)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil // the first prompt comes before the file
 	}

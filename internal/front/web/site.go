@@ -60,7 +60,7 @@ func newSite(a *app.App) http.Handler {
 	mux.Handle("GET /assets/{file}", http.FileServerFS(files))
 	mux.HandleFunc("GET /assets/shared.css", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/css; charset=utf-8")
-		_, _ = io.WriteString(w, document.CSS+chart.CSS+".review {\n"+report.CSS()+"}\n") // the client has gone
+		_, _ = io.WriteString(w, document.CSS()+chart.CSS+".review {\n"+report.CSS()+"}\n") // the client has gone
 	})
 	return mux
 }

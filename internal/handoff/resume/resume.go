@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/plain"
@@ -29,42 +30,47 @@ type Command struct {
 	Args []string `json:"args"` // the program first
 }
 
-// launcher returns how an agent's program takes a session's id, and a first prompt.
-func launcher(agent model.Source) (resume, prompt []string) {
-	switch agent {
-	case model.Codex:
-		return []string{"codex", "resume"}, []string{"codex"}
-	case model.Gemini:
-		return []string{"gemini", "--resume"}, []string{"gemini", "--prompt-interactive"}
-	case model.OpenCode:
-		return []string{"opencode", "--session"}, []string{"opencode", "--prompt"}
-	case model.Cursor:
-		return []string{"cursor-agent", "--resume"}, []string{"cursor-agent"}
-	default:
-		return []string{"claude", "--resume"}, []string{"claude"}
+// fill returns the words of one of an agent's command lines, with a value in place of a name.
+func fill(line, name, value string) []string {
+	words := strings.Fields(line)
+	for i, word := range words {
+		words[i] = strings.Replace(word, name, value, 1)
 	}
+	return words
 }
 
 // Own returns the command with which a session's own agent resumes it.
 func Own(s model.Session) (Command, error) {
-	const wayOut = "start an agent on its brief instead: agent-history resume %s --in %s"
+	own := agent.Of(s.Source)
+	refuse := func(id, why string, args ...any) (Command, error) {
+		starter := own.Name
+		if own.Start == "" {
+			starter = "AGENT"
+		}
+		return Command{}, fail.New(fail.Refused, why, args...).
+			Try("start an agent on its brief instead: agent-history resume %s --in %s", id, starter)
+	}
 	switch {
 	case strings.HasPrefix(s.ID, "-"):
-		return Command{}, fail.New(fail.Refused, "%s would take this session's id for a flag", s.Source).Try(wayOut, "ID", s.Source)
+		return refuse("ID", "%s would take this session's id for a flag", s.Source)
 	case s.Owner != "" || s.Machine != "":
-		return Command{}, fail.New(fail.Refused, "this session comes from another machine").Try(wayOut, s.ID, s.Source)
+		return refuse(s.ID, "this session comes from another machine")
 	case s.Archived:
-		return Command{}, fail.New(fail.Refused, "%s no longer has this session", s.Source).Try(wayOut, s.ID, s.Source)
+		return refuse(s.ID, "%s no longer has this session", s.Source)
+	case own.Resume == "":
+		return refuse(s.ID, "we know of no command with which %s resumes a session by its id", s.Source)
 	}
-	args, _ := launcher(s.Source)
-	return Command{Dir: s.CWD, Args: append(args, s.ID)}, nil
+	return Command{Dir: s.CWD, Args: fill(own.Resume, "ID", s.ID)}, nil
 }
 
 // With returns the command that starts an agent in a session's folder, on its brief.
-func With(agent model.Source, s model.Session, brief string) Command {
+func With(name model.Source, s model.Session, brief string) (Command, error) {
 	const task = "Continue the work that this brief describes. Check it against the repository before you rely on it.\n\n"
-	_, args := launcher(agent)
-	return Command{Dir: s.CWD, Args: append(args, task+plain.Frame(brief))}
+	start := agent.Of(name).Start
+	if start == "" {
+		return Command{}, fail.New(fail.Usage, "we know of no command that starts %s on a prompt", name)
+	}
+	return Command{Dir: s.CWD, Args: fill(start, "PROMPT", task+plain.Frame(brief))}, nil
 }
 
 // Relocated returns c for a folder that exists: its own, or where that was a

@@ -10,6 +10,7 @@ import (
 type Series struct {
 	Name  string
 	Color int    // from 0 to Colors-1; the last is grey
+	Class string // if set, a class of the page that gives the colour instead, as --agent
 	Marks []Mark // one for each column
 }
 
@@ -50,7 +51,7 @@ func (ch Columns) HTML() template.HTML {
 			if m := s.Marks[i]; m.Value > 0 {
 				height := max(m.Value*scale, 1) // a little is not nothing
 				y -= height
-				c.mark(m, colorClass(s.Color), box{(float64(i)+0.5)*slot - width/2, y, width, height})
+				c.mark(m, s.class(), box{(float64(i)+0.5)*slot - width/2, y, width, height})
 			}
 		}
 	}
@@ -59,13 +60,18 @@ func (ch Columns) HTML() template.HTML {
 
 	c.WriteString(`<ul class="legend">`)
 	for _, s := range ch.Series {
-		c.key(colorClass(s.Color), s.Name)
+		c.key(s.class(), s.Name)
 	}
 	c.WriteString("</ul>")
 	return c.html()
 }
 
-func colorClass(color int) string { return fmt.Sprintf("c%d", color%Colors) }
+func (s Series) class() string {
+	if s.Class != "" {
+		return "own " + escape(s.Class)
+	}
+	return fmt.Sprintf("c%d", s.Color%Colors)
+}
 
 func (c *canvas) key(class, name string) {
 	c.printf(`<li><svg width="10" height="10" aria-hidden="true"><rect class="%s" width="10" height="10" rx="2"/></svg>%s</li>`, class, escape(name))
@@ -97,7 +103,7 @@ func Bar(whole float64, parts ...Series) template.HTML {
 	for _, part := range parts {
 		if m := part.Marks[0]; m.Value > 0 && whole > 0 {
 			width := 100 * m.Value / whole
-			c.mark(m, colorClass(part.Color), box{x, 0, max(width, 0.5), height})
+			c.mark(m, part.class(), box{x, 0, max(width, 0.5), height})
 			x += width
 		}
 	}

@@ -10,14 +10,16 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/render/markup"
 	"github.com/agent-history/agent-history/model"
 )
 
-// CSS has the colours, the type, and the looks of [Document.Events].
-//
 //go:embed document.css
-var CSS string
+var documentCSS string
+
+// CSS has the colours, the type, and the looks of [Document.Events].
+func CSS() string { return documentCSS + agent.CSS() }
 
 //go:embed document.html
 var documentHTML string
@@ -35,14 +37,14 @@ func (d *Document) Events() (template.HTML, error) {
 
 // WriteHTML writes a page that loads nothing and runs nothing.
 func (d *Document) WriteHTML(w io.Writer) error {
-	digest := sha256.Sum256([]byte(CSS))
+	digest := sha256.Sum256([]byte(CSS()))
 	return templates().Execute(w, struct {
 		*Document
 		Entries []entry
 		Style   template.CSS
 		Policy  string
 	}{
-		d, d.entries(), template.CSS(CSS),
+		d, d.entries(), template.CSS(CSS()),
 		"default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'",
 	})
 }

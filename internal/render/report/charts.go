@@ -120,7 +120,7 @@ func (c Charts) columns(what string, by analytics.Grouping, value func(analytics
 		columns.Columns = append(columns.Columns, b.label)
 	}
 	for _, l := range c.layers(by) {
-		series := chart.Series{Name: l.name, Color: l.color}
+		series := chart.Series{Name: l.name, Color: l.color, Class: string(l.selection.Source)}
 		for _, b := range buckets {
 			sum := b.sum(func(d *analytics.Day) float64 { return l.sum(d, by, value) })
 			series.Marks = append(series.Marks, chart.Mark{Value: sum, Title: b.label + ", " + l.name + ": " + format(sum), Link: c.link(l.selection, b.from, b.to)})
@@ -146,8 +146,8 @@ type layer struct {
 func (c Charts) layers(by analytics.Grouping) []layer {
 	var layers []layer
 	if by == analytics.BySource {
-		for i, source := range model.Sources() {
-			layers = append(layers, layer{string(source), i, []string{string(source)}, Selection{Source: source}})
+		for _, g := range c.Analysis.Sources {
+			layers = append(layers, layer{name: g.Key, keys: []string{g.Key}, selection: Selection{Source: model.Source(g.Key)}})
 		}
 		return layers
 	}

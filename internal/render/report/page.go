@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/agent-history/agent-history/analytics"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/chart"
@@ -90,7 +91,7 @@ func (p Page) Body(reader terminal.Options, links Links) (body template.HTML, pe
 
 // HTML returns the file's content.
 func (p Page) HTML(reader terminal.Options) ([]byte, error) {
-	style := pageCSS + chart.CSS
+	style := pageCSS + chart.CSS + agent.CSS()
 	digest := sha256.Sum256([]byte(style))
 	view := p.view(reader, Links{})
 	view.Style = template.CSS(style)

@@ -1,12 +1,10 @@
-// Package instructions knows which instruction files each agent reads.
+// Package instructions works out which instruction files each agent reads.
 //
 // An agent does not read every file that it knows. In one place it often has
-// alternatives, and the first that exists hides the rest:
+// alternatives, and the first that exists hides the rest. For example:
 //
-//	claude     CLAUDE.md, CLAUDE.local.md, .claude/...   else AGENTS.md
-//	codex      AGENTS.override.md                        else AGENTS.md
-//	opencode   AGENTS.md                                 else CLAUDE.md, else CONTEXT.md
-//	           ~/.config/opencode/AGENTS.md              else ~/.claude/CLAUDE.md
+//	claude     CLAUDE.md, here or in a folder above   else AGENTS.md
+//	opencode   AGENTS.md                              else CLAUDE.md
 //
 // So creating a file can take instructions away. Whoever writes asks
 // [Layout.Target] where to, and [Layout.Opening] what a new file begins with.
@@ -19,6 +17,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/model"
@@ -40,6 +39,24 @@ type Layout struct {
 	Dir     string          // where the agent starts, if that is a subfolder of the project
 
 	planned []string
+	named   []model.Source
+}
+
+// Agents lists the agents that matter here: the common ones, those in use, and
+// those that the user has named.
+func (l Layout) Agents() (sources []model.Source) {
+	for _, a := range agent.Where((*agent.Agent).HasInstructions) {
+		if a.Common || slices.Contains(l.named, a.Source()) || l.inUse(a.Source()) {
+			sources = append(sources, a.Source())
+		}
+	}
+	return sources
+}
+
+// For returns the layout in which these agents matter, in use or not.
+func (l Layout) For(sources []model.Source) Layout {
+	l.named = sources
+	return l
 }
 
 // With returns the layout as it will be once the file at path exists.
@@ -51,19 +68,19 @@ func (l Layout) With(path string) Layout {
 // Target returns the file to which text for an agent is best added: one that it
 // reads already if there is one, and AGENTS.md rather than a file that imports
 // it. A new one hides nothing from an agent that is in use. It is empty if the
-// agent has no file in that scope, as Cursor has none for the user.
-func (l Layout) Target(agent model.Source, scope Scope) string {
-	home := l.home(agent, scope)
-	read, _ := l.choose(home)
+// agent has no file in that scope.
+func (l Layout) Target(source model.Source, scope Scope) string {
+	home := l.viewOf(source).main(scope)
+	read, _, _ := l.choose(home)
 	for _, path := range read {
-		if slices.Contains(home.writable, path) {
-			return l.shared(agent, path)
+		if slices.Contains(home.Writable, path) {
+			return l.shared(source, path)
 		}
 	}
-	if home.spare != "" && slices.ContainsFunc(l.Hides(home.fresh), func(h Hidden) bool { return l.inUse(h.Agent) }) {
-		return home.spare
+	if home.Spare != "" && slices.ContainsFunc(l.Hides(home.Fresh), func(h Hidden) bool { return l.inUse(h.Agent) }) {
+		return home.Spare
 	}
-	return home.fresh
+	return home.Fresh
 }
 
 // Opening returns what a new file at path begins with: what it needs in order to
@@ -71,13 +88,18 @@ func (l Layout) Target(agent model.Source, scope Scope) string {
 // The notes explain those lines to the user.
 func (l Layout) Opening(path string) (text string, notes []string) {
 	var lines strings.Builder
-	if filepath.Ext(path) == ".mdc" {
-		lines.WriteString("---\ndescription: Rules shared with other agents\nalwaysApply: true\n---\n")
-	}
-	if filepath.Base(path) == codexFile {
-		fmt.Fprintf(&lines, "If there is an %s beside this file, read it before you start, and follow it too.\n", agentsFile)
-		for _, h := range l.Hides(filepath.Join(filepath.Dir(path), agentsFile)) {
-			notes = append(notes, fmt.Sprintf("codex gets %s, since %s would stop loading %s once %s exists.", codexFile, h.Agent, filepath.Base(h.Path), agentsFile))
+	for _, owner := range l.Agents() {
+		set := agent.Of(owner).Instructions.Project
+		if strings.HasSuffix(path, filepath.FromSlash(set.Fresh)) {
+			lines.WriteString(set.Header)
+		}
+		if !set.SpareOverrides() || filepath.Base(path) != set.Spare {
+			continue
+		}
+		fmt.Fprintf(&lines, "If there is an %s beside this file, read it before you start, and follow it too.\n", set.Fresh)
+		for _, h := range l.Hides(filepath.Join(filepath.Dir(path), set.Fresh)) {
+			notes = append(notes, fmt.Sprintf("%s gets %s, since %s would stop loading %s once %s exists.",
+				owner, set.Spare, h.Agent, filepath.Base(h.Path), set.Fresh))
 		}
 	}
 	for _, h := range l.Hides(path) {
@@ -92,9 +114,9 @@ func (l Layout) Opening(path string) (text string, notes []string) {
 }
 
 // shared returns the project's AGENTS.md if path imports it, and else path.
-func (l Layout) shared(agent model.Source, path string) string {
-	common := filepath.Join(l.root(), agentsFile)
-	r := reader{layout: l, agent: agent}
+func (l Layout) shared(source model.Source, path string) string {
+	common := filepath.Join(l.root(), agent.AgentsFile)
+	r := reader{view: l.viewOf(source)}
 	r.read(File{Path: path})
 	if l.root() != "" && slices.ContainsFunc(r.files[1:], func(f File) bool { return f.Path == common }) {
 		return common
@@ -111,14 +133,14 @@ type Hidden struct {
 
 // Hidden returns the files that are hidden from an agent. One that it gets
 // through a link or an import is not.
-func (l Layout) Hidden(agent model.Source) []Hidden {
-	files := l.Files(agent)
+func (l Layout) Hidden(source model.Source) []Hidden {
+	files := l.Files(source)
 	var all []Hidden
-	for _, p := range l.places(agent) {
-		read, hidden := l.choose(p)
+	for _, p := range l.viewOf(source).places() {
+		_, hidden, by := l.choose(p)
 		for _, path := range hidden {
 			if target := resolve(path); !slices.ContainsFunc(files, func(f File) bool { return f.Target == target }) {
-				all = append(all, Hidden{agent, path, read[0]})
+				all = append(all, Hidden{source, path, by})
 			}
 		}
 	}
@@ -129,9 +151,9 @@ func (l Layout) Hidden(agent model.Source) []Hidden {
 // at path were created.
 func (l Layout) Hides(path string) []Hidden {
 	var lost []Hidden
-	for _, agent := range model.Sources() {
-		before := l.Hidden(agent)
-		for _, h := range l.With(path).Hidden(agent) {
+	for _, source := range l.Agents() {
+		before := l.Hidden(source)
+		for _, h := range l.With(path).Hidden(source) {
 			if isFile(h.Path) && !slices.ContainsFunc(before, func(b Hidden) bool { return b.Path == h.Path }) {
 				lost = append(lost, h)
 			}
@@ -141,24 +163,18 @@ func (l Layout) Hides(path string) []Hidden {
 }
 
 // Installed reports whether the agent has left a folder on this machine.
-func (l Layout) Installed(agent model.Source) bool {
-	roots := l.Env.Roots(config.Roots{})
-	dirs := []string{l.userDir(agent)}
-	switch agent {
-	case model.OpenCode:
-		dirs = append(dirs, roots.OpenCode...)
-	case model.Cursor:
-		dirs = append(dirs, roots.CursorEditor...)
-	default:
-	}
-	return slices.ContainsFunc(dirs, exists)
+func (l Layout) Installed(source model.Source) bool { return agent.Of(source).Installed(l.Env) }
+
+// Limit returns how many bytes of a file in a scope the agent reads, or 0 for all.
+func (l Layout) Limit(source model.Source, scope Scope) int {
+	return l.viewOf(source).main(scope).Limit
 }
 
 // inUse reports whether the agent is installed, or the project has settings for
 // it, as it has when someone else on the project uses it.
-func (l Layout) inUse(agent model.Source) bool {
-	name := string(agent)
-	return l.Installed(agent) || l.root() != "" && slices.ContainsFunc([]string{"." + name, name + ".json", name + ".jsonc"},
+func (l Layout) inUse(source model.Source) bool {
+	name := string(source)
+	return l.Installed(source) || l.root() != "" && slices.ContainsFunc([]string{"." + name, name + ".json", name + ".jsonc"},
 		func(settings string) bool { return exists(filepath.Join(l.root(), settings)) })
 }
 

@@ -8,159 +8,148 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/model"
 )
 
-const (
-	agentsFile  = "AGENTS.md"
-	claudeFile  = "CLAUDE.md"
-	localFile   = "CLAUDE.local.md"
-	codexFile   = "AGENTS.override.md"
-	geminiFile  = "GEMINI.md"
-	contextFile = "CONTEXT.md" // deprecated, and still read by OpenCode 1
-)
-
-// A place is one folder's files for one agent.
-type place struct {
-	scope Scope
-	// Of the alternatives, the first with a file that exists is read, whole.
-	alternatives [][]string
-	writable     []string // those that hold instructions of any kind, always
-	fresh        string   // the one to create
-	spare        string   // the one to create if fresh would hide a file from another agent
-	nested       bool     // in a subfolder
+// A view is a layout as one agent sees it, with its settings applied.
+type view struct {
+	Layout
+	agent.Instructions
+	home string // the agent's
 }
 
-// either returns a place in which one of several files is read.
-func either(scope Scope, fresh string, paths ...string) place {
-	p := place{scope: scope, writable: paths, fresh: fresh}
-	for _, path := range paths {
-		p.alternatives = append(p.alternatives, []string{path})
+func (l Layout) viewOf(source model.Source) view {
+	a := agent.Of(source)
+	v := view{l, a.Instructions, a.Path(l.Env, a.Home)}
+	if v.Configure != nil && v.home != "" {
+		v.Configure(&v.Instructions, agent.Site{Home: v.home, Root: l.root(), Main: cmp.Or(l.Project.Main, l.Project.Root)})
 	}
-	return p
+	return v
 }
 
-// together returns a place in which every file is read.
-func together(scope Scope, fresh string, writable, others []string) place {
-	return place{scope: scope, alternatives: [][]string{slices.Concat(writable, others)}, writable: writable, fresh: fresh}
+// A place is one folder's files for one agent. Its names are paths.
+type place struct {
+	agent.FileSet
+	scope  Scope
+	outer  bool   // in a folder above the project
+	nested bool   // in a subfolder
+	hider  string // a file in another folder that hides all alternatives but the first
 }
 
-func (p place) withSpare(path string) place {
-	p.spare = path
-	return p
-}
-
-func (l Layout) choose(p place) (read, hidden []string) {
-	for _, paths := range p.alternatives {
-		paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !isFile(path) && !slices.Contains(l.planned, path) })
-		if len(read) == 0 {
-			read = paths
-		} else {
+// choose returns the files of p that are read, those that are hidden, and what hides them.
+func (l Layout) choose(p place) (read, hidden []string, by string) {
+	for i, paths := range p.Alternatives {
+		paths = l.present(paths)
+		switch {
+		case by != "":
 			hidden = append(hidden, paths...)
+		case len(paths) > 0:
+			read, by = paths, paths[0]
+		case i == 0:
+			by = p.hider
 		}
 	}
-	return read, hidden
+	return append(read, l.present(p.Always)...), hidden, by
+}
+
+func (l Layout) present(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !isFile(path) && !slices.Contains(l.planned, path) })
 }
 
 // places lists where an agent looks, from the widest scope to the narrowest.
-func (l Layout) places(agent model.Source) []place {
-	all := []place{l.home(agent, User)}
-	if l.root() == "" {
-		return all
+func (v view) places() []place {
+	user := v.place(User, v.User, v.home)
+	if v.root() == "" {
+		return []place{user}
 	}
-	if agent == model.Claude { // it alone looks above the repository
-		for _, dir := range slices.Backward(ancestors(l.root())) {
-			all = append(all, place{scope: User, alternatives: [][]string{{filepath.Join(dir, claudeFile), filepath.Join(dir, localFile)}}})
+	var folders []place
+	if v.Above {
+		for _, dir := range slices.Backward(ancestors(v.root())) {
+			// The user's own file may lie in such a folder, and hides nothing.
+			paths := slices.DeleteFunc(v.paths(dir, v.Instructions.Project.Alternatives[0]), func(path string) bool { return path == user.Fresh })
+			folders = append(folders, place{FileSet: agent.FileSet{Alternatives: [][]string{paths}}, scope: User, outer: true})
 		}
 	}
-	all = append(all, l.home(agent, Project))
-	if rel, err := filepath.Rel(l.root(), l.Dir); err == nil && rel != "." && filepath.IsLocal(rel) {
-		inner := l
-		for name := range strings.SplitSeq(rel, string(filepath.Separator)) {
-			inner.Project.Root = filepath.Join(inner.Project.Root, name)
-			p := inner.home(agent, Project)
-			p.nested = true
-			all = append(all, p)
-		}
+	for i, dir := range v.dirs() {
+		p := v.place(Project, v.Instructions.Project, dir)
+		p.nested = i > 0
+		folders = append(folders, p)
 	}
-	if agent == model.OpenCode {
-		all = append(all, place{scope: Project, alternatives: [][]string{l.openCodeExtras()}})
+	if v.Above {
+		v.hideAcross(folders)
 	}
-	return all
+	extra := place{scope: Project}
+	for _, pattern := range v.Extra {
+		matches, _ := filepath.Glob(filepath.Join(v.root(), pattern)) // a bad pattern matches nothing
+		extra.Always = append(extra.Always, matches...)
+	}
+	return slices.Concat([]place{user}, folders, []place{extra})
 }
 
-// home returns an agent's main place in a scope.
-func (l Layout) home(agent model.Source, scope Scope) place {
-	dir := l.root()
-	if scope == User {
-		dir = l.userDir(agent)
+// hideAcross lets a file of the first alternative in any folder hide the other alternatives in all.
+func (l Layout) hideAcross(folders []place) {
+	hider := ""
+	for _, p := range folders {
+		hider = cmp.Or(append(l.present(p.Alternatives[0]), hider)...)
 	}
-	if dir == "" {
-		return place{}
+	for i := range folders {
+		folders[i].hider = hider
 	}
-	in := func(name string) string { return filepath.Join(dir, filepath.FromSlash(name)) }
-	switch {
-	case agent == model.Claude && scope == User:
-		return together(scope, in(claudeFile), []string{in(claudeFile)}, below(in("rules"), ".md"))
-	case agent == model.Claude:
-		own := []string{in(claudeFile), in(".claude/" + claudeFile)}
-		first := slices.Concat(own, []string{in(localFile)}, below(in(".claude/rules"), ".md"))
-		return place{scope: scope, alternatives: [][]string{first, {in(agentsFile)}}, writable: append(own, in(agentsFile)), fresh: own[0], spare: own[1]}
-	case agent == model.Codex:
-		return either(scope, in(agentsFile), append([]string{in(codexFile), in(agentsFile)}, l.codexFallbacks(scope)...)...).withSpare(in(codexFile))
-	case agent == model.Gemini:
-		paths := l.geminiFiles(dir)
-		return together(scope, paths[0], paths, nil)
-	case agent == model.OpenCode && scope == User:
-		return either(scope, in(agentsFile), in(agentsFile), filepath.Join(l.Env.Home, ".claude", claudeFile))
-	case agent == model.OpenCode:
-		return either(scope, in(agentsFile), in(agentsFile), in(claudeFile), in(contextFile)).withSpare(in(claudeFile))
-	case agent == model.Cursor && scope == Project:
-		ours := in(".cursor/rules/agent-history.mdc")
-		general := []string{in(agentsFile), ours, in(".cursorrules")}
-		return together(scope, ours, general, below(in(".cursor/rules"), ".mdc"))
+}
+
+// main returns an agent's main place in a scope.
+func (v view) main(scope Scope) place {
+	places := v.places()
+	if i := slices.IndexFunc(places, func(p place) bool { return p.scope == scope && !p.outer }); i >= 0 {
+		return places[i]
 	}
 	return place{}
 }
 
-func (l Layout) root() string { return filepath.FromSlash(l.Project.Root) }
-
-// userDir returns the folder of an agent's own settings. Our variables such as
-// CLAUDE_PATH say where history is to be read, and the agent knows none of them.
-func (l Layout) userDir(agent model.Source) string {
-	roots := l.Env.With("CLAUDE_PATH=", "CODEX_PATH=", "GEMINI_PATH=").Roots(config.Roots{})
-	var dirs []string
-	switch agent {
-	case model.Claude:
-		dirs = roots.Claude
-	case model.Codex:
-		dirs = roots.Codex
-	case model.Gemini:
-		dirs = roots.Gemini
-	case model.Cursor:
-		dirs = roots.CursorCLI
-	case model.OpenCode:
-		if l.Env.Home != "" {
-			dirs = []string{filepath.Join(l.Env.Abs(cmp.Or(l.Env.Get("XDG_CONFIG_HOME"), "~/.config")), "opencode")}
-		}
+// place returns the files of a set in a folder.
+func (l Layout) place(scope Scope, set agent.FileSet, dir string) place {
+	if dir == "" || set.Fresh == "" {
+		return place{scope: scope}
 	}
-	if len(dirs) == 0 {
-		return ""
+	p := place{FileSet: set, scope: scope}
+	p.Alternatives = nil
+	for _, names := range set.Alternatives {
+		p.Alternatives = append(p.Alternatives, l.paths(dir, names))
 	}
-	return dirs[0]
+	p.Always, p.Writable, p.Fresh = l.paths(dir, set.Always), l.paths(dir, set.Writable), filepath.Join(dir, set.Fresh)
+	if set.Spare != "" {
+		p.Spare = filepath.Join(dir, set.Spare)
+	}
+	return p
 }
 
-// autoMemory returns the file in which Claude Code keeps its own notes on the
-// project. Worktrees share that of the main one.
-func (l Layout) autoMemory() string {
-	slug := strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
-			return r
+// paths returns what the names of an [agent.FileSet] stand for in a folder.
+func (l Layout) paths(dir string, names []string) (paths []string) {
+	for _, name := range names {
+		switch folder, ext, isPattern := strings.Cut(name, "/*"); {
+		case isPattern:
+			paths = append(paths, below(filepath.Join(dir, folder), ext)...)
+		case strings.HasPrefix(name, "~/"):
+			paths = append(paths, l.Env.Abs(name))
+		default:
+			paths = append(paths, filepath.Join(dir, name))
 		}
-		return '-'
-	}, cmp.Or(l.Project.Main, l.Project.Root))
-	return filepath.Join(l.userDir(model.Claude), "projects", slug, "memory", "MEMORY.md")
+	}
+	return paths
+}
+
+func (l Layout) root() string { return filepath.FromSlash(l.Project.Root) }
+
+// dirs returns the project's folder, and each below it down to where the agent starts.
+func (l Layout) dirs() []string {
+	dirs := []string{l.root()}
+	if rel, err := filepath.Rel(l.root(), l.Dir); err == nil && rel != "." && filepath.IsLocal(rel) {
+		for name := range strings.SplitSeq(rel, string(filepath.Separator)) {
+			dirs = append(dirs, filepath.Join(dirs[len(dirs)-1], name))
+		}
+	}
+	return dirs
 }
 
 // ancestors returns the folders above dir, the nearest first.

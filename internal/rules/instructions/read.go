@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/model"
@@ -43,27 +44,26 @@ type File struct {
 }
 
 // Files returns what an agent is told, each file once, with its imports after it.
-func (l Layout) Files(agent model.Source) []File {
-	r := reader{layout: l, agent: agent}
-	for _, p := range l.places(agent) {
-		read, _ := l.choose(p)
+func (l Layout) Files(source model.Source) []File {
+	r := reader{view: l.viewOf(source), title: agent.Of(source).Title}
+	for _, p := range r.places() {
+		read, _, _ := l.choose(p)
 		for _, path := range read {
-			outer := p.scope == User && p.fresh == "" // in a folder above the project
-			r.read(File{Path: path, Scope: p.scope, Private: outer || filepath.Base(path) == localFile, Conditional: p.nested})
+			r.read(File{Path: path, Scope: p.scope, Private: p.outer || filepath.Base(path) == r.Private, Conditional: p.nested})
 		}
 	}
-	if path := l.autoMemory(); agent == model.Claude && l.root() != "" && isFile(path) {
-		r.read(File{Path: path, Scope: Project, Private: true})
+	if l.root() != "" && isFile(r.Notes) {
+		r.read(File{Path: r.Notes, Scope: Project, Private: true})
 	}
 	return r.files
 }
 
 // A reader gathers the files of one agent.
 type reader struct {
-	layout Layout
-	agent  model.Source
-	files  []File
-	depth  int
+	view
+	title string // the agent's
+	files []File
+	depth int
 }
 
 func (r *reader) read(f File) {
@@ -71,19 +71,19 @@ func (r *reader) read(f File) {
 	if slices.ContainsFunc(r.files, func(have File) bool { return have.Target == f.Target }) {
 		return
 	}
-	if _, inside := project.Rel(resolve(r.layout.root()), f.Target); f.Scope == Project && !inside {
+	if _, inside := project.Rel(resolve(r.root()), f.Target); f.Scope == Project && !inside {
 		f.Private = true
 	}
 	r.load(&f)
 	r.files = append(r.files, f)
-	if r.depth == maxImports || r.agent != model.Claude && r.agent != model.Gemini {
+	if r.depth == maxImports || !r.Imports {
 		return
 	}
 	r.depth++
 	for _, name := range imports(f.Text) {
 		path := filepath.Join(filepath.Dir(f.Path), name)
 		if strings.HasPrefix(name, "~/") || filepath.IsAbs(name) {
-			path = r.layout.Env.Abs(name)
+			path = r.Env.Abs(name)
 		}
 		if isFile(path) {
 			r.read(File{Path: path, Scope: f.Scope, ImportedBy: f.Path, Private: f.Private, Conditional: f.Conditional})
@@ -93,7 +93,7 @@ func (r *reader) read(f File) {
 }
 
 func (r *reader) load(f *File) {
-	if !IsDocument(f.Target) { // an import or a link can name a file of credentials
+	if !agent.IsDocument(f.Target) { // an import or a link can name a file of credentials
 		f.Problem = "not opened, as it is no Markdown or text file"
 		return
 	}
@@ -102,17 +102,12 @@ func (r *reader) load(f *File) {
 		f.Problem = "cannot be read: " + pathErr.Err.Error()
 		return
 	}
-	if limit := r.layout.Limit(r.agent, f.Scope); limit > 0 && len(text) > limit {
-		f.Problem = "longer than project_doc_max_bytes, so Codex does not read its end"
+	if set := r.Instructions.Project; f.Scope == Project && set.Limit > 0 && len(text) > set.Limit {
+		f.Problem = "longer than " + set.LimitSetting + ", so " + r.title + " does not read its end"
 	}
 	matter, body := frontMatter(text)
 	f.Text = body
 	f.Conditional = f.Conditional || isConditional(f.Path, matter)
-}
-
-// IsDocument reports whether a file has the name of one that holds instructions.
-func IsDocument(path string) bool {
-	return slices.Contains([]string{".md", ".mdc", ".markdown", ".txt", ".cursorrules"}, strings.ToLower(filepath.Ext(path)))
 }
 
 // readText returns a regular file as UTF-8, also if Windows saved it otherwise.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agent-history/agent-history/internal/front/hook"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -36,9 +36,9 @@ type Client struct {
 
 // A HookRun is a hook that a client has.
 type HookRun struct {
-	Name    hook.Name `json:"name"`
-	LastRun time.Time `json:"last_run,omitzero"`
-	Trusted bool      `json:"trusted"` // false while the client waits for the user's approval
+	Name    agent.Hook `json:"name"`
+	LastRun time.Time  `json:"last_run,omitzero"`
+	Trusted bool       `json:"trusted"` // false while the client waits for the user's approval
 }
 
 // A Source is what was found of one agent's history.

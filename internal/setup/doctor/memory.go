@@ -4,34 +4,34 @@ import (
 	"context"
 	"slices"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
 	"github.com/agent-history/agent-history/internal/rules"
-	"github.com/agent-history/agent-history/internal/rules/instructions"
 )
 
 // CheckMemory lists what the installed agents are told in a project, and notes
 // what one of them misses.
 func (r *Report) CheckMemory(m rules.Memory) {
 	r.Project = m.Root
-	for _, agent := range m.Agents {
-		if !agent.Installed {
+	for _, a := range m.Agents {
+		if !a.Installed {
 			continue
 		}
-		for _, f := range agent.Files {
+		for _, f := range a.Files {
 			i := slices.IndexFunc(r.Memory, func(have MemoryFile) bool { return have.Path == f.Path })
 			if i < 0 {
 				i, r.Memory = len(r.Memory), append(r.Memory, MemoryFile{Path: f.Path, Rules: len(f.Rules)})
 			}
-			if f.Problem != "" && instructions.IsDocument(f.Target) { // an import of anything else is no fault
-				r.add(Problem{Warning, string(agent.Name), f.Path + ": " + f.Problem, "make it readable and short enough", false})
+			if f.Problem != "" && agent.IsDocument(f.Target) { // an import of anything else is no fault
+				r.add(Problem{Warning, string(a.Name), f.Path + ": " + f.Problem, "make it readable and short enough", false})
 			}
-			r.Memory[i].Agents = append(r.Memory[i].Agents, agent.Name)
+			r.Memory[i].Agents = append(r.Memory[i].Agents, a.Name)
 		}
-		for _, hidden := range agent.Hidden {
+		for _, hidden := range a.Hidden {
 			if m.Misses(hidden) {
 				r.add(Problem{
-					Warning, string(agent.Name), "it does not read " + hidden.Path + ", since " + hidden.By + " exists",
+					Warning, string(a.Name), "it does not read " + hidden.Path + ", since " + hidden.By + " exists",
 					"import the one from the other, or copy its text; `agent-history sync-memory` copies only rules", false,
 				})
 			}

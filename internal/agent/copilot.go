@@ -1,4 +1,4 @@
-package hook
+package agent
 
 import (
 	"cmp"
@@ -9,6 +9,34 @@ import (
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/model"
 )
+
+func copilotCLI() *Agent {
+	return &Agent{
+		Name: "copilot", Title: "Copilot CLI", Color: Color{98, "#6f42c1", "#b392f0"},
+		Home: "$COPILOT_HOME|~/.copilot", Marks: []Place{"$DIR/config.json", "$DIR/settings.json"},
+		History: History{Roots: []Root{{Place: "$DIR"}}},
+		Resume:  "copilot --resume=ID", Start: "copilot --interactive PROMPT",
+		Instructions: Instructions{
+			User: allOf("copilot-instructions.md"), Project: allOf(AgentsFile, claudeFile, ".github/copilot-instructions.md"),
+		},
+		Skills: Skills{"$DIR/skills", ".github/skills"},
+		Server: Server{Files: []Place{"$DIR/mcp-config.json"}, Type: "local", ListsTools: true},
+		Hooks: Hooks{
+			File: "$DIR/hooks/agent-history.json", Layout: PerShell, Decode: decodeCopilot, Encode: encodeCopilot,
+			StartRepeats: true,
+			Events: []Event{
+				{Name: "sessionStart", Hook: SessionStart},
+				{Name: "preCompact", Hook: PreCompact},
+				{Name: "sessionEnd", Hook: SessionEnd},
+				{Name: "preToolUse", Hook: PreToolUse, Matcher: "view", Strict: true},
+				{Name: "postToolUse", Hook: PostToolUse, Matcher: "bash|powershell"},
+				{Name: "postToolUseFailure", Hook: PostToolUse, Matcher: "bash|powershell"},
+				{Name: "agentStop", Hook: Stop},
+			},
+		},
+		Commands: Commands{"$DIR/skills", SkillCommand},
+	}
+}
 
 // copilotPayload covers Copilot CLI and VS Code, which run each other's hooks.
 // Their fields come in Claude Code's spelling or in camel case.
@@ -28,7 +56,7 @@ type copilotPayload struct {
 	Prompt string `json:"prompt"`
 }
 
-func decodeCopilot(payload []byte) request {
+func decodeCopilot(payload []byte) Request {
 	p := parse[copilotPayload](payload)
 	p.Event, p.Session, p.Tool = cmp.Or(p.Event, p.CamelEvent), cmp.Or(p.Session, p.CamelSession), cmp.Or(p.Tool, p.CamelTool)
 	if p.CamelInput != nil {
@@ -36,13 +64,13 @@ func decodeCopilot(payload []byte) request {
 	}
 	r := p.request()
 	if p.Tool != "" || p.Prompt != "" { // Copilot CLI's own spelling does not name the event
-		r.Moment = working
+		r.Moment = Working
 	}
 	switch strings.ToLower(p.Tool) {
 	case "view", "read":
 		r.Read = p.Input.read()
 	case "bash", "powershell", "run_in_terminal":
-		r.Command = &command{Text: p.Input.Command, Reply: p.shellEnding()}
+		r.Command = &Command{Text: p.Input.Command, Reply: p.shellEnding()}
 	}
 	return r
 }
@@ -64,7 +92,7 @@ func (p *copilotPayload) shellEnding() adapters.Reply {
 
 // encodeCopilot says everything twice: at the top for Copilot CLI, and inside
 // hookSpecificOutput for VS Code.
-func encodeCopilot(name Name, event string, r reply) []byte {
+func encodeCopilot(hook Hook, event string, r Reply) []byte {
 	type fields struct {
 		Event            string `json:"hookEventName,omitempty"`
 		Context          string `json:"additionalContext,omitempty"`
@@ -73,7 +101,7 @@ func encodeCopilot(name Name, event string, r reply) []byte {
 		Decision         string `json:"decision,omitempty"`
 		Reason           string `json:"reason,omitempty"`
 	}
-	a := newClaudeAnswer(name, event, r)
+	a := newClaudeAnswer(hook, event, r)
 	top := fields{
 		Context: a.Specific.Context, Permission: a.Specific.Permission, PermissionReason: a.Specific.Reason,
 		Decision: a.Decision, Reason: a.Reason,

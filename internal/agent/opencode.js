@@ -1,11 +1,11 @@
-// Connects OpenCode to agent-history. Written by `agent-history setup`, which
-// also updates and removes it.
+// Connects OpenCode, or a fork of it, to agent-history. Written by
+// `agent-history setup`, which also updates and removes it.
 //
 // Only ids, the folder, and the fields named below leave OpenCode: some of its
 // hooks are handed the provider's API key.
 import { execFile } from "node:child_process"
 
-const { binary, optional } = SETTINGS
+const { binary, source, optional } = SETTINGS
 
 // The binary keeps to deadlines of its own. This is for when it cannot.
 const timeout = 10_000
@@ -19,7 +19,7 @@ export const AgentHistory = async ({ client, directory }) => {
   // Resolves to {context, block, summary}, any of which may be missing. It never rejects.
   const hook = (name, session, fields) =>
     new Promise((resolve) => {
-      const args = ["hook", name, "--source", "opencode"]
+      const args = ["hook", name, "--source", source]
       const child = execFile(binary, args, { timeout, windowsHide: true }, (_, stdout) => resolve(stdout))
       child.stdin.on("error", () => {})
       child.stdin.end(JSON.stringify({ session_id: session, subagent: subagents.has(session), cwd: directory, ...fields }))

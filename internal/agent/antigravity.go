@@ -1,0 +1,10 @@
+package agent
+
+func antigravity() *Agent {
+	return &Agent{
+		Name: "antigravity", Title: "Antigravity", Home: "~/.gemini/antigravity",
+		Marks:    []Place{"~/.gemini/antigravity-*", "~/.gemini/config/mcp_config.json"},
+		Server:   Server{Files: []Place{"~/.gemini/config/mcp_config.json", "$DIR/mcp_config.json"}},
+		Reminder: Reminder{File: "~/.gemini/GEMINI.md", Limit: 12000},
+	}
+}

@@ -1,0 +1,8 @@
+package agent
+
+func codeGeeX() *Agent {
+	return &Agent{
+		Name: "codegeex", Title: "CodeGeeX", Home: "~/.codegeex",
+		Marks: []Place{"~/.vscode/extensions/aminer.codegeex-*"},
+	}
+}

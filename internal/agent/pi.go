@@ -1,0 +1,13 @@
+package agent
+
+func piAgent() *Agent {
+	return &Agent{
+		Name: "pi", Title: "pi", Aliases: []string{"pi-coding-agent"}, Color: Color{66, "#3d7378", "#7fc1c7"},
+		Home:    "$PI_CODING_AGENT_DIR|~/.pi/agent",
+		History: History{Roots: []Root{{Place: "$PI_CODING_AGENT_SESSION_DIR|$DIR/sessions"}}},
+		Resume:  "pi --session ID", Start: "pi PROMPT",
+		Instructions: Instructions{User: firstOf(AgentsFile, claudeFile), Project: firstOf(AgentsFile, claudeFile)},
+		Skills:       Skills{"$DIR/skills", ".pi/skills"},
+		Server:       Server{Files: []Place{"$DIR/mcp.json"}},
+	}
+}
