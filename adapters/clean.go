@@ -29,7 +29,7 @@ func (r *Recorder) Storable(s string) string { return strings.Clone(r.clean(s)) 
 
 // cleanInfo also copies the strings, which would otherwise pin their lines.
 func (r *Recorder) cleanInfo(info model.Info) model.Info {
-	for _, field := range []*string{&info.CWD, &info.Remote, &info.Branch, &info.Model, &info.Title, &info.Parent} {
+	for _, field := range []*string{&info.CWD, &info.Remote, &info.Branch, &info.Model, &info.Title, &info.Parent, &info.Planner} {
 		*field = strings.Clone(r.clean(*field))
 	}
 	info.Title = plain.Line(info.Title, maxLabel)
@@ -76,6 +76,16 @@ func (r *Recorder) cleanPlan(e *model.Event) {
 		lines = append(lines, label)
 	}
 	e.Todos, e.Text = &todos, strings.Join(lines, "\n")
+}
+
+// cleanChoice also writes the choice into the event's text, unless it has no answer.
+func (r *Recorder) cleanChoice(e *model.Event) {
+	choice := *e.Choice
+	choice.Question, choice.Answer = strings.TrimSpace(r.clean(choice.Question)), strings.TrimSpace(r.clean(choice.Answer))
+	e.Choice, e.Text = &choice, choice.Answer
+	if choice.Question != "" && choice.Answer != "" {
+		e.Text = choice.String()
+	}
 }
 
 // Resolve makes a path from a transcript absolute, with forward slashes. The

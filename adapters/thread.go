@@ -103,8 +103,8 @@ func (t Thread) Describe(info model.Info) {
 }
 
 // Add reports an event that is not a tool call. The adapter sets Kind, Via,
-// Time and Text, and Key, Skill and Todos where they apply. Words without any
-// text are dropped.
+// Time and Text, and the other fields that are not numbers of ours where they
+// apply. Words without any text are dropped.
 func (t Thread) Add(e model.Event) {
 	if e.Kind == model.Thinking && t.r.Outline() && strings.TrimSpace(plain.Text(e.Text)) != "" {
 		e.Text = ""
@@ -112,6 +112,9 @@ func (t Thread) Add(e model.Event) {
 		return
 	}
 	e.Text = strings.TrimSpace(t.r.clean(e.Text))
+	if e.Choice != nil {
+		t.r.cleanChoice(&e)
+	}
 	switch e.Kind {
 	case model.User, model.Assistant, model.Thinking, model.Injected:
 		if e.Text == "" {
@@ -124,7 +127,7 @@ func (t Thread) Add(e model.Event) {
 	if e.Kind == model.User && e.Via == "" {
 		e.Via = model.Typed
 	}
-	e.Echo = e.Kind == model.Injected && isOwnText(e.Text)
+	e.Echo = e.Echo || e.Kind == model.Injected && isOwnText(e.Text)
 	t.add(&e)
 }
 

@@ -22,6 +22,12 @@ func eventLines(t *model.Thread) []string {
 		if e.Call != nil {
 			words = callWords(e.Call)
 		}
+		if e.Undone {
+			words = append(words, "undone")
+		}
+		if e.Choice != nil && e.Choice.Written {
+			words = append(words, "written")
+		}
 		if e.Skill != "" {
 			words = append(words, "$"+e.Skill)
 		}

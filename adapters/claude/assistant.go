@@ -23,6 +23,8 @@ func (e *entry) assistant() {
 	if response != e.Response || response == 0 {
 		e.Response, e.Compacted, e.Invoked, e.Rejected, e.Objection = response, false, false, false, 0
 	}
+	e.Fired = false
+	e.declinePlan()
 	e.thread.Describe(model.Info{Model: name})
 	if content.IsString() {
 		e.say(model.Assistant, "", content.Str())
@@ -31,7 +33,8 @@ func (e *entry) assistant() {
 		e.block(block)
 	}
 	if !e.file.rec.Outline() {
-		e.use(message.Get("usage"))
+		e.use(e.Response, name, message.Get("usage"))
+		e.useAside(name, message.Get("usage").Get("iterations"))
 	}
 }
 
@@ -63,7 +66,20 @@ func (e *entry) block(block jsonl.Value) {
 	}
 }
 
-func (e *entry) use(usage jsonl.Value) {
+// useAside reports the requests that the service made on the way to a response,
+// for an advisor or a compaction. The response's own counts leave them out.
+func (e *entry) useAside(responder string, iterations jsonl.Value) {
+	key := e.Response
+	for request := range iterations.Items() {
+		key++
+		if kind := request.Get("type").Str(); kind == "advisor_message" || kind == "compaction" {
+			e.use(key, request.Get("model").Str(), request)
+			e.thread.Describe(model.Info{Model: responder})
+		}
+	}
+}
+
+func (e *entry) use(key uint64, name string, usage jsonl.Value) {
 	counter := e.file.rec.Counter()
 	count := func(v jsonl.Value) int64 { return counter.Read(v.Raw()) }
 	tokens := model.Tokens{
@@ -74,6 +90,8 @@ func (e *entry) use(usage jsonl.Value) {
 	}
 	hour := count(usage.Get("cache_creation").Get("ephemeral_1h_input_tokens"))
 	if counter.Sound() {
-		e.thread.Use(model.Usage{Key: e.Response, Time: e.time, Tokens: tokens, CacheWriteHour: min(hour, tokens.CacheWrite)})
+		e.thread.Use(model.Usage{
+			Key: key, Time: e.time, Model: name, Tokens: tokens, CacheWriteHour: min(hour, tokens.CacheWrite),
+		})
 	}
 }

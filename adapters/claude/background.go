@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/markup"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
@@ -46,26 +47,26 @@ func (e *entry) endJob(task, status string, reply adapters.Reply) {
 }
 
 func isNotification(text string) bool {
-	tag := leadingTag(text)
+	tag := markup.LeadingTag(text)
 	return tag == "task-notification" || tag == "agent-notification" || tag == "bash-notification"
 }
 
 // notified ends the jobs that a notification is about.
 func (e *entry) notified(text string) {
 	for isNotification(text) {
-		note, rest, _ := cutElement(text, leadingTag(text))
-		summary := element(note, "summary")
-		reply := adapters.Reply{Output: cmp.Or(element(note, "result"), summary)}
+		note, rest, _ := markup.CutElement(text, markup.LeadingTag(text))
+		summary := markup.Element(note, "summary")
+		reply := adapters.Reply{Output: cmp.Or(markup.Element(note, "result"), summary)}
 		if i := strings.LastIndex(summary, "exit code "); i >= 0 {
 			reply.ExitCode = exitCode(summary[i+len("exit code "):])
 		}
-		task := cmp.Or(element(note, "task-id"), element(note, "agent-id"), element(note, "shell-id"))
-		if call := element(note, "tool-use-id"); call != "" {
+		task := cmp.Or(markup.Element(note, "task-id"), markup.Element(note, "agent-id"), markup.Element(note, "shell-id"))
+		if call := markup.Element(note, "tool-use-id"); call != "" {
 			if i := slices.IndexFunc(e.Jobs, func(j job) bool { return j.Call == call }); i >= 0 {
 				task = e.Jobs[i].Task
 			}
 		}
-		e.endJob(task, element(note, "status"), reply)
+		e.endJob(task, markup.Element(note, "status"), reply)
 		text = strings.TrimSpace(rest)
 	}
 }

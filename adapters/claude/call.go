@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
@@ -10,13 +9,16 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
+// planTool asks the user to approve a plan.
+const planTool = "ExitPlanMode"
+
 func (e *entry) call(id, name string, input jsonl.Value) {
 	event, call := model.Event{Time: e.time, Key: e.key}, callOf(name, input, e.file.rec.Outline())
 	if call.Action == model.Skill {
 		event.Skill, _, _ = strings.Cut(strings.TrimPrefix(call.Detail, "/"), " ")
 	}
-	if name == "ExitPlanMode" { // a plan is the agent's words, though it travels as an argument
-		e.say(model.Assistant, "", input.Get("plan").Str())
+	if name == planTool { // a plan is the agent's words, though it travels as an argument
+		e.say(model.Assistant, model.Proposal, input.Get("plan").Str())
 	}
 	e.thread.Call(id, event, call)
 	switch name {
@@ -73,11 +75,11 @@ func callOf(name string, input jsonl.Value, outline bool) model.Call {
 	case model.Write:
 		call.Paths, call.Input = pathsOf(input), arg("content")
 	case model.Search:
-		call.Detail, call.Input = cmp.Or(arg("pattern"), arg("path")), arguments(input, "pattern")
+		call.Detail, call.Input = cmp.Or(arg("pattern"), arg("path")), adapters.ArgumentsOf(input, "pattern")
 	case model.Web:
-		call.Detail, call.Input = cmp.Or(arg("url"), arg("query")), arguments(input, "url", "query")
+		call.Detail, call.Input = cmp.Or(arg("url"), arg("query")), adapters.ArgumentsOf(input, "url", "query")
 	case model.Subagent:
-		call.Detail, call.Input = arg("description"), arguments(input, "description")
+		call.Detail, call.Input = arg("description"), adapters.ArgumentsOf(input, "description")
 	case model.Skill:
 		call.Detail, call.Input = cmp.Or(arg("skill"), arg("command")), arg("args")
 	default:
@@ -93,28 +95,14 @@ func otherArguments(tool string, input jsonl.Value) (detail, rest string) {
 		return "", ""
 	case "TaskCreate":
 		return input.Get("subject").Str(), input.Get("description").Str()
-	case "ExitPlanMode":
+	case planTool:
 		heading, _, _ := strings.Cut(strings.TrimLeft(input.Get("plan").Str(), "# \n"), "\n")
 		return heading, ""
 	case "AskUserQuestion":
 		return "", questions(input.Get("questions"))
 	default:
-		return "", arguments(input)
+		return "", adapters.ArgumentsOf(input)
 	}
-}
-
-// arguments is [adapters.Arguments] without those that the call shows elsewhere.
-func arguments(input jsonl.Value, shown ...string) string {
-	if !input.IsObject() {
-		return input.Text()
-	}
-	var lines []string
-	for name, value := range input.Members() {
-		if !slices.Contains(shown, name) {
-			lines = append(lines, name+": "+value.Text())
-		}
-	}
-	return strings.Join(lines, "\n")
 }
 
 func pathsOf(input jsonl.Value) []string {

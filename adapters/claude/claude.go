@@ -34,14 +34,23 @@
 //
 // A fork opens with copies of its origin's lines, which keep their uuid and
 // message.id. They are reported like any other, with keys made from those ids,
-// so that whoever holds both sessions can count them once. A rewind leaves the
-// abandoned lines in place, and they are reported too. A line that one file holds
-// twice is reported once.
+// so that whoever holds both sessions can count them once. A line that one file
+// holds twice is reported once.
+//
+// # Rewinds and plans
+//
+// A rewind leaves the abandoned lines in place. It shows only when the next prompt
+// has the same parent as an earlier one.
+//
+// Approving a plan with a cleared context is logged as a refusal without words,
+// and the plan opens a new session. So such a refusal is a declined plan only once
+// its own session goes on.
 package claude
 
 import (
 	"context"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -51,33 +60,38 @@ import (
 )
 
 const (
-	extension   = ".jsonl"
-	agentPrefix = "agent-"
-	agentFolder = "subagents"
+	extension     = ".jsonl"
+	agentPrefix   = "agent-"
+	agentFolder   = "subagents"
+	desktopFolder = "local-agent-mode-sessions"
 )
 
 type adapter struct {
 	projects []string
 }
 
-// New returns the adapter for the given roots, which are folders like ~/.claude.
+// New returns the adapter for the given roots, which are folders like ~/.claude,
+// or the desktop app's local-agent-mode-sessions.
 func New(roots ...string) adapters.Adapter {
 	var a adapter
 	for _, root := range roots {
-		a.projects = append(a.projects, filepath.Join(root, "projects"))
+		if filepath.Base(root) != desktopFolder {
+			root = filepath.Join(root, "projects")
+		}
+		a.projects = append(a.projects, root)
 	}
 	return a
 }
 
 func (adapter) Source() model.Source { return model.Claude }
 
-func (adapter) Version() int { return 2 }
+func (adapter) Version() int { return 3 }
 
 func (a adapter) Roots() []string { return a.projects }
 
 func (a adapter) List(ctx context.Context, l *adapters.Listing) {
 	listed := make(map[string]int) // index into l.Units, by key
-	for _, root := range a.projects {
+	for _, root := range a.projectFolders() {
 		l.WalkVia(ctx, root, adapters.Shortcut{Depth: 2, Name: agentFolder}, mayHoldTranscript, func(path, rel string, info fs.FileInfo) {
 			u := unitAt(path, rel, info)
 			if _, taken := listed[u.Key]; taken && u.Session == "" {
@@ -98,6 +112,22 @@ func (a adapter) List(ctx context.Context, l *adapters.Listing) {
 			}
 		})
 	}
+}
+
+// projectFolders looks into the desktop app's folder, where each session has a
+// root of its own.
+func (a adapter) projectFolders() (folders []string) {
+	for _, root := range a.projects {
+		if filepath.Base(root) != desktopFolder {
+			folders = append(folders, root)
+			continue
+		}
+		found, _ := fs.Glob(os.DirFS(root), "*/*/local_*/.claude/projects") // fails only on a bad pattern
+		for _, rel := range found {
+			folders = append(folders, filepath.Join(root, rel))
+		}
+	}
+	return folders
 }
 
 // mayHoldTranscript judges a file or folder by its path below "projects".

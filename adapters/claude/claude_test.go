@@ -196,7 +196,8 @@ func TestLongOutputComesOnlyFromTheSessionsFolder(t *testing.T) {
 
 func TestWhatIsLeftOutIsCounted(t *testing.T) {
 	r := adaptertest.Read(t, claude.New(files{"p/s.jsonl": {
-		user("before"), `{"type":"user","mess`, `{"type":"novel"}`, system("novel"), attachment("novel"), response("m", `{"type":"novel"}`, ""),
+		user("before"), `{"type":"user","mess`, `{"type":"novel","text":"a"}`,
+		system("novel", `"content":"a"`), attachment("novel", `"content":"a"`), response("m", `{"type":"novel"}`, ""),
 		`{"type":"last-prompt","lastPrompt":"before"}`, `{"type":"file-history-snapshot"}`, attachment("task_reminder"), user("after"),
 	}}.write(t)))
 	equal(t, "events", outline(r.Threads()[0]), []string{"user/typed: before", "user/typed: after"})

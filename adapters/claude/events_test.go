@@ -42,7 +42,7 @@ var promptScenes = []scene{
 	{
 		"a plan is a prompt",
 		[]string{user("Implement the following plan:\n\n# Retry", `"planContent":"# Retry"`)},
-		[]string{"user/typed: Implement the following plan:\n\n# Retry"},
+		[]string{"user/from-plan: Implement the following plan:\n\n# Retry"},
 	},
 	{
 		"pictures leave a mark",
@@ -189,7 +189,7 @@ var toolScenes = []scene{
 			call("a", "Skill", `{"skill":"ship"}`), result("a", ""), user("Tag and push.", meta, `"sourceToolUseID":"a"`),
 			call("b", "ExitPlanMode", `{"plan":"# Retry\nback off"}`),
 		},
-		[]string{"Skill (passed) detail=ship skill=ship", "injected/skill: Tag and push.", "assistant: # Retry\nback off", "ExitPlanMode () detail=Retry"},
+		[]string{"Skill (passed) detail=ship skill=ship", "injected/skill: Tag and push.", "assistant/proposal: # Retry\nback off", "ExitPlanMode () detail=Retry"},
 	},
 	{
 		"todos",

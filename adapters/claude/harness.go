@@ -2,9 +2,12 @@ package claude
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/markup"
+	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -23,14 +26,17 @@ func (e *entry) system() {
 		e.say(model.Injected, model.Builtin, unwrapped(e.Get("content").Str()))
 	case "api_error":
 		e.retry()
-	case "away_summary", "scheduled_task_fire":
+	case "away_summary", "scheduled_task_fire", "voice_call_talk":
+		e.Fired = kind == "scheduled_task_fire"
 		e.say(model.Injected, model.Notice, e.Get("content").Str())
 	case "turn_duration", "stop_hook_summary":
 		e.Queue.Delivered = nil // the turn is over: the same words would now be said anew
 	case "", "informational", "microcompact_boundary", "bridge_status",
-		"memory_saved", "agents_killed", "api_metrics", "permission_retry", "file_snapshot":
+		"memory_saved", "agents_killed", "api_metrics", "permission_retry", "file_snapshot", "model_refusal_fallback":
 	default:
-		e.file.unknown("system record", kind)
+		if holdsWords(e.Value) {
+			e.file.unknown("system record", kind)
+		}
 	}
 }
 
@@ -81,10 +87,16 @@ func (e *entry) attachment() {
 		reason := attachment.Get("blockingError")
 		e.say(model.Injected, model.Hook, cmp.Or(reason.Str(), reason.Get("blockingError").Str()))
 	default:
-		if !isContext(kind) {
+		if !isContext(kind) && holdsWords(attachment) {
 			e.file.unknown("attachment", kind)
 		}
 	}
+}
+
+// holdsWords reports whether a record of an unknown type may hold something to
+// search for. Every release brings new ones that hold only ids and settings.
+func holdsWords(record jsonl.Value) bool {
+	return record.Either("message", "content", "text", "prompt", "data", "payload").Exists()
 }
 
 // isContext reports whether an attachment only tells the model of its
@@ -98,8 +110,9 @@ func isContext(kind string) bool {
 		"nested_memory", "relevant_memories", "opened_file_in_ide", "selected_lines_in_ide", "todo", "max_turns_reached":
 		return true
 	}
-	return hasPrefix(kind, "hook_", "async_hook_", "plan_mode", "auto_mode") ||
-		strings.HasSuffix(kind, "_delta") || strings.HasSuffix(kind, "_reminder") || strings.HasSuffix(kind, "_reference")
+	return markup.HasPrefix(kind, "hook_", "async_hook_", "plan_mode", "auto_mode") ||
+		slices.ContainsFunc([]string{"_delta", "_reminder", "_reference", "_note", "_sent", "_intro", "_status"},
+			func(suffix string) bool { return strings.HasSuffix(kind, suffix) })
 }
 
 // isBookkeeping reports whether a type of line holds nothing that others lack.
@@ -110,5 +123,5 @@ func isBookkeeping(kind string) bool {
 		"attribution-snapshot", "content-replacement":
 		return true
 	}
-	return hasPrefix(kind, "api-request", "file-history-")
+	return markup.HasPrefix(kind, "api-request", "file-history-", "artifact-")
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/agent-history/agent-history/adapters/internal/markup"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 )
 
@@ -17,16 +18,31 @@ const maxSaved = 32 << 20
 // output returns all that a tool gave, without what the harness added.
 func (e *entry) output(content jsonl.Value) string {
 	text := contentText(content)
-	if preview, _, ok := cutElement(text, "persisted-output"); ok {
+	if preview, _, ok := markup.CutElement(text, "persisted-output"); ok {
 		return e.wholeOutput(preview)
 	}
 	for {
-		rest, _, ok := cutLastReminder(text)
+		rest, ok := cutLastReminder(text)
 		if !ok {
 			return text
 		}
 		text = rest
 	}
+}
+
+// cutLastReminder takes off a reminder that ends an output, on lines of its own.
+// An output may quote others, which stay.
+func cutLastReminder(text string) (rest string, ok bool) {
+	const opening, closing = "\n<" + reminderTag + ">", "</" + reminderTag + ">"
+	open, ok := strings.CutSuffix(strings.TrimRight(text, "\n"), closing)
+	if !ok {
+		return text, false
+	}
+	i := strings.LastIndex(open, opening)
+	if i < 0 || strings.Contains(open[i:], closing) {
+		return text, false
+	}
+	return strings.TrimRight(open[:i], "\n"), true
 }
 
 // wholeOutput looks for the output of which the model saw only a preview.

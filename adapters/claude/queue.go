@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/adapters/internal/markup"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
@@ -92,11 +93,14 @@ func (e *entry) midTurn(text string, attached bool, about jsonl.Value) {
 	// A fork copies the attachment but not the queue's lines, so the key is made
 	// of what both have: the text, and the response that it follows.
 	e.key = hash ^ e.Response
-	if name, ok := strings.CutPrefix(text, "/"); ok && name == leadingID(name) {
+	if name, ok := strings.CutPrefix(text, "/"); ok && name == markup.LeadingID(name) {
 		e.say(model.Injected, model.Builtin, text)
 		return
 	}
-	e.words(text, model.MidTurn, about)
+	if goal := goalIn(text); goal != "" {
+		text = goal
+	}
+	e.words([]string{text}, model.MidTurn, about)
 }
 
 // take removes a waiting text, and reports whether there was one.

@@ -7,9 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/talk"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
@@ -33,19 +32,24 @@ type state struct {
 	Warmup    bool   `json:"warmup,omitempty"`    // the file is of an agent that only primed the cache
 	Sidechain string `json:"sidechain,omitempty"` // the latest subagent without an id
 
-	Talk   talk          `json:"talk,omitzero"`
+	Talk   conversation  `json:"talk,omitzero"`
 	Titles titles        `json:"titles,omitzero"`
 	Seen   adapters.Seen `json:"seen,omitzero"`
 }
 
-// talk is the state of a conversation.
-type talk struct {
+// conversation is the state of one thread.
+type conversation struct {
 	Response uint64 `json:"response,omitempty"` // the key of the latest one
 	// Since that response:
 	Compacted bool   `json:"compacted,omitempty"` // a boundary waits for its summary
 	Invoked   bool   `json:"invoked,omitempty"`   // a typed skill waits for its body
 	Rejected  bool   `json:"rejected,omitempty"`  // the user declined a call
 	Objection uint64 `json:"objection,omitempty"` // the hash of the words that went with that
+	Fired     bool   `json:"fired,omitempty"`     // a schedule is about to send a prompt
+
+	Observer  bool       `json:"observer,omitempty"`  // see [isObserver]
+	Undecided bool       `json:"undecided,omitempty"` // a plan was either declined, or approved into a new session
+	Turns     talk.Turns `json:"turns,omitempty"`
 
 	Queue queue `json:"queue,omitzero"`
 	Jobs  []job `json:"jobs,omitempty"`
@@ -66,7 +70,7 @@ func remember[T any](list []T, item T) []T {
 // An entry is a line with the thread that it belongs to.
 type entry struct {
 	jsonl.Value
-	*talk
+	*conversation
 	file   *reader
 	thread adapters.Thread
 	time   time.Time
@@ -94,7 +98,8 @@ func (r *reader) line(line jsonl.Value) {
 		r.summary(line)
 	default:
 		// Other programs keep logs in these folders, and those are not ours to judge.
-		if !isBookkeeping(kind) && (r.Spoken || line.Get("sessionId").Exists()) {
+		isOurs := r.Spoken || line.Get("sessionId").Exists()
+		if isOurs && !isBookkeeping(kind) && holdsWords(line) {
 			r.unknown("record", kind)
 		}
 	}
@@ -120,7 +125,9 @@ func (r *reader) message(kind string, line jsonl.Value) {
 	}
 	if !r.Spoken && line.Get("message").Exists() {
 		r.Spoken = true
-		if r.Warmup = r.id.Subagent != "" && contentText(line.Get("message").Get("content")) == "Warmup"; r.Warmup {
+		text := contentText(line.Get("message").Get("content"))
+		r.Warmup, r.Talk.Observer = r.id.Subagent != "" && text == "Warmup", isObserver(line, text)
+		if r.Warmup {
 			return
 		}
 	}
@@ -150,24 +157,20 @@ func (r *reader) origin(line jsonl.Value) string {
 	return ""
 }
 
-func (r *reader) enter(line jsonl.Value, id model.ThreadID, t *talk) *entry {
+func (r *reader) enter(line jsonl.Value, id model.ThreadID, t *conversation) *entry {
 	rank := 0
 	if id != r.id {
 		rank = copyRank
 	}
 	return &entry{
-		Value: line, talk: t, file: r, thread: r.rec.Thread(id, rank),
-		time: timeOf(line), key: model.KeyOf(line.Get("uuid").Str()),
+		Value: line, conversation: t, file: r, thread: r.rec.Thread(id, rank),
+		time: adapters.TimeOf(line.Get("timestamp")), key: model.KeyOf(line.Get("uuid").Str()),
 	}
-}
-
-func timeOf(line jsonl.Value) time.Time {
-	return adapters.Time(gjson.Parse(line.Get("timestamp").Raw()))
 }
 
 func (e *entry) describe(line jsonl.Value) {
 	info := model.Info{CWD: line.Get("cwd").Str(), Branch: line.Get("gitBranch").Str()}
-	if info.Branch == "HEAD" { // outside a repository, or on no branch
+	if info.Branch == "HEAD" || info.Branch == ".invalid" { // no repository, no branch, or a reftable
 		info.Branch = ""
 	}
 	e.thread.Describe(info)
@@ -188,7 +191,7 @@ func (e *entry) report(kind string) {
 
 // add reports an event of this line.
 func (e *entry) add(event model.Event) {
-	event.Time, event.Key = e.time, e.key
+	event.Time, event.Key, event.Echo = e.time, e.key, e.Observer
 	e.thread.Add(event)
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/markup"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
@@ -23,7 +24,7 @@ func (e *entry) result(block jsonl.Value) {
 	}
 	text := e.output(block.Get("content"))
 	switch {
-	case failed && (e.Get("toolDenialKind").Str() == "user-rejected" || hasPrefix(text, "The user doesn't want to proceed", "Permission for this tool use was denied")):
+	case failed && e.isRefusal(text):
 		e.rejection(id, tool, text)
 	case !waiting: // the call's line is lost, but the output can still be found
 		e.say(model.Injected, model.Notice, text)
@@ -45,7 +46,7 @@ func (e *entry) finish(id string, reply adapters.Reply) {
 
 // failure tells apart the many things that the error flag stands for.
 func (e *entry) failure(id, text string) {
-	if inner, rest, ok := cutElement(text, "tool_use_error"); ok {
+	if inner, rest, ok := markup.CutElement(text, "tool_use_error"); ok {
 		text = inner + rest
 	}
 	reply := adapters.Reply{Outcome: model.Failed, Output: text}
@@ -56,7 +57,7 @@ func (e *entry) failure(id, text string) {
 		}
 	}
 	switch {
-	case hasPrefix(reply.Output, interruption, "Sibling tool call errored", "Cancelled: parallel tool call", "The user doesn't want to take this action"):
+	case markup.HasPrefix(reply.Output, interruption, "Sibling tool call errored", "Cancelled: parallel tool call", "The user doesn't want to take this action"):
 		reply.Outcome = model.Cancelled
 	case reply.ExitCode == nil && e.isBlocked(text):
 		reply.Outcome = model.Rejected
@@ -70,26 +71,7 @@ func (e *entry) isBlocked(text string) bool {
 	decision := permission.Get("decision").Str()
 	return e.Get("toolDenialKind").Str() != "" || decision == "reject" || decision == "deny" ||
 		decision == "" && permission.Get("source").Str() == "hook" ||
-		hasPrefix(text, "PreToolUse:", "Hook PreToolUse:", "Permission to use ", "Permission for this action", "Claude requested permissions to ")
-}
-
-// rejection reports that the user declined a call, and what they said.
-func (e *entry) rejection(id, tool, text string) {
-	e.finish(id, adapters.Reply{Outcome: model.Rejected})
-	// One answer declines all the calls of a response. A call that is not here was
-	// a plan, which the user accepted in another session to begin this one.
-	if !e.Rejected && tool != "" {
-		e.say(model.Signal, model.Rejection, tool)
-	}
-	e.Rejected = true
-
-	_, words, _ := strings.Cut(text, "he user said:")
-	words, _, _ = strings.Cut(words, "\n\nNote: The user's next message")
-	words = strings.TrimSpace(words)
-	if hash := model.KeyOf(words); words != "" && hash != e.Objection && !strings.HasPrefix(words, "The user wants to clarify") {
-		e.Objection = hash
-		e.say(model.User, model.Declining, words)
-	}
+		markup.HasPrefix(text, "PreToolUse:", "Hook PreToolUse:", "Permission to use ", "Permission for this action", "Claude requested permissions to ")
 }
 
 func (e *entry) success(id, tool, text string) {
@@ -110,7 +92,7 @@ func (e *entry) success(id, tool, text string) {
 	case "TaskCreate":
 		e.createTodo(text, details.Get("task"))
 	case "AskUserQuestion":
-		if e.answers(text, details.Get("answers")) {
+		if e.answers(text, details) {
 			reply.Output = ""
 		}
 	case "TaskOutput", "BashOutput":
@@ -124,7 +106,7 @@ func (e *entry) success(id, tool, text string) {
 func (e *entry) shellReply(id, text string, details jsonl.Value) adapters.Reply {
 	task := details.Get("backgroundTaskId").Str()
 	if rest, ok := strings.CutPrefix(text, "Command running in background with ID: "); ok && task == "" {
-		task = leadingID(rest)
+		task = markup.LeadingID(rest)
 	}
 	reply := adapters.Reply{Output: text}
 	switch {
@@ -145,7 +127,7 @@ func (e *entry) agentReply(id, text string, details jsonl.Value) adapters.Reply 
 	reply := adapters.Reply{Outcome: model.Passed, Output: text, Child: details.Get("agentId").Str()}
 	const trailer = "\nagentId: " // and then how to resume the agent
 	if i := strings.LastIndex(text, trailer); i >= 0 {
-		if named := leadingID(text[i+len(trailer):]); reply.Child == "" || reply.Child == named {
+		if named := markup.LeadingID(text[i+len(trailer):]); reply.Child == "" || reply.Child == named {
 			reply.Output, reply.Child = text[:i], named
 		}
 	}
@@ -165,32 +147,9 @@ func (e *entry) createTodo(text string, task jsonl.Value) {
 	e.updateTodo(item)
 }
 
-// answers reports what the user chose, each below its question, and whether
-// there was anything.
-func (e *entry) answers(text string, chosen jsonl.Value) (found bool) {
-	answer := func(question, words string) {
-		found = true
-		e.say(model.User, model.Answer, question+"\n→ "+words)
-	}
-	for question, words := range chosen.Members() {
-		answer(question, contentText(words))
-	}
-	if found {
-		return true
-	}
-	// User has answered your questions: "Q"="A", "Q"="A". You can now continue…
-	_, pairs, _ := strings.Cut(text, `: "`)
-	for pair := range strings.SplitSeq(pairs[:max(strings.LastIndex(pairs, `"`), 0)], `", "`) {
-		if question, words, ok := strings.Cut(pair, `"="`); ok {
-			answer(question, words)
-		}
-	}
-	return found
-}
-
 // exitCode returns the number that s starts with, if any.
 func exitCode(s string) *int {
-	code, err := strconv.Atoi(leadingID(strings.TrimSpace(s)))
+	code, err := strconv.Atoi(markup.LeadingID(strings.TrimSpace(s)))
 	if err != nil {
 		return nil
 	}

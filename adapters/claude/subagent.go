@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
@@ -52,9 +53,9 @@ func (r *reader) copied(agent, kind string, message, line jsonl.Value) {
 	if agent == r.id.Subagent || r.hasOwnFile(agent) {
 		return
 	}
-	e := r.enter(message, model.ThreadID{Session: r.id.Session, Subagent: agent}, new(talk))
+	e := r.enter(message, model.ThreadID{Session: r.id.Session, Subagent: agent}, new(conversation))
 	if e.time.IsZero() {
-		e.time = timeOf(line)
+		e.time = adapters.TimeOf(line.Get("timestamp"))
 	}
 	e.describe(line)
 	e.report(kind)

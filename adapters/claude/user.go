@@ -2,9 +2,9 @@ package claude
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/adapters/internal/markup"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
@@ -15,12 +15,13 @@ func (e *entry) user() {
 	if content.IsString() {
 		texts = append(texts, content.Str())
 	}
-	via := model.Typed
+	via, loaded := model.Typed, false
 	for block := range content.Items() {
 		switch kind := block.Get("type").Str(); {
 		case kind == "tool_result":
 			e.result(block)
 			via = model.MidTurn // text after it was typed while approving the call
+			loaded = loaded || loadsTools(block)
 		case kind == "text" || via == model.Typed:
 			texts = append(texts, blockText(block))
 		}
@@ -30,33 +31,48 @@ func (e *entry) user() {
 	}
 	text := strings.TrimSpace(strings.Join(texts, "\n"))
 	switch {
+	case loaded:
+		e.say(model.Injected, model.Notice, text)
 	case e.Get("isCompactSummary").Bool() || e.Compacted && strings.HasPrefix(text, summaryOpening):
 		e.compactionSummary(text)
 	case e.Get("isMeta").Bool():
 		e.meta(text)
 	case !e.Queue.repeats(text):
-		e.words(text, via, e.Value)
+		e.words(texts, via, e.Value)
 	}
 }
 
-// words reports a message in the user's role: a prompt, unless something shows
-// that it is none. about is the object that may say where it came from.
-func (e *entry) words(text string, via model.Via, about jsonl.Value) {
-	text, notices := cutNotices(text)
-	origin := about.Get("origin").Get("kind").Str()
-	switch marked := injectedVia(text); {
+// loadsTools reports whether a result hands the model new tools. That takes no
+// approval, and the harness adds a word of its own.
+func loadsTools(result jsonl.Value) bool {
+	for block := range result.Get("content").Items() {
+		if block.Get("type").Str() == "tool_reference" {
+			return true
+		}
+	}
+	return false
+}
+
+// words reports the blocks of a message in the user's role: a prompt, unless
+// something shows that it is none. about is the object that may say where it came from.
+func (e *entry) words(blocks []string, via model.Via, about jsonl.Value) {
+	var notices []model.Event
+	for i, block := range blocks {
+		rest, cut := cutNotices(block)
+		blocks[i], notices = rest, append(notices, cut...)
+	}
+	text := strings.TrimSpace(strings.Join(blocks, "\n"))
+	switch harness := e.harnessVia(text, about); {
 	case text == "":
 	case strings.HasPrefix(text, interruption):
 		e.interrupt(text, via)
-	case hasPrefix(text, "<command-name>", "<command-message>"):
-		e.command(text, via, origin == "human")
-	case marked != "":
+	case markup.HasPrefix(text, "<command-name>", "<command-message>"):
+		e.command(text, via, about.Get("origin").Get("kind").Str() == "human")
+	case harness != "":
 		e.notified(text)
-		e.say(model.Injected, marked, unwrapped(text))
-	case origin != "" && origin != "human" || about.Get("promptSource").Str() == "system":
-		e.say(model.Injected, model.Notice, text)
+		e.say(model.Injected, harness, unwrapped(text))
 	default:
-		e.prompt(model.Event{Via: via, Text: text})
+		e.typed(text, via, about)
 	}
 	for _, notice := range notices {
 		e.notified(notice.Text)
@@ -64,16 +80,40 @@ func (e *entry) words(text string, via model.Via, about jsonl.Value) {
 	}
 }
 
+// typed reports a person's message, or the plan that they approved.
+func (e *entry) typed(text string, via model.Via, about jsonl.Value) {
+	if plan, planner, ok := approvedPlan(text, about); ok {
+		text, via, e.Undecided = plan, model.FromPlan, false
+		if planner != e.thread.ID.Session {
+			e.thread.Describe(model.Info{Planner: planner})
+		}
+	}
+	e.prompt(model.Event{Via: via, Text: text})
+}
+
 func (e *entry) prompt(event model.Event) {
+	e.declinePlan()
 	event.Kind = model.User
 	if e.thread.ID.Subagent != "" { // it is the parent that speaks
 		event.Kind, event.Via = model.Injected, model.Task
 	}
 	if event.Via == model.Typed {
 		e.Queue.Delivered = nil
+		e.beginTurn()
 	}
 	e.Invoked, e.Rejected = event.Skill != "", false
 	e.add(event)
+}
+
+// beginTurn notes a prompt under the line that it follows. If an earlier prompt
+// followed the same line, the user has rewound to there.
+func (e *entry) beginTurn() {
+	key := model.KeyOf(e.Get("parentUuid").Str())
+	if key == 0 {
+		return // a line without a parent also starts over after a lost one
+	}
+	e.Turns.Rewind(e.thread, e.Turns.Find(key), e.time)
+	e.Turns.Begin(e.thread, key)
 }
 
 // interrupt reports that the user stopped the agent. The harness writes the same
@@ -92,10 +132,13 @@ func (e *entry) interrupt(text string, via model.Via) {
 // skill, is logged message first; one that the program handles, name first.
 func (e *entry) command(text string, via model.Via, human bool) {
 	typed := unwrapped(text)
-	name := strings.TrimPrefix(element(text, "command-name"), "/")
-	if name != "" && (human || leadingTag(text) == "command-message") {
+	name := strings.TrimPrefix(markup.Element(text, "command-name"), "/")
+	switch goal, isSkill := goalIn(typed), human || markup.LeadingTag(text) == "command-message"; {
+	case goal != "":
+		e.prompt(model.Event{Via: via, Text: goal})
+	case name != "" && isSkill:
 		e.prompt(model.Event{Via: via, Text: typed, Skill: name})
-	} else {
+	default:
 		e.say(model.Injected, model.Builtin, typed)
 	}
 }
@@ -104,10 +147,10 @@ func (e *entry) command(text string, via model.Via, human bool) {
 func (e *entry) meta(text string) {
 	via := cmp.Or(injectedVia(text), model.Notice)
 	switch {
-	case hasPrefix(text, "<local-command-caveat>", "Caveat: The messages below"):
+	case markup.HasPrefix(text, "<local-command-caveat>", "Caveat: The messages below"):
 		return // the same before every built-in command
-	case leadingTag(text) == "system-reminder":
-		if inner, rest, ok := cutElement(text, "system-reminder"); ok && rest == "" {
+	case markup.LeadingTag(text) == reminderTag:
+		if inner, rest, ok := markup.CutElement(text, reminderTag); ok && rest == "" {
 			text = strings.TrimSpace(inner)
 		}
 	case via == model.Notice && (e.Invoked || e.Get("sourceToolUseID").Exists()):
@@ -117,76 +160,19 @@ func (e *entry) meta(text string) {
 	e.say(model.Injected, via, unwrapped(text))
 }
 
-// injectedVia recognises the harness's text by its start. It is empty for any other.
-func injectedVia(text string) model.Via {
-	switch tag := leadingTag(text); {
-	case strings.HasPrefix(tag, "local-command-") || hasPrefix(text, "Unknown slash command: ", "Unknown skill: "):
-		return model.Builtin
-	case tag == "bash-input" || tag == "bash-stdout" || tag == "bash-stderr":
-		return model.UserShell
-	case strings.HasPrefix(text, "Base directory for this skill: "):
-		return model.SkillBody
-	case hasPrefix(text, "Stop hook feedback:", "SubagentStop hook feedback:", "Operation stopped by hook:"):
-		return model.Hook
-	case isNotification(text) || tag == "teammate-message" || hasPrefix(text, summaryOpening, "Caveat: The messages below"):
-		return model.Notice
-	default:
-		return ""
-	}
-}
-
 // unwrapped returns a command, or its output, as the user saw it.
 func unwrapped(text string) string {
-	switch leadingTag(text) {
+	switch markup.LeadingTag(text) {
 	case "command-name", "command-message":
-		name := cmp.Or(element(text, "command-name"), element(text, "command-message"))
-		return "/" + strings.TrimPrefix(name, "/") + " " + element(text, "command-args")
+		name := cmp.Or(markup.Element(text, "command-name"), markup.Element(text, "command-message"))
+		return "/" + strings.TrimPrefix(name, "/") + " " + markup.Element(text, "command-args")
 	case "local-command-stdout", "local-command-stderr":
-		return element(text, "local-command-stdout") + "\n" + element(text, "local-command-stderr")
+		return markup.Element(text, "local-command-stdout") + "\n" + markup.Element(text, "local-command-stderr")
 	case "bash-input":
-		return "! " + element(text, "bash-input")
+		return "! " + markup.Element(text, "bash-input")
 	case "bash-stdout", "bash-stderr":
-		return element(text, "bash-stdout") + "\n" + element(text, "bash-stderr")
+		return markup.Element(text, "bash-stdout") + "\n" + markup.Element(text, "bash-stderr")
 	default:
 		return text
-	}
-}
-
-// cutNotices takes off what the harness, the editor and hooks put around a prompt.
-func cutNotices(text string) (rest string, notices []model.Event) {
-	notice := func(via model.Via, text string) model.Event {
-		return model.Event{Kind: model.Injected, Via: via, Text: strings.TrimSpace(text)}
-	}
-	for {
-		tag := leadingTag(text)
-		via := wrapperVia(tag)
-		if via == "" {
-			break
-		}
-		inner, after, ok := cutElement(text, tag)
-		if !ok {
-			break
-		}
-		text, notices = strings.TrimSpace(after), append(notices, notice(via, inner))
-	}
-	leading := len(notices)
-	for {
-		before, reminder, ok := cutLastReminder(text)
-		if !ok {
-			slices.Reverse(notices[leading:])
-			return text, notices
-		}
-		text, notices = before, append(notices, notice(model.Notice, reminder))
-	}
-}
-
-func wrapperVia(tag string) model.Via {
-	switch tag {
-	case "system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics":
-		return model.Notice
-	case "user-prompt-submit-hook", "session-start-hook":
-		return model.Hook
-	default:
-		return ""
 	}
 }

@@ -86,6 +86,8 @@ func (r *reader) begin(id string, call model.Call, args jsonl.Value) pending {
 		}
 	case "write_stdin":
 		p.Polls = args.Get("session_id").Text()
+	case "request_user_input":
+		r.noteQuestions(args)
 	case "wait":
 		p.Awaits = args.Get("cell_id").Text()
 	}
@@ -165,15 +167,6 @@ func (r *reader) finish(id string, res result) {
 		r.add(model.Signal, model.Rejection, name)
 		r.Turn.Declined = true
 	case name == "request_user_input" && !r.Delegated:
-		r.add(model.User, model.Answer, answers(res.Output))
+		r.answers(res.Output)
 	}
-}
-
-// answers returns what the user chose or wrote in reply to questions.
-func answers(output string) string {
-	var all []string
-	for _, question := range parse(output).Get("answers").Members() {
-		all = append(all, texts(question.Get("answers"))...)
-	}
-	return strings.Join(all, "\n")
 }

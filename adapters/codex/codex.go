@@ -33,7 +33,8 @@
 //
 // A subagent or a fork may open with a copy of its parent's lines, under new
 // timestamps. These are left out; see [reader.copied]. So is a line that was
-// written twice; see [reader.duplicate].
+// written twice; see [reader.duplicate]. So are the turns that were imported from
+// another agent, while the original exists; see [reader.imported].
 //
 // # Code mode
 //
@@ -72,7 +73,7 @@ type adapter struct {
 func New(roots ...string) adapters.Adapter { return &adapter{roots: slices.Clone(roots)} }
 
 func (*adapter) Source() model.Source { return model.Codex }
-func (*adapter) Version() int         { return 2 }
+func (*adapter) Version() int         { return 3 }
 func (a *adapter) Roots() []string    { return slices.Clone(a.roots) }
 
 // A file is one file of a rollout.

@@ -91,7 +91,7 @@ func scenes() []scene {
 			plan "[pending] Glaze"
 			subagent spawn_agent (Sweep) passed ->kid "{\"agent_id\":\"kid\"}"
 			other request_user_input passed "{\"answers\":{\"q\":{\"answers\":[\"blue\"]}}}"
-			user/answer "blue"`,
+			user/answer written "blue"`,
 		},
 		{
 			"an item holds the whole output of a slow command",

@@ -20,6 +20,8 @@ const (
 	// copyPause is longer than it takes to copy a line, and shorter than it
 	// takes to type a prompt.
 	copyPause = time.Second
+	// uuidTime is how much of a UUID of version 7 is the millisecond.
+	uuidTime = 13
 )
 
 // copying says how to tell the lines that were copied from a parent.
@@ -28,6 +30,9 @@ type copying struct {
 	Active bool      `json:"active,omitempty"` // within a copy whose end is not given
 	Turns  bool      `json:"turns,omitempty"`  // its turns have ids that sort by time
 	Last   time.Time `json:"last,omitzero"`    // when its last line was written
+	// Unmarked says that a copy may come, which only its first turn's id will show.
+	Unmarked bool `json:"unmarked,omitempty"`
+	Imported bool `json:"imported,omitempty"` // within a turn of another agent's session
 }
 
 // header reads a session_meta. The first is the thread's own; others are
@@ -40,6 +45,8 @@ func (r *reader) header(p jsonl.Value) {
 	case id != r.ownID():
 		r.Copy.Active, r.Copy.Last = r.Copy.Below == 0, later(r.Copy.Last, r.Now)
 		return
+	case p.Get("history_base").Get("thread_id").Str() == id:
+		r.rewindTo(p.Get("history_base").Get("end_ordinal_exclusive").Int())
 	}
 	r.Paginated = r.Paginated || p.Get("history_mode").Str() == "paginated"
 	r.settle(p.Get("cwd").Str())
@@ -59,6 +66,7 @@ func (r *reader) open(id string, p jsonl.Value) {
 	r.Meter.Inherited = forkedFrom != ""
 	r.Copy = copying{Below: p.Get("subagent_history_start_ordinal").Int(), Last: r.Now}
 	r.Copy.Active = forkedFrom != "" && sortsByTime(id) && r.Copy.Below == 0 && !p.Get("history_base").IsObject()
+	r.Copy.Unmarked = r.Delegated && sortsByTime(id) && r.Copy.Below == 0
 }
 
 func (r *reader) identify(id model.ThreadID) {
@@ -80,6 +88,9 @@ func (r *reader) settle(dir string) {
 // is younger than the thread; or, if ids don't tell, with the first pause.
 func (r *reader) copied(ordinal jsonl.Value, p jsonl.Value) bool {
 	c := &r.Copy
+	if c.Unmarked && sortsByTime(p.Get("turn_id").Str()) {
+		c.Unmarked, c.Active = false, c.Active || p.Get("turn_id").Str()[:uuidTime] < r.ownID()[:uuidTime]
+	}
 	if c.Active {
 		id := p.Get("turn_id").Str()
 		if sortsByTime(id) && sortsByTime(r.ownID()) {

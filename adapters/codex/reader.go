@@ -6,9 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/talk"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
@@ -24,10 +23,13 @@ type state struct {
 	Dir   string         `json:"dir,omitempty"` // the folder of the current turn
 	Now   time.Time      `json:"now,omitzero"`  // of the last line that had a time
 
-	Delegated bool `json:"delegated,omitempty"` // an agent writes the prompts
-	Paginated bool `json:"paginated,omitempty"` // every command gets an item
-	Announced bool `json:"announced,omitempty"` // prompts come as events
-	Turn      turn `json:"turn,omitzero"`
+	Delegated bool       `json:"delegated,omitempty"` // an agent writes the prompts
+	Paginated bool       `json:"paginated,omitempty"` // every command gets an item
+	Announced bool       `json:"announced,omitempty"` // prompts come as events
+	Turn      turn       `json:"turn,omitzero"`
+	Turns     talk.Turns `json:"turns,omitempty"` // by the ordinals of their prompts
+	Goal      uint64     `json:"goal,omitempty"`  // the key of the latest one
+	Questions []question `json:"questions,omitempty"`
 
 	Copy  copying       `json:"copy,omitzero"`
 	Meter meter         `json:"meter,omitzero"`
@@ -67,6 +69,7 @@ type reader struct {
 	thread     adapters.Thread // valid once ID is set
 	roots      []string
 	fallbackID string // for a rollout that has lost its header
+	original   *bool  // whether an imported session's own file exists; nil until asked
 
 	line jsonl.Value // the one being read
 }
@@ -131,7 +134,7 @@ func (r *reader) record(line jsonl.Value) {
 	r.line = line
 	kind, p := line.Get("type").Str(), line.Get("payload")
 	before, timestamp := r.Now, line.Get("timestamp").Raw()
-	if when := adapters.Time(gjson.Parse(timestamp)); !when.IsZero() {
+	if when := adapters.TimeOf(line.Get("timestamp")); !when.IsZero() {
 		r.Now = when
 	}
 	switch {
@@ -147,7 +150,7 @@ func (r *reader) record(line jsonl.Value) {
 	case r.ID.Session == "":
 		r.identify(model.ThreadID{Session: r.fallbackID})
 	}
-	if r.copied(r.line.Get("ordinal"), p) {
+	if r.imported(p) || r.copied(r.line.Get("ordinal"), p) {
 		return
 	}
 	switch kind {
@@ -164,7 +167,8 @@ func (r *reader) record(line jsonl.Value) {
 		r.compacted(p.Get("message").Str())
 	case "inter_agent_communication":
 		r.mail(p.Get("content").Str())
-	case "world_state", "inter_agent_communication_metadata":
+	case "world_state", "inter_agent_communication_metadata", "dynamic_tools_updated", "security_risk_score",
+		"realtime_item", "retained_context":
 	default:
 		if r.line.Get("payload").Exists() {
 			r.unknown("record", kind)
@@ -235,7 +239,11 @@ func (r *reader) event(p jsonl.Value) {
 		r.spawned(p)
 	case "thread_name_updated":
 		r.thread.Describe(model.Info{Title: p.Get("thread_name").Str()})
-	case "thread_settings_applied", "thread_goal_updated", "thread_rolled_back", "context_compacted",
+	case "thread_goal_updated":
+		r.goalUpdated(p.Get("goal").Get("objective").Str())
+	case "thread_rolled_back":
+		r.rollBack(p.Get("num_turns").Int())
+	case "thread_settings_applied", "context_compacted",
 		"entered_review_mode", "exited_review_mode", "undo_completed", "item_started", "plan_update",
 		"exec_command_begin", "patch_apply_begin", "mcp_tool_call_begin", "web_search_begin", "web_search_end",
 		"image_generation_end", "view_image_tool_call", "dynamic_tool_call_request", "dynamic_tool_call_response",
@@ -256,7 +264,7 @@ func (r *reader) item(p jsonl.Value) {
 	case "AgentMessage":
 		r.reply(toUser, joined(p.Get("content")))
 	case "Plan":
-		r.add(model.Assistant, "", p.Get("text").Str())
+		r.add(model.Assistant, model.Proposal, p.Get("text").Str())
 	case "Reasoning":
 		r.think(toUser, p.Get("summary_text"), p.Get("raw_content"))
 	case "CommandExecution":
@@ -268,7 +276,7 @@ func (r *reader) item(p jsonl.Value) {
 	case "SubAgentActivity":
 		r.spawned(p)
 	case "CollabAgentToolCall", "DynamicToolCall", "WebSearch", "ImageView", "ImageGeneration", "Extension",
-		"Sleep", "HookPrompt", "ContextCompaction", "EnteredReviewMode", "ExitedReviewMode":
+		"Sleep", "HookPrompt", "ContextCompaction", "EnteredReviewMode", "ExitedReviewMode", "FunctionCallOutput":
 	default:
 		r.unknown("item", kind)
 	}

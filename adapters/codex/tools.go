@@ -2,13 +2,10 @@ package codex
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
@@ -27,17 +24,13 @@ func describe(name string, args jsonl.Value, dir string) model.Call {
 		return patchCall(cmp.Or(args.Str(), args.Either("input", "patch").Str()), dir)
 	case "read_file", "view_image":
 		call.Action, call.Paths = model.Read, []string{adapters.Resolve(dir, args.Either("file_path", "path").Str())}
-		if first, count := max(args.Get("offset").Int(), 1), args.Get("limit").Int(); count > 0 {
-			call.Detail = fmt.Sprintf("lines %d-%d", first, first+count-1)
-		} else if first > 1 {
-			call.Detail = fmt.Sprintf("lines %d-", first)
-		}
+		call.Detail = adapters.LineRange(args.Get("offset").Int(), args.Get("limit").Int())
 	case "grep_files", "list_dir":
 		call.Action, call.Detail = model.Search, args.Either("pattern", "dir_path").Str()
 	case "web_search":
 		call.Action, call.Detail = model.Web, cmp.Or(args.Either("query", "url").Str(), head(args.Get("queries")).Str())
 	case "web__run", "web.run":
-		call.Action, call.Detail, call.Input = model.Web, head(args.Get("search_query")).Get("q").Str(), arguments(args)
+		call.Action, call.Detail, call.Input = model.Web, head(args.Get("search_query")).Get("q").Str(), adapters.ArgumentsOf(args)
 	case "spawn_agent":
 		call.Action, call.Detail, call.Input = model.Subagent, args.Either("task_name", "message").Str(), args.Get("message").Str()
 	case "update_plan": // the plan is an event of its own
@@ -45,12 +38,10 @@ func describe(name string, args jsonl.Value, dir string) model.Call {
 		if strings.HasPrefix(name, "mcp__") {
 			call.Action = model.MCP
 		}
-		call.Input = arguments(args)
+		call.Input = adapters.ArgumentsOf(args)
 	}
 	return call
 }
-
-func arguments(args jsonl.Value) string { return adapters.Arguments(gjson.Parse(args.Raw())) }
 
 // parse reads JSON that came inside a string. If it is invalid, it is missing.
 func parse(text string) jsonl.Value {

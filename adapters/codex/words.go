@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/markup"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/model"
@@ -79,7 +80,7 @@ func (r *reader) userMessage(parts []string) {
 	var typed []string
 	for _, part := range parts {
 		part = strings.TrimSpace(part)
-		switch tag := leadingTag(part); {
+		switch tag := markup.LeadingTag(part); {
 		case tag == "environment_context":
 			r.settle(cmp.Or(between(part, "<cwd>", "</cwd>"), between(part, "Current working directory: ", "\n")))
 		case tag == "user_shell_command":
@@ -114,40 +115,13 @@ func isPreamble(text, tag string) bool {
 // announce reads the event of a prompt.
 func (r *reader) announce(text, skill string, image bool) {
 	r.Announced = true
-	switch tag := leadingTag(strings.TrimSpace(text)); {
+	switch tag := markup.LeadingTag(strings.TrimSpace(text)); {
 	case tag == "environment_context", tag == "user_instructions": // had events for a while
 	case strings.TrimSpace(text) == "" && image:
 		r.prompt(toUser, "[image]", skill)
 	default:
 		r.prompt(toUser, text, skill)
 	}
-}
-
-func (r *reader) prompt(c channel, text, skill string) {
-	if !r.fresh(c, model.User, text) {
-		return
-	}
-	e := model.Event{Kind: model.User, Via: model.Typed, Time: r.Now, Text: request(text), Skill: skill}
-	switch {
-	case r.Delegated:
-		e.Kind, e.Via = model.Injected, model.Task
-	case r.Turn.Running && r.Turn.Prompted:
-		e.Via = model.MidTurn
-	}
-	r.Turn.Prompted, r.Turn.Declined = true, false
-	r.thread.Add(e)
-}
-
-// request leaves out the open files and tabs that an editor puts before a prompt.
-func request(text string) string {
-	if strings.HasPrefix(strings.TrimSpace(text), "# ") {
-		for _, heading := range [...]string{"\n## My request for Codex:", "\n## My request:"} {
-			if _, typed, ok := strings.Cut(text, heading); ok && strings.TrimSpace(typed) != "" {
-				return typed
-			}
-		}
-	}
-	return text
 }
 
 func (r *reader) reply(c channel, text string) {
@@ -160,9 +134,33 @@ func (r *reader) reply(c channel, text string) {
 		}
 	}
 	r.answered()
-	if r.fresh(c, model.Assistant, text) {
+	if text = withoutDirectives(text); text != importMark && r.fresh(c, model.Assistant, text) {
 		r.add(model.Assistant, "", text)
 	}
+}
+
+// withoutDirectives leaves out the lines that the desktop app turns into buttons,
+// such as ::git-push{branch="main"}. One with a body is a remark, and stays.
+func withoutDirectives(text string) string {
+	if !strings.Contains(text, "::") {
+		return text
+	}
+	var kept strings.Builder
+	fenced := false
+	for line := range strings.Lines(text) {
+		bare := strings.TrimSpace(line)
+		fenced = fenced != strings.HasPrefix(bare, "```")
+		if fenced || !isDirective(bare) || strings.Contains(bare, `body="`) {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
+func isDirective(line string) bool {
+	rest, marked := strings.CutPrefix(line, "::")
+	name := markup.LeadingID(rest)
+	return marked && strings.HasPrefix(rest[len(name):], "{") && strings.HasSuffix(rest, "}")
 }
 
 func (r *reader) think(c channel, contents ...jsonl.Value) {
@@ -213,14 +211,6 @@ func (r *reader) fault(problem jsonl.Value) {
 	if message := cmp.Or(problem.Get("message").Str(), problem.Str()); message != "" {
 		r.add(model.Signal, adapters.Fault(message+" "+problem.Get("codex_error_info").Raw()), message)
 	}
-}
-
-// leadingTag returns the name of the XML tag that text starts with, if any.
-func leadingTag(text string) string {
-	if end := strings.IndexAny(text, "> \n"); end > 0 && text[0] == '<' {
-		return text[1:end]
-	}
-	return ""
 }
 
 func between(text, opening, closing string) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/markup"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -23,6 +24,7 @@ type chat struct {
 	plans     model.Thread // the plan events so far
 	summaries []string
 	noResults bool // the store keeps none
+	clocked   bool // a prompt has told the time
 
 	seen     map[string]bool // the messages so far that have an id
 	previous string          // the last message, as written
@@ -37,11 +39,30 @@ func (c *chat) say(kind model.Kind, via model.Via, text string) {
 }
 
 func (c *chat) prompt(text string) {
-	if c.ID.Subagent != "" {
+	switch {
+	case isNudge(text):
+		c.say(model.Injected, model.Notice, text)
+	case c.ID.Subagent != "":
 		c.say(model.Injected, model.Task, text)
-	} else {
+	default:
 		c.say(model.User, model.Typed, text)
 	}
+}
+
+// isNudge recognises what Cursor writes in the user's name when a background task
+// has ended, or a connection was lost. Its wording is its only mark.
+func isNudge(text string) bool {
+	return markup.HasPrefix(strings.TrimSpace(text),
+		"Briefly inform the user about the task result", "Your previous response was interrupted.")
+}
+
+// reply reports the assistant's words, and the reasoning that may open them.
+func (c *chat) reply(text string) {
+	if thought, rest, ok := markup.CutElement(strings.TrimSpace(text), "think"); ok {
+		c.say(model.Thinking, "", thought)
+		text = rest
+	}
+	c.say(model.Assistant, "", text)
 }
 
 func (c *chat) call(id, name string, args arguments) model.Call {
@@ -90,7 +111,7 @@ func (c *chat) message(m gjson.Result) {
 	case role == "user":
 		c.user(textOf(content))
 	case role == "assistant" && content.Type == gjson.String:
-		c.say(model.Assistant, "", content.Str)
+		c.reply(content.Str)
 	case role == "assistant" || role == "tool":
 		for _, part := range content.Array() {
 			c.part(m, part)
@@ -136,7 +157,7 @@ func (c *chat) turnEnded(status, fault string) {
 func (c *chat) part(m, part gjson.Result) {
 	switch kind := part.Get("type").Str; kind {
 	case "text":
-		c.say(model.Assistant, "", strings.TrimSuffix(part.Get("text").Str, "[REDACTED]")) // where reasoning was
+		c.reply(strings.TrimSuffix(part.Get("text").Str, "[REDACTED]")) // where reasoning was
 	case "reasoning", "thinking":
 		c.say(model.Thinking, "", cmp.Or(part.Get("text").Str, part.Get("thinking").Str))
 	case "tool-call":
@@ -163,6 +184,8 @@ func (c *chat) result(part, verdict gjson.Result) {
 		reply.Outcome = model.Failed
 	case how.Get("success").Exists():
 		reply.Outcome, reply.Child = model.Passed, how.Get("success.agentId").Str
+	case action != model.Shell && strings.HasPrefix(reply.Output, "Error: ") && !strings.Contains(reply.Output, "\n"):
+		reply.Outcome = model.Failed // older stores have no verdict
 	}
 	if action == model.Shell {
 		reply.ExitCode, reply.Output = unwrapShell(reply.Output)
@@ -172,38 +195,48 @@ func (c *chat) result(part, verdict gjson.Result) {
 
 // user takes a person's words out of what the harness put around them.
 func (c *chat) user(text string) {
-	before, query, found := strings.Cut(text, "<user_query>")
-	if !found {
-		before, query = cutPreamble(text)
-	}
-	var after string
-	if end := strings.LastIndex(query, "</user_query>"); found && end >= 0 {
-		query, after = query[:end], query[end+len("</user_query>"):]
-	}
+	before, query, after := splitQuery(text)
 	clock, before := cutElement(before, "timestamp")
 	machine, before := cutElement(before, "user_info")
-	if _, folder, ok := strings.Cut(machine, "Workspace Path: "); ok {
-		folder, _, _ = strings.Cut(folder, "\n")
-		c.Describe(model.Info{CWD: strings.TrimSpace(folder)})
+	c.Describe(model.Info{CWD: workspaceIn(machine)})
+	if when := parseClock(clock); !when.IsZero() {
+		c.now, c.clocked = when, true
 	}
-	c.now = cmp.Or(parseClock(clock), c.now)
 	c.prompt(query)
 	c.say(model.Injected, model.Notice, before+after)
 }
 
-// cutPreamble splits off the elements that open a message without a query tag.
-// The harness's tags have underscores, which those in pasted HTML do not.
-func cutPreamble(text string) (preamble, rest string) {
-	for rest = text; ; {
-		opening, isTag := strings.CutPrefix(strings.TrimSpace(rest), "<")
-		tag := opening[:max(strings.IndexAny(opening, " >"), 0)]
-		_, after, closed := strings.Cut(opening, "</"+tag+">")
-		if !isTag || !closed || !strings.Contains(tag, "_") && tag != "timestamp" && tag != "rules" {
-			trimmed := strings.TrimSpace(text)
-			return strings.TrimSuffix(trimmed, strings.TrimSpace(rest)), rest
-		}
-		rest = after
+// splitQuery finds what was typed. Attached files come before it and may quote its
+// tag, so the last one that starts a line counts.
+func splitQuery(text string) (before, query, after string) {
+	const opening, closing = "<user_query>", "</user_query>"
+	start := strings.LastIndex("\n"+text, "\n"+opening)
+	if start < 0 {
+		start = strings.Index(text, opening)
 	}
+	if start < 0 {
+		// The harness's tags have underscores, which those in pasted HTML do not.
+		query, _ = markup.CutWrappers(text, func(tag string) bool {
+			return strings.Contains(tag, "_") || tag == "timestamp" || tag == "rules"
+		})
+		return strings.TrimSuffix(strings.TrimSpace(text), query), query, ""
+	}
+	before, query = text[:start], text[start+len(opening):]
+	if end := strings.LastIndex(query, closing); end >= 0 {
+		query, after = query[:end], query[end+len(closing):]
+	}
+	return before, query, after
+}
+
+// workspaceIn finds the folder in the harness's description of the machine.
+func workspaceIn(machine string) string {
+	_, folder, found := strings.Cut(machine, "Workspace Path: ")
+	if !found {
+		_, folder, _ = strings.Cut(machine, "path of the user's workspace is ")
+		folder, _, _ = strings.Cut(folder, ". The ")
+	}
+	folder, _, _ = strings.Cut(folder, "\n")
+	return strings.TrimSuffix(strings.TrimSpace(folder), ".")
 }
 
 func contentOf(m gjson.Result) gjson.Result {

@@ -20,6 +20,7 @@ type bubble struct {
 	id, kind, text, thinking, cwd, model string
 	time                                 time.Time
 	tool, tokens, summary, fault         gjson.Result
+	simulated                            bool // the editor wrote it in the user's name
 }
 
 func parseBubble(v gjson.Result) bubble {
@@ -48,6 +49,8 @@ func parseBubble(v gjson.Result) bubble {
 			b.tokens = value
 		case "conversationSummary":
 			b.summary = nested(value)
+		case "isSimulatedMsg":
+			b.simulated = value.Bool()
 		case "errorDetails":
 			b.fault = value
 		}
@@ -137,7 +140,11 @@ func (c *chat) bubble(b bubble) {
 	c.Describe(model.Info{Model: b.model})
 	switch b.kind {
 	case "1":
-		c.prompt(b.text)
+		if b.simulated {
+			c.say(model.Injected, model.Notice, b.text)
+		} else {
+			c.prompt(b.text)
+		}
 	case "2":
 		c.say(model.Thinking, "", b.thinking)
 		c.say(model.Assistant, "", b.text)

@@ -10,15 +10,18 @@
 //	User/globalStorage/state.vscdb
 //	  composerData:<chat>           the title, and the order of the messages
 //	  bubbleId:<chat>:<bubble>      one message, or one tool call and its result
+//	  messageRequestContext:<chat>: what was sent along, such as the folder
 //	  composerHeaders               3.x: the workspace of each chat
 //	User/workspaceStorage/<hash>/state.vscdb, with the folder in workspace.json
 //	  composer.composerData         up to 2.x: the chats of this workspace
+//	  workbench.panel.composerChatViewPane.*  3.x: those that it has open
 //	  workbench.panel.aichat...     the earliest chats, whole
 //
 // The command line keeps a database for each chat, and both write transcripts,
 // which have no results and tell the time only to the minute:
 //
 //	.cursor/chats/<md5 of the folder>/<chat>/store.db
+//	.cursor/acp-sessions/<chat>/store.db
 //	.cursor/projects/<slug of the folder>/agent-transcripts/
 //	  <chat>/<chat>.jsonl, <chat>/subagents/<id>.jsonl, <chat>.jsonl, <chat>.txt
 //
@@ -74,7 +77,7 @@ func New(editorDirs, cliDirs []string) adapters.Adapter {
 }
 
 func (*adapter) Source() model.Source { return model.Cursor }
-func (*adapter) Version() int         { return 2 }
+func (*adapter) Version() int         { return 3 }
 func (a *adapter) Roots() []string    { return slices.Concat(a.editorDirs, a.cliDirs) }
 
 func (a *adapter) List(ctx context.Context, l *adapters.Listing) {

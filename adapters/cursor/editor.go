@@ -176,6 +176,10 @@ func (c *composer) learn(head gjson.Result) {
 }
 
 func (a *adapter) readComposer(ctx context.Context, path, id string, r *adapters.Recorder) error {
+	at := placement{thread: model.ThreadID{Session: id}}
+	if listed, ok := a.placements.Load(id); ok {
+		at = listed.(placement)
+	}
 	var head string
 	var bubbles map[string]string
 	err := a.pool.View(ctx, path, func(tx *sqlitefile.Tx) error {
@@ -186,17 +190,28 @@ func (a *adapter) readComposer(ctx context.Context, path, id string, r *adapters
 		for row := range bubbleRows(tx, id, "key, value") {
 			bubbles[strings.TrimPrefix(row[0], "bubbleId:"+id+":")] = row[1]
 		}
+		if at.cwd == "" {
+			at.cwd = sentFolder(tx, id)
+		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	at := placement{thread: model.ThreadID{Session: id}}
-	if listed, ok := a.placements.Load(id); ok {
-		at = listed.(placement)
-	}
 	reportComposer(r, at, head, bubbles)
 	return nil
+}
+
+// sentFolder returns the folder whose layout was sent with a chat's requests.
+func sentFolder(tx *sqlitefile.Tx, composer string) string {
+	prefix := "messageRequestContext:" + composer
+	for row := range tx.Rows("SELECT value FROM cursorDiskKV WHERE key > ? AND key < ?", prefix+":", prefix+";") {
+		layout := nested(object(row[0]).Get("projectLayouts.0"))
+		if folder := layout.Get("listDirV2Result.directoryTreeRoot.absPath").Str; folder != "" {
+			return folder
+		}
+	}
+	return ""
 }
 
 func item(tx *sqlitefile.Tx, key string) string {

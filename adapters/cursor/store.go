@@ -29,18 +29,27 @@ const (
 const storeName = "store.db"
 
 func listStores(ctx context.Context, l *adapters.Listing, dir string) {
-	want := func(rel string) bool {
-		depth := strings.Count(rel, "/")
-		return depth <= 2 && (strings.HasSuffix(rel, "/") || depth == 2 && strings.HasSuffix(rel, "/"+storeName))
-	}
-	l.Walk(ctx, filepath.Join(dir, "chats"), want, func(path, rel string, _ fs.FileInfo) {
-		state, err := sqlitefile.Stat(path)
-		if err != nil {
-			l.Fail(path, err)
-			return
+	for _, place := range [...]struct {
+		folder string
+		depth  int
+	}{{"chats", 2}, {"acp-sessions", 1}} {
+		want := func(rel string) bool {
+			if strings.HasSuffix(rel, "/") {
+				return strings.Count(rel, "/") <= place.depth
+			}
+			return strings.Count(rel, "/") == place.depth && strings.HasSuffix(rel, "/"+storeName)
 		}
-		l.Add(adapters.Unit{Key: storeKey + "/" + rel, Paths: []string{path}, Stamp: state.Stamp, Size: state.Size, Modified: state.Modified})
-	})
+		l.Walk(ctx, filepath.Join(dir, place.folder), want, func(path, rel string, _ fs.FileInfo) {
+			state, err := sqlitefile.Stat(path)
+			if err != nil {
+				l.Fail(path, err)
+				return
+			}
+			l.Add(adapters.Unit{
+				Key: storeKey + "/" + rel, Paths: []string{path}, Stamp: state.Stamp, Size: state.Size, Modified: state.Modified,
+			})
+		})
+	}
 }
 
 func readStore(ctx context.Context, u adapters.Unit, r *adapters.Recorder) error {
@@ -73,11 +82,15 @@ func readStore(ctx context.Context, u adapters.Unit, r *adapters.Recorder) error
 		return parentOf(ctx, filepath.Join(dir, "..", filepath.Base(of), storeName))
 	}), rankStore)
 	c.now = cmp.Or(adapters.Time(meta.Get("createdAt")), u.Modified)
-	c.Describe(model.Info{CWD: adapters.FilePath(cwd), Model: modelName(meta.Get("lastUsedModel"))})
+	beside, _ := adapters.ReadObject(filepath.Join(dir, "meta.json")) // older releases write none
+	c.Describe(model.Info{CWD: cmp.Or(adapters.FilePath(cwd), beside.Get("cwd").Str), Model: modelName(meta.Get("lastUsedModel"))})
 	if title := meta.Get("name").Str; title != "New Agent" {
 		c.Describe(model.Info{Title: title})
 	}
-	for _, b := range messages {
+	for i, b := range messages {
+		if i > 0 && i == len(messages)-1 && !c.clocked { // nothing else tells when the chat was last used
+			c.now = cmp.Or(adapters.Time(beside.Get("updatedAtMs")), u.Modified)
+		}
 		if m := object(b.data); m.Exists() {
 			c.message(m)
 		} else {

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/markup"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
@@ -57,8 +58,10 @@ func (a *adapter) readTranscript(ctx context.Context, u adapters.Unit, rel strin
 	clocked := false
 	for _, m := range messages {
 		content := contentOf(m)
-		for _, file := range content.Get("#.input.path").Array() {
-			mentioned = append(mentioned, file.Str)
+		for _, name := range [...]string{"path", "file_path", "working_directory", "target_directory"} {
+			for _, file := range content.Get("#.input." + name).Array() {
+				mentioned = append(mentioned, file.Str)
+			}
 		}
 		if !clocked && m.Get("role").Str == "user" {
 			// What comes before the first clock is no later than that.
@@ -130,8 +133,9 @@ type section struct {
 	body             strings.Builder
 }
 
-// splitText cuts a transcript at its markers. A tool's arguments and its result
-// are indented, and the assistant's words go on at the margin.
+// splitText cuts a transcript at its markers. A tool's result is indented, and
+// the assistant's words go on at the margin. So do the later lines of an argument,
+// so a call lasts until the next marker.
 func splitText(text string) (sections []*section) {
 	s, inQuery := new(section), false
 	start := func(role, kind, name string) {
@@ -152,7 +156,8 @@ func splitText(text string) (sections []*section) {
 		case answering && marker == "[Tool result":
 			s = &section{role: s.role, kind: "result"}
 		default:
-			if answering && s.kind != "text" && bare != "" && line[0] != ' ' && line[0] != '\t' {
+			atMargin := bare != "" && line[0] != ' ' && line[0] != '\t'
+			if answering && atMargin && s.kind != "text" && s.kind != "tool_use" {
 				start(s.role, "text", "")
 			}
 			s.body.WriteString(line)
@@ -162,12 +167,22 @@ func splitText(text string) (sections []*section) {
 	return sections
 }
 
-// textArguments reads "name: value" lines. The first of a name stands.
+// textArguments reads "  name: value" lines. Any other line, and one that repeats a
+// name, goes on with the value before it.
 func textArguments(body string) map[string]string {
-	args := make(map[string]string)
+	lines, current := make(map[string][]string), ""
 	for line := range strings.Lines(body) {
-		if name, value, ok := strings.Cut(strings.TrimSpace(line), ": "); ok && args[name] == "" {
-			args[name] = value
+		rest, indented := strings.CutPrefix(line, "  ")
+		name := markup.LeadingID(rest)
+		if value, named := strings.CutPrefix(rest[len(name):], ": "); indented && named && lines[name] == nil {
+			current, line = name, value
+		}
+		lines[current] = append(lines[current], line)
+	}
+	args := make(map[string]string, len(lines))
+	for name, value := range lines {
+		if name != "" {
+			args[name] = strings.TrimSpace(strings.Join(value, ""))
 		}
 	}
 	return args

@@ -78,9 +78,7 @@ func (a *adapter) chatsOf(ctx context.Context, w workspace) (chats workspaceChat
 			}
 			return errSchema
 		}
-		for _, id := range object(item(tx, "composer.composerData")).Get("allComposers.#.composerId").Array() {
-			chats.composers = append(chats.composers, strings.Clone(id.Str))
-		}
+		chats.composers = composersOf(tx)
 		if tabs := item(tx, tabsItem); tabs != "" {
 			chats.tabs = digest(tabs)
 		}
@@ -90,6 +88,25 @@ func (a *adapter) chatsOf(ctx context.Context, w workspace) (chats workspaceChat
 		a.workspaces.Store(w.path, chats)
 	}
 	return chats, err
+}
+
+// composersOf returns the chats that a workspace lists, or has open.
+func composersOf(tx *sqlitefile.Tx) (ids []string) {
+	data := object(item(tx, "composer.composerData"))
+	for _, list := range [...]string{"allComposers.#.composerId", "selectedComposerIds", "lastFocusedComposerIds"} {
+		for _, id := range data.Get(list).Array() {
+			ids = append(ids, strings.Clone(id.Str))
+		}
+	}
+	const panes = "workbench.panel.composerChatViewPane"
+	for row := range tx.Rows("SELECT value FROM ItemTable WHERE key > ? AND key < ?", panes+".", panes+"/") {
+		for view := range object(row[0]).Map() {
+			if id, ok := strings.CutPrefix(view, "workbench.panel.aichat.view."); ok {
+				ids = append(ids, strings.Clone(id))
+			}
+		}
+	}
+	return ids
 }
 
 // claimedChats maps composers to the folders of the workspaces that list them.

@@ -75,8 +75,11 @@ func (c *chat) edit(line jsonl.Value) {
 			c.Phase = reopened
 		}
 		c.set(set)
-	case line.Get("$patch").Exists(), line.Get("$rewindTo").Exists():
+	case line.Get("$patch").Exists():
 		c.Phase = talking
+	case line.Get("$rewindTo").Exists():
+		c.Phase = talking
+		c.rewind(model.KeyOf(line.Get("$rewindTo").Text()))
 	case line.Get("sessionId").Exists():
 		c.set(line)
 	default:
@@ -86,6 +89,16 @@ func (c *chat) edit(line jsonl.Value) {
 		}
 		c.rec.Skip(fmt.Sprintf("unknown record type %q", name))
 	}
+}
+
+// rewind adds a message that stands for the user's taking turns back. Cancelling
+// a request is logged like that too, and takes nothing back.
+func (c *chat) rewind(target uint64) {
+	if !c.Cancelled && target != 0 {
+		m := c.push(reported{})
+		m.read, m.steps = true, []step{{rewindTo: target, sum: 1}}
+	}
+	c.Cancelled = false
 }
 
 // set takes in a header, or a change to one.
@@ -112,6 +125,7 @@ func (c *chat) message(v jsonl.Value) {
 		c.doubtful = c.doubtful || c.Forgot && key != 0 && !when.After(c.Horizon)
 		m = c.push(reported{Key: key, Time: when})
 		m.Role = c.advance(v)
+		c.Cancelled = isCancellation(v)
 	}
 	if m.Role == copied {
 		return
@@ -129,13 +143,18 @@ func (c *chat) message(v jsonl.Value) {
 		text := textOf(v.Get("content"))
 		b.say(model.Signal, adapters.Fault(text), text)
 	case kind == "info", kind == "warning":
-		if strings.HasPrefix(textOf(v.Get("content")), "Request cancelled") {
+		if isCancellation(v) {
 			b.say(model.Signal, model.Interrupt, "")
 		}
 	case !known:
 		c.rec.Skip(fmt.Sprintf("unknown message type %q", kind))
 	}
 	m.read, m.model, m.steps, m.ends = true, v.Get("model").Str(), b.steps, b.ends
+}
+
+func isCancellation(message jsonl.Value) bool {
+	kind := message.Get("type").Str()
+	return (kind == "info" || kind == "warning") && strings.HasPrefix(textOf(message.Get("content")), "Request cancelled")
 }
 
 // advance moves the phase past a new message, and returns its role.

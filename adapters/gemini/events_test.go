@@ -23,6 +23,17 @@ func scenes() []scene {
 	setMessages := func(lines ...string) string { return `{"$set":{"messages":` + list(lines...) + "}}\n" }
 	return []scene{
 		{
+			"a rewind takes turns back, and a cancelled request does not",
+			user(1, "weave") + user(2, "unpick") + reply(3, "ok") + `{"$rewindTo":"m2"}` + "\n" +
+				user(4, "dye") + message(5, "info", `,"content":"Request cancelled."`) + `{"$rewindTo":"m4"}` + "\n", `
+			user/typed "weave"
+			user/typed undone "unpick"
+			assistant undone "ok"
+			signal/rewind
+			user/typed "dye"
+			signal/interrupt`, 1,
+		},
+		{
 			"the last version wins, in the place of the first",
 			reply(1, "draft") + user(2, "and?") + reply(1, "final", scheduled("glob", `"pattern":"*"`)) + `{"$rewindTo":"m1"}` + "\n", `
 			assistant "final"
@@ -87,7 +98,7 @@ func scenes() []scene {
 				scheduled("mcp_wool_find_yarn", ""),
 				`{"name":"mcp_wool_shop_buy","displayName":"buy (wool_shop MCP Server)"}`,
 				`{"name":"invoke_agent","args":{"agent_name":"scout"},"status":"success","agentId":"kid"}`,
-				done("ask_user", "", "success", `{"answers":{"0":"linen"}}`)), `
+				done("ask_user", `"questions":[{"question":"Which?","options":[{"label":"linen"}]}]`, "success", `{"answers":{"0":"linen"}}`)), `
 			thinking "Warp: first"
 			read read_file /src/loom/a.go (lines 3-9) failed "missing"
 			edit replace /src/loom/a.go passed
@@ -98,7 +109,7 @@ func scenes() []scene {
 			mcp mcp__wool_shop__buy
 			subagent invoke_agent (scout) passed ->kid
 			other ask_user passed "{\"answers\":{\"0\":\"linen\"}}"
-			user/answer "linen"`, 1,
+			user/answer "Which?\n→ linen"`, 1,
 		},
 	}
 }

@@ -27,8 +27,8 @@
 //	{"$rewindTo":…}  {"$patch":{…}}     what the model is to forget
 //
 // The last version of a message stands, in the place of the first. Nothing is
-// ever forgotten here: what was rewound did happen. A compaction appends its
-// summary, a canned reply, and copies of the kept messages under new ids, up to
+// ever forgotten here: what was rewound did happen, and is only marked.
+// A compaction appends its summary, a canned reply, and copies of the kept messages under new ids, up to
 // a $patch; only the summary is reported.
 //
 // New lines are folded in memory, and each message becomes a list of steps. A
@@ -63,7 +63,7 @@ type adapter struct{ roots []string }
 func New(roots ...string) adapters.Adapter { return adapter{slices.Clone(roots)} }
 
 func (adapter) Source() model.Source { return model.Gemini }
-func (adapter) Version() int         { return 2 }
+func (adapter) Version() int         { return 3 }
 func (a adapter) Roots() []string    { return slices.Clone(a.roots) }
 
 func (a adapter) List(ctx context.Context, l *adapters.Listing) {

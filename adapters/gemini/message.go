@@ -8,9 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/markup"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
@@ -18,11 +17,12 @@ import (
 // A step is an event, a call or a request: a thing whose place in a thread
 // cannot change once it is reported.
 type step struct {
-	event model.Event
-	call  *model.Call
-	index int // of the call in its message
-	usage *model.Usage
-	sum   uint32
+	event    model.Event
+	call     *model.Call
+	index    int // of the call in its message
+	usage    *model.Usage
+	rewindTo uint64 // the key of the first prompt that was taken back
+	sum      uint32
 }
 
 // An end is the result of a call. Its sum is zero while there is none.
@@ -159,7 +159,7 @@ func (b *builder) use(counts jsonl.Value) {
 	}
 }
 
-func timeOf(v jsonl.Value) time.Time { return adapters.Time(gjson.Parse(v.Get("timestamp").Raw())) }
+func timeOf(v jsonl.Value) time.Time { return adapters.TimeOf(v.Get("timestamp")) }
 
 // partsOf returns the parts of content, which may also be one part or a string.
 func partsOf(content jsonl.Value) []jsonl.Value {
@@ -188,12 +188,8 @@ func textOf(content jsonl.Value) string {
 
 // cutPreamble leaves out the description of the project that opens a thread.
 func cutPreamble(text string) string {
-	for _, tag := range [...]string{"session_context>", "loaded_context>"} {
-		if strings.HasPrefix(strings.TrimSpace(text), "<"+tag) {
-			_, text, _ = strings.Cut(text, "</"+tag)
-		}
-	}
-	return text
+	rest, _ := markup.CutWrappers(text, func(tag string) bool { return tag == "session_context" || tag == "loaded_context" })
+	return rest
 }
 
 // cutHooks takes what hooks have added out of a text.

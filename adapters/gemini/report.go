@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/talk"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
@@ -23,8 +24,11 @@ type state struct {
 	Located bool   `json:"located,omitempty"` // the session's folder is known
 	Hash    string `json:"hash,omitempty"`    // of that folder, until it is
 
-	Begun    bool `json:"begun,omitempty"`    // something was reported
-	Declined bool `json:"declined,omitempty"` // the last event was a rejection
+	Begun     bool `json:"begun,omitempty"`     // something was reported
+	Declined  bool `json:"declined,omitempty"`  // the last event was a rejection
+	Cancelled bool `json:"cancelled,omitempty"` // the last message said that a request was
+
+	Turns talk.Turns `json:"turns,omitempty"` // by the keys of their prompts
 
 	Recent []reported `json:"recent,omitempty"`
 	// Forgot says that messages have left Recent, none of them younger than
@@ -108,6 +112,12 @@ func (c *chat) reportMessage(t adapters.Thread, m *message) {
 	}
 	for _, s := range m.steps[m.Steps:] {
 		switch {
+		case s.rewindTo != 0:
+			c.Turns.Rewind(t, c.Turns.Find(s.rewindTo), time.Time{})
+			continue
+		case s.event.IsPrompt():
+			c.Turns.Begin(t, m.Key)
+			t.Add(s.event)
 		case s.usage != nil:
 			t.Use(*s.usage)
 		case s.call != nil:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/talk"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
@@ -121,11 +122,12 @@ func printed(text string) string {
 }
 
 // answers returns what the user chose or wrote in reply to questions.
-func answers(output string) string {
+func answers(questions jsonl.Value, output string) (events []model.Event) {
 	reply, _ := jsonl.Parse(output) // a dismissed dialog leaves no JSON, and no answers
-	var all []string
-	for _, answer := range reply.Get("answers").Members() {
-		all = append(all, answer.Str())
+	for i, question := range slices.Collect(questions.Items()) {
+		if answer := reply.Get("answers").Get(strconv.Itoa(i)).Str(); answer != "" {
+			events = append(events, talk.Answer(question.Get("question").Str(), answer, talk.Options(question)))
+		}
 	}
-	return strings.Join(all, "\n")
+	return events
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
@@ -44,7 +42,7 @@ func (b *builder) call(v jsonl.Value) (after []model.Event) {
 	case call.Action == model.Shell:
 		readShell(&reply)
 	case call.Name == "ask_user":
-		after = append(after, model.Event{Kind: model.User, Via: model.Answer, Text: answers(reply.Output)})
+		after = append(after, answers(args.Get("questions"), reply.Output)...)
 	case call.Action == model.Edit, call.Action == model.Write:
 		b.locator.imply(call.Paths[0], reply.Output)
 	}
@@ -97,7 +95,7 @@ func describe(v jsonl.Value) model.Call {
 		call.Input = arg("prompt", "objective", "request", "question")
 	case "write_todos": // the plan is an event of its own
 	default:
-		call.Input = adapters.Arguments(gjson.Parse(args.Raw()))
+		call.Input = adapters.ArgumentsOf(args)
 	}
 	return call
 }

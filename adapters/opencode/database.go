@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
@@ -98,7 +100,11 @@ func (s schema) units(tx *sqlitefile.Tx, path string) []adapters.Unit {
 	var ids []string
 	units, parents := make(map[string]*adapters.Unit), make(map[string]string)
 	for _, table := range s.sessions {
-		for row := range tx.Rows("SELECT id, parent_id, time_updated, title, directory FROM " + table) {
+		columns := "id, parent_id, time_updated, title, directory"
+		if tx.Has(table, "revert") {
+			columns += ", revert"
+		}
+		for row := range tx.Rows("SELECT " + columns + " FROM " + table) {
 			if id := row[0]; id != "" && units[id] == nil {
 				ids, parents[id] = append(ids, id), row[1]
 				units[id] = &adapters.Unit{
@@ -160,6 +166,9 @@ func (a *adapter) fetchRows(ctx context.Context, path, id string) (s *session, e
 			}
 			return ""
 		})
+		if tx.Has(table, "revert") {
+			s.undoneFrom = gjson.Get(tx.Text("SELECT revert FROM "+table+" WHERE id = ?", id), "messageID").Str
+		}
 		if table == "session_v2" && tx.Has(table, "fork_session_id") {
 			s.info.Parent = tx.Text("SELECT fork_session_id FROM session_v2 WHERE id = ?", id)
 		}

@@ -22,7 +22,8 @@
 // A subagent is a session with a parent. A fork copies every message under a new
 // id but with its old time, so the copies are those older than their session.
 // A compaction is a user message that asks for it, and an assistant's message
-// marked as the summary.
+// marked as the summary. An undo only notes the first message that it covers; the
+// next prompt deletes those.
 //
 // The database also holds accounts and keys. Only the tables above are queried.
 package opencode
@@ -55,7 +56,7 @@ type adapter struct {
 func New(paths ...string) adapters.Adapter { return &adapter{paths: slices.Clone(paths)} }
 
 func (*adapter) Source() model.Source { return model.OpenCode }
-func (*adapter) Version() int         { return 2 }
+func (*adapter) Version() int         { return 3 }
 func (a *adapter) Roots() []string    { return slices.Clone(a.paths) }
 
 func (a *adapter) List(ctx context.Context, l *adapters.Listing) {

@@ -22,6 +22,8 @@ type session struct {
 	created  time.Time
 	messages []message
 	todos    []model.Todo // as they stand now
+
+	undoneFrom string // the id of the first message that the user has undone
 }
 
 type message struct {
@@ -43,18 +45,22 @@ type reporter struct {
 	trigger   model.Via // of the compaction that was asked for
 	userShell bool      // the next reply is a command that the user ran
 	planned   bool
+	faulted   bool              // the assistant's last message ended in an error
+	undone    bool              // the current message is
+	jobs      map[string]string // the calls of the commands that run in the background, by shell id
 	// afterwards holds what the ends of the current message's calls gave rise
 	// to. Calls end in any order, and these must not renumber the later ones.
 	afterwards []model.Event
 }
 
 func (s *session) report(r *adapters.Recorder) {
-	p := reporter{Thread: r.Thread(s.id, s.rank), r: r, folder: s.folder}
+	p := reporter{Thread: r.Thread(s.id, s.rank), r: r, folder: s.folder, jobs: make(map[string]string)}
 	if strings.HasPrefix(s.info.Title, "New session - ") || strings.HasPrefix(s.info.Title, "Child session - ") {
 		s.info.Title = "" // stands in until a model has made one
 	}
 	p.Describe(s.info)
 	for _, m := range s.messages {
+		p.undone = p.undone || m.id == s.undoneFrom
 		data, ok := p.parse(m.data, "damaged message")
 		if ok {
 			m.created = cmp.Or(adapters.Time(data.Get("time.created")), m.created)
@@ -79,6 +85,13 @@ func (s *session) report(r *adapters.Recorder) {
 	if !p.planned && len(s.todos) > 0 && p.Events > 0 {
 		p.Add(model.Event{Kind: model.Plan, Todos: &model.Todos{Items: s.todos}})
 	}
+}
+
+// Add marks what was undone. A session is read whole, so that needs no Rewind,
+// which a redo would have to take away again.
+func (p *reporter) Add(e model.Event) {
+	e.Undone = p.undone
+	p.Thread.Add(e)
 }
 
 func (p *reporter) parse(text, otherwise string) (gjson.Result, bool) {
@@ -141,7 +154,7 @@ const userShellNotice = "The following tool was executed by the user"
 // user reports one prompt at most, however many parts it came in.
 func (p *reporter) user(parts []gjson.Result) {
 	var typed, injected, files []string
-	var command string
+	var command, template string
 	p.userShell = false
 	for _, part := range parts {
 		switch kind, text := part.Get("type").Str, part.Get("text").Str; kind {
@@ -155,7 +168,7 @@ func (p *reporter) user(parts []gjson.Result) {
 				injected = append(injected, text)
 			}
 		case "subtask": // a command that runs as a subagent
-			typed, command = append(typed, part.Get("prompt").Str), part.Get("command").Str
+			command, template = part.Get("command").Str, part.Get("prompt").Str
 		case "file":
 			files = append(files, "["+cmp.Or(part.Get("filename").Str, "attachment")+"]")
 		case "compaction":
@@ -167,10 +180,41 @@ func (p *reporter) user(parts []gjson.Result) {
 			p.part(part, toolV1)
 		}
 	}
-	p.prompt(cmp.Or(strings.TrimSpace(strings.Join(typed, "\n")), strings.Join(files, " ")), command)
+	text := strings.TrimSpace(strings.Join(typed, "\n"))
+	switch {
+	case command != "":
+		text = "/" + command + " " + text
+	case template != "":
+		text, template = template, ""
+	default:
+		text, template = cutTemplate(text, parts)
+	}
+	p.prompt(cmp.Or(text, strings.Join(files, " ")), command)
+	p.say(model.Injected, model.SkillBody, template)
 	for _, text := range injected {
 		p.say(model.Injected, model.Notice, text)
 	}
+}
+
+// cutTemplate tells a custom command from its arguments. The command is stored
+// expanded, with no mark but this: a file that its text names with "@" is attached
+// without the place where it was typed. The arguments are the last paragraph, if
+// that names the file; otherwise the template's first line has to stand for them.
+func cutTemplate(text string, parts []gjson.Result) (typed, template string) {
+	end := strings.LastIndex(text, "\n\n")
+	for _, part := range parts {
+		mention := "@" + part.Get("filename").Str
+		isExpanded := part.Get("type").Str == "file" && !part.Get("source").Exists() && strings.Contains(text, mention)
+		if !isExpanded || end < 0 || mention == "@" {
+			continue
+		}
+		heading, _, _ := strings.Cut(text, "\n")
+		if heading = strings.TrimLeft(heading, "# "); strings.Contains(text[end:], mention) {
+			return heading + ": " + strings.TrimSpace(text[end:]), text[:end]
+		}
+		return heading, text
+	}
+	return text, ""
 }
 
 func (p *reporter) prompt(text, skill string) {
@@ -222,7 +266,8 @@ func (p *reporter) endRequest(m message, data gjson.Result, used model.Tokens) {
 }
 
 func (p *reporter) fault(name, text string) {
-	if name == "" && text == "" {
+	p.faulted = name != "" || text != ""
+	if !p.faulted {
 		return
 	}
 	e := model.Event{Kind: model.Signal, Via: adapters.Fault(name + " " + text), Time: cmp.Or(p.busyUntil, p.now), Text: cmp.Or(text, name)}

@@ -94,7 +94,8 @@ func (a *adapter) fetchFiles(ctx context.Context, path, id string) (*session, er
 	}
 	s := &session{
 		rank: rankStorage, folder: folder, created: adapters.Time(head.Get("time.created")),
-		info: model.Info{CWD: head.Get("directory").Str, Title: head.Get("title").Str},
+		info:       model.Info{CWD: head.Get("directory").Str, Title: head.Get("title").Str},
+		undoneFrom: head.Get("revert.messageID").Str,
 	}
 	s.id = adapters.ThreadOf(id, func(id string) string {
 		head, _ := adapters.ReadObject(filepath.Join(project, filepath.Base(id)+".json")) // a lost parent is the top

@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/talk"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -54,7 +54,7 @@ func (p *reporter) tool(t tool) {
 	}
 	t.name = p.r.Storable(t.name)                // taken apart, a secret would no longer look like one
 	call, id := t.call(), strconv.Itoa(p.Events) // some providers give every call the same id
-	e := model.Event{Time: cmp.Or(t.start, p.now)}
+	e := model.Event{Time: cmp.Or(t.start, p.now), Undone: p.undone}
 	if call.Action == model.Skill {
 		e.Skill = call.Detail
 	}
@@ -74,8 +74,11 @@ func (p *reporter) tool(t tool) {
 	if whole, ok := p.wholeOutput(t); ok {
 		reply.Output = whole
 	}
+	if job := t.metadata.Get("shellID").Str; job != "" && reply.Outcome == model.Unknown {
+		p.jobs[job], reply.Running = id, true
+	}
 	p.Finish(id, reply)
-	p.afterwards = append(p.afterwards, t.userEvents(reply.Outcome)...)
+	p.afterwards = append(p.afterwards, t.userEvents(call.Action, reply.Outcome)...)
 }
 
 func (t tool) arg(names ...string) string {
@@ -115,7 +118,13 @@ func (t tool) call() model.Call {
 	case "skill":
 		c.Action, c.Detail = model.Skill, t.arg("name", "id")
 	case "todowrite":
-	case "plan_enter", "plan_exit", "lsp_diagnostics", "lsp_hover", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource":
+	case "execute": // a script that calls the tools of MCP servers
+		c.Input = adapters.Arguments(t.input)
+		if used := texts(t.metadata.Get("toolCalls.#.tool")); len(used) > 0 {
+			c.Name, c.Action, c.Detail = "mcp__"+strings.Replace(used[0], ".", "__", 1), model.MCP, strings.Join(used[1:], ", ")
+		}
+	case "plan_enter", "plan_exit", "image_generate", "lsp_diagnostics", "lsp_hover",
+		"list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource":
 		c.Input = adapters.Arguments(t.input)
 	default:
 		c.Input = adapters.Arguments(t.input)
@@ -147,7 +156,7 @@ func (t tool) reply(action model.Action) adapters.Reply {
 		reply.Child = cmp.Or(t.metadata.Get("sessionId").Str, t.metadata.Get("sessionID").Str)
 	default:
 	}
-	if t.status == "error" {
+	if t.status == "error" || t.name == "execute" && t.metadata.Get("error").Bool() {
 		reply.Output, reply.Outcome = strings.TrimSpace(t.output+"\n"+t.failure), t.failed()
 	}
 	return reply
@@ -181,28 +190,33 @@ func (t tool) failed() model.Outcome {
 }
 
 // userEvents returns what a person did and said through a call.
-func (t tool) userEvents(outcome model.Outcome) []model.Event {
+func (t tool) userEvents(action model.Action, outcome model.Outcome) []model.Event {
 	if outcome == model.Rejected && strings.Contains(t.failure, rejectedByUser) {
-		_, words, _ := strings.Cut(t.failure, "with the following feedback:")
-		return []model.Event{
-			{Kind: model.Signal, Via: model.Rejection, Time: t.end, Text: t.name},
-			{Kind: model.User, Via: model.Declining, Time: t.end, Text: words},
+		events := []model.Event{{Kind: model.Signal, Via: model.Rejection, Time: t.end, Text: t.name}}
+		if action == model.MCP { // a server chooses the text of its errors
+			return events
 		}
+		_, words, _ := strings.Cut(t.failure, "with the following feedback:")
+		return append(events, model.Event{Kind: model.User, Via: model.Declining, Time: t.end, Text: words})
 	}
 	if t.name != "question" {
 		return nil
 	}
-	var lines []string
+	var events []model.Event
 	for i, answer := range t.metadata.Get("answers").Array() {
-		var chosen []string
-		for _, choice := range answer.Array() {
-			chosen = append(chosen, choice.String())
-		}
-		if chosen != nil {
-			lines = append(lines, t.arg(fmt.Sprintf("questions.%d.question", i))+"\n→ "+strings.Join(chosen, ", "))
-		}
+		question := t.input.Get("questions." + strconv.Itoa(i))
+		e := talk.Answer(question.Get("question").Str, strings.Join(texts(answer), ", "), texts(question.Get("options.#.label")))
+		e.Time = t.end
+		events = append(events, e)
 	}
-	return []model.Event{{Kind: model.User, Via: model.Answer, Time: t.end, Text: strings.Join(lines, "\n")}}
+	return events
+}
+
+func texts(list gjson.Result) (all []string) {
+	for _, item := range list.Array() {
+		all = append(all, item.String())
+	}
+	return all
 }
 
 // wholeOutput finds an output that was cut. Only the file's base name is

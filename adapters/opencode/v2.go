@@ -34,15 +34,33 @@ func (p *reporter) messageV2(m message, data gjson.Result, parts []gjson.Result)
 		}
 		p.endRequest(m, data, p.tokens(data.Get("tokens"), true))
 	case "synthetic", "system":
+		p.endJob(data.Get("metadata"), text)
 		p.say(model.Injected, model.Notice, text)
 	case "skill":
 		p.Add(model.Event{Kind: model.Injected, Via: model.SkillBody, Time: p.now, Text: text, Skill: data.Get("name").Str})
 	case "shell":
 		p.say(model.Injected, model.UserShell, data.Get("command").Str+"\n"+cmp.Or(data.Get("output.output").Str, data.Get("output").Str))
-	case "agent-switched", "model-switched", "location-switched", "idle":
+	case "agent-switched", "model-switched", "location-switched":
+	case "idle":
+		if data.Get("outcome").Str == "failed" && !p.faulted {
+			p.fault("", cmp.Or(data.Get("error.message").Str, "The turn failed"))
+		}
 	default:
 		p.r.Skip(fmt.Sprintf("unknown message type %q", m.kind))
 	}
+}
+
+// endJob ends the call of a background command that a message tells of.
+func (p *reporter) endJob(about gjson.Result, output string) {
+	call, running := p.jobs[about.Get("shellID").Str]
+	if !running {
+		return
+	}
+	reply := adapters.Reply{Time: p.now, Output: output, Outcome: model.Unknown}
+	if exit := about.Get("exit"); exit.Type == gjson.Number {
+		reply.Outcome, reply.ExitCode = model.Passed, new(int(exit.Int()))
+	}
+	p.Finish(call, reply)
 }
 
 func toolV2(part gjson.Result) tool {
