@@ -44,7 +44,6 @@ func TestEveryFieldOfTheModelIsStored(t *testing.T) {
 	var want, got records
 	fill(reflect.ValueOf(&want).Elem())
 	want.Event.Call.Input, want.Event.Call.Ending, want.Result.Output = "", model.Ending{}, "" // other records hold these
-	want.Event.Undone = false                                                                  // it is derived
 
 	var e encoder
 	e.event(&want.Event, want.Event.Text)

@@ -22,6 +22,7 @@ func eventFields(o *optionalFields, e *model.Event) {
 	o.field(1, &e.Dropped)
 	o.field(2, &e.Rewound)
 	o.field(3, &e.Choice)
+	o.field(4, &e.Undone)
 }
 
 func callFields(o *optionalFields, c *model.Call) {

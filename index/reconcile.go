@@ -86,7 +86,7 @@ func (r *rereading) interleave(t *model.Thread, partners []int, droppedAfter map
 		if e.IsPrompt() {
 			turn++
 		}
-		e.N, e.Turn, e.Undone = len(t.Events), turn, false
+		e.N, e.Turn = len(t.Events), turn
 		t.Apply(model.Record{Event: &e})
 		return e.N
 	}

@@ -54,7 +54,7 @@ func (e *entry) block(block jsonl.Value) {
 		}
 	case "thinking":
 		e.say(model.Thinking, "", block.Get("thinking").Str())
-	case "redacted_thinking":
+	case "redacted_thinking", "fallback": // the second says that another model took over
 	case "tool_use", "server_tool_use":
 		e.call(block.Get("id").Str(), block.Get("name").Str(), block.Get("input"))
 	default:
