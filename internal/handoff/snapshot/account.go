@@ -13,50 +13,6 @@ import (
 	"github.com/agent-history/agent-history/internal/text/prose"
 )
 
-// A part is what a passage of a handoff's summary is about.
-type part string
-
-// The parts, by the labels that [Snapshot.AsHandoff] writes.
-const (
-	unlabelled part = ""
-	goal       part = "Goal"
-	done       part = "Done"
-	inProgress part = "In progress"
-	blocked    part = "Blocked"
-	questions  part = "Open questions"
-	decisions  part = "Decisions"
-	pitfalls   part = "Pitfalls"
-	other      part = "Other"
-)
-
-// partOf reads a label such as "Blocked:" or "## Blockers" at the start of an item.
-func partOf(item string) (_ part, rest string) {
-	label, rest, hasColon := strings.Cut(item, ":")
-	rest = strings.TrimLeft(rest, "* ")
-	switch strings.ToLower(strings.Trim(label, "#* ")) {
-	case "goal", "task":
-		return goal, rest
-	case "done", "completed", "finished":
-		return done, rest
-	case "in progress", "wip", "remaining":
-		return inProgress, rest
-	case "blocked", "blocker", "blockers":
-		return blocked, rest
-	case "open questions", "questions", "question":
-		return questions, rest
-	case "decision", "decisions", "decided", "key decisions":
-		return decisions, rest
-	case "pitfall", "pitfalls", "tried":
-		return pitfalls, rest
-	case "other":
-		return other, rest
-	}
-	if strings.HasPrefix(item, "#") || hasColon && rest == "" {
-		return inProgress, "" // a heading that we do not know must not pass for finished work
-	}
-	return unlabelled, item
-}
-
 func (t *taker) addHandoff(ctx context.Context) {
 	t.Agent, t.NextSteps = t.Handoff.Agent, claim.Items(t.Handoff.NextActions)
 	t.author = t.Handoff.Meta
@@ -76,30 +32,46 @@ func (t *taker) addEarlier(ctx context.Context, handoffs []memory.Revision) {
 func (t *taker) addAccount(ctx context.Context, text string) {
 	var heading part
 	for _, item := range claim.Items(text) {
-		p, rest := partOf(item)
-		if rest == "" {
-			heading = p
-			continue
+		for _, piece := range cutAtLabels(item, heading) {
+			p, rest := partOf(piece)
+			if rest == "" {
+				heading = p
+				continue
+			}
+			p = cmp.Or(p, heading)
+			t.addPart(ctx, p, rest)
+			if p == goal {
+				heading = unlabelled
+			}
 		}
-		switch p = cmp.Or(p, heading); p {
-		case goal:
-			t.Goal, heading = cmp.Or(t.Goal, rest), unlabelled
-		case done:
-			t.claim(ctx, &t.Done, rest)
-		case inProgress:
-			t.claim(ctx, &t.InProgress, rest)
-		case blocked:
-			t.Blockers = once(t.Blockers, rest)
-		case questions:
-			t.Questions = once(t.Questions, rest)
-		case decisions:
-			t.Decisions = append(t.Decisions, t.stated(memory.Decision, rest))
-		case pitfalls:
-			t.Failures = append(t.Failures, t.stated(memory.Failure, rest))
-		case other:
-		case unlabelled:
-			t.addSentences(ctx, rest)
-		}
+	}
+}
+
+func (t *taker) addPart(ctx context.Context, p part, text string) {
+	isNone := slices.ContainsFunc([]string{"none", "nothing", "n/a", "-"}, func(word string) bool { return same(text, word) })
+	if isNone {
+		return
+	}
+	switch p {
+	case goal:
+		t.Goal = cmp.Or(t.Goal, text)
+	case done:
+		t.claim(ctx, &t.Done, text)
+	case inProgress:
+		t.claim(ctx, &t.InProgress, text)
+	case next:
+		t.NextSteps = once(t.NextSteps, text)
+	case blocked:
+		t.Blockers = once(t.Blockers, text)
+	case questions:
+		t.Questions = once(t.Questions, text)
+	case decisions:
+		t.Decisions = append(t.Decisions, t.stated(memory.Decision, text))
+	case pitfalls:
+		t.Failures = append(t.Failures, t.stated(memory.Failure, text))
+	case other:
+	case unlabelled:
+		t.addSentences(ctx, text)
 	}
 }
 

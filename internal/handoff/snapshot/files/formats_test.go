@@ -184,3 +184,11 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestNoBreakSpacesAreSpaces(t *testing.T) {
+	const text = "# Project: shop\n\n## Decision Log\n\n###~2026-03-01~—~Prices are cents\n\n- **Why:**~floats drift\n\n## Open Questions\n\n~—~\n"
+	d, ok := Read(ProjectFile, []byte(strings.ReplaceAll(text, "~", "\u00a0")))
+	if !ok || len(d.Decisions) != 1 || d.Decisions[0].Date != "2026-03-01" || d.Decisions[0].Title != "Prices are cents" || len(d.Questions) > 0 {
+		t.Errorf("got %+v, questions %q", d.Decisions, d.Questions)
+	}
+}

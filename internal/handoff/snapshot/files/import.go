@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot"
@@ -174,7 +175,7 @@ func (w Worktree) newNotes(d Document, meta memory.Meta, have []memory.NoteState
 // gist is equal for texts that differ only in case, spaces and punctuation.
 func gist(text string) string {
 	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(" \t\n.,:*`", r) {
+		if unicode.IsSpace(r) || strings.ContainsRune(".,:*`", r) {
 			return -1
 		}
 		return r

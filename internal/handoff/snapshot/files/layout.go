@@ -246,6 +246,7 @@ func readLog(body string, kind memory.NoteType) []snapshot.Entry {
 
 func readEntry(kind memory.NoteType, title string, items []string) snapshot.Entry {
 	var date, source string
+	title = flat(title)
 	if day := dateIn(title[:min(len(title), len(time.DateOnly))]); !day.IsZero() {
 		date, title = day.Format(time.DateOnly), strings.TrimLeft(title[len(time.DateOnly):], " —–-:")
 	}

@@ -58,11 +58,11 @@ const boldLevel = 7
 // headingOf returns the level of a heading, or 0 for any other line.
 func headingOf(line string) (level int, title string) {
 	line = strings.TrimSpace(line)
-	if title = strings.TrimLeft(line, "#"); title != line {
-		return len(line) - len(title), strings.Trim(title, "# \t")
+	if title := strings.TrimLeft(line, "#"); title != line {
+		return len(line) - len(title), strings.Trim(flat(title), "# ")
 	}
 	if strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && strings.Count(line, "**") == 2 && !strings.Contains(line, ":") {
-		return boldLevel, strings.Trim(line, "*")
+		return boldLevel, flat(strings.Trim(line, "*"))
 	}
 	return 0, ""
 }
@@ -102,7 +102,7 @@ func isRemark(line string) bool {
 
 // isNothing recognises what people write into an empty section.
 func isNothing(text string) bool {
-	return strings.Trim(text, "-—–*_=. ") == "" || slices.Contains([]string{"none", "na", "nothing", "notrecorded"}, key(text)) && len(text) < len("_not recorded._ ")
+	return strings.Trim(flat(text), "-—–*_=. ") == "" || slices.Contains([]string{"none", "na", "nothing", "notrecorded"}, key(text)) && len(text) < len("_not recorded._ ")
 }
 
 // itemsOf returns the items of a list, the rows of a table, or the paragraphs.
@@ -128,7 +128,7 @@ func itemsOf(body string) []string {
 const dash = " — "
 
 func isRule(line string) bool {
-	return strings.Contains(line, "--") && strings.Trim(line, "|-: \t") == ""
+	return strings.Contains(line, "--") && strings.Trim(flat(line), "|-: ") == ""
 }
 
 // cellsOf returns the cells of a table's row, or nil.

@@ -1,0 +1,47 @@
+package snapshot
+
+import (
+	"strings"
+	"testing"
+	"unicode"
+
+	"pgregory.net/rapid"
+)
+
+func TestLabelsOnOneLineAreToldApart(t *testing.T) {
+	for item, want := range map[string]string{
+		"Done: cart works. Blocked: refunds fail":                "Done=cart works.|Blocked=refunds fail",
+		"done: cart, blocked: refunds; next: ask Legal":          "Done=cart|Blocked=refunds|Next=ask Legal",
+		"DONE: cart | IN PROGRESS: tax | BLOCKED ON: keys":       "Done=cart|In progress=tax|Blocked=keys",
+		"**Done:** cart **Blocked:** refunds":                    "Done=cart|Blocked=refunds",
+		"Done: cart Not done: tax":                               "Done=cart|In progress=tax",
+		"Cart works — Blocked:refunds":                           "=Cart works|Blocked=refunds",
+		"Fait\u00a0: panier. Bloqué\u00a0: remboursements":       "Done=panier.|Blocked=remboursements",
+		"Done: the cron task: it runs hourly":                    "Done=the cron task: it runs hourly",
+		"Done: logs say `ok. Blocked: 0` and \"a, next: b\"":     "Done=logs say `ok. Blocked: 0` and \"a, next: b\"",
+		"Done: call Next::run":                                   "Done=call Next::run",
+		"Decided: money. Context: drift. Decision: whole cents.": "Decisions=money. Context: drift. Decision: whole cents.",
+	} {
+		var got []string
+		for _, piece := range cutAtLabels(item, unlabelled) {
+			p, rest := partOf(piece)
+			got = append(got, string(p)+"="+rest)
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("%s\n got %q\nwant %s", item, got, want)
+		}
+	}
+}
+
+func TestCuttingAtLabelsLosesNoWord(t *testing.T) {
+	letters := func(s string) string {
+		return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) }), "")
+	}
+	words := rapid.SampledFrom([]string{"Done", "blocked", "Next steps", ":", " ", ". ", ", ", "**", "`", "é", "x"})
+	rapid.Check(t, func(t *rapid.T) {
+		item := strings.Join(rapid.SliceOf(words).Draw(t, "words"), "")
+		if got := strings.Join(cutAtLabels(item, unlabelled), ""); letters(got) != letters(item) {
+			t.Fatalf("%q became %q", item, got)
+		}
+	})
+}
