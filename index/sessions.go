@@ -92,6 +92,9 @@ func (ix *Index) Session(ctx context.Context, id string, preferred ...model.Sour
 	if start, owner, ok := strings.Cut(id, "@"); ok && err == nil && len(found) == 0 {
 		found, err = findSessions(ctx, ix.db, starts+" AND s.owner = ?2", 0, start, owner)
 	}
+	if err == nil && len(found) == 0 { // in another letter case, which no index helps with
+		found, err = findSessions(ctx, ix.db, "lower(substr(s.name, 1, length(?1))) = lower(?1)", 0, id)
+	}
 	if err != nil {
 		return model.Session{}, err
 	}

@@ -127,7 +127,7 @@ func Enabled(env config.Env) ([]model.Source, error) {
 // ParseSources reads a list such as "Claude, codex". It returns nil for "all"
 // and for an empty list. Unknown names are dropped, unless no other is left.
 func ParseSources(list string) ([]model.Source, error) {
-	names := strings.Fields(strings.ToLower(strings.ReplaceAll(list, ",", " ")))
+	names := Split(list)
 	if len(names) == 0 || slices.Contains(names, "all") {
 		return nil, nil
 	}
@@ -143,3 +143,24 @@ func ParseSources(list string) ([]model.Source, error) {
 	}
 	return sources, nil
 }
+
+// Split cuts a list such as "Claude Code, codex gemini" into names. An agent's is
+// its usual one, and any other is in lower case.
+func Split(list string) (names []string) {
+	for item := range strings.FieldsFuncSeq(strings.ToLower(list), func(r rune) bool { return r == ',' || r == ';' }) {
+		words := strings.Fields(item)
+		for len(words) > 0 {
+			name, n := words[0], 1
+			for longer := 1; longer <= min(len(words), maxTitleWords); longer++ {
+				if a, found := Find(strings.Join(words[:longer], " ")); found {
+					name, n = a.Name, longer
+				}
+			}
+			names, words = append(names, name), words[n:]
+		}
+	}
+	return names
+}
+
+// maxTitleWords is the length of "GitHub Copilot CLI".
+const maxTitleWords = 3

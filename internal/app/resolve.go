@@ -134,42 +134,83 @@ func (a *App) Project(ctx context.Context, arg string) (project.Project, error) 
 // projects returns at least one project, or an error. A word that could be a
 // name or a subfolder is a name first.
 func (a *App) projects(ctx context.Context, arg string) ([]index.Project, error) {
+	arg = withoutKeyKind(arg)
 	dir := arg // a path of another system stays as it is
 	if !isForeignPath(arg) {
 		dir = a.Env.Abs(arg)
 	}
 	_, statErr := os.Stat(dir)
-	isPath := arg == "" || isForeignPath(arg) || strings.HasPrefix(arg, "~") || arg == "." || !filepath.IsLocal(arg) || strings.HasPrefix(arg, "./")
+	exists := statErr == nil
+	name, mayBeName := nameIn(arg, exists)
 
 	open := a.Index
-	if isPath && statErr == nil {
+	if exists && !mayBeName {
 		open = a.StoredIndex
 	}
 	ix, err := open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if !isPath {
-		named, err := ix.FindProject(ctx, arg)
+	var missing error = fail.New(fail.NotFound, "%.200q is no folder, and has no sessions or saved memory", arg).
+		Try("`agent-history sessions` shows the projects' names")
+	if mayBeName {
+		named, err := ix.FindProject(ctx, name)
 		if fail.KindOf(err) != fail.NotFound {
 			return named, err
 		}
-		if saved := a.savedProjects(ctx, arg); len(saved) > 0 {
+		if saved := a.savedProjects(ctx, name); len(saved) > 0 {
 			return saved, nil
 		}
-		if statErr != nil && !strings.ContainsAny(arg, `/\`) {
-			return nil, err
-		}
-	} else if statErr != nil {
+		missing = err
+	}
+	if !exists {
 		if saved := a.savedProjects(ctx, arg); len(saved) > 0 {
 			return saved[:1], nil
 		}
 	}
 	p, err := ix.ProjectAt(ctx, dir)
-	if err != nil {
-		return nil, err
+	if err != nil || exists {
+		return []index.Project{p}, err
 	}
-	return []index.Project{p}, nil
+	if worked, err := workedIn(ctx, ix, p, dir); err != nil || worked && !isWord(arg) {
+		return []index.Project{p}, err
+	}
+	return nil, missing
+}
+
+// withoutKeyKind reads the keys of Handoff CLI, "git:HOST/REPO" and "path:FOLDER".
+func withoutKeyKind(arg string) string {
+	if kind, key, _ := strings.Cut(arg, ":"); key != "" && (kind == "path" || kind == "git" && key[0] != '/') {
+		return key
+	}
+	return arg
+}
+
+// nameIn returns the name or key that an argument may stand for: "shop/" and the
+// address of a remote count too. exists says whether it also is a path.
+func nameIn(arg string, exists bool) (name string, ok bool) {
+	if key := project.Remote(arg); key != "" && !exists && !isForeignPath(arg) {
+		return key, true
+	}
+	name = strings.TrimSpace(arg)
+	if !exists {
+		name = strings.TrimRight(name, `/\`)
+	}
+	relative := name == "." || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "~")
+	return name, !relative && filepath.IsLocal(name) && !isForeignPath(arg)
+}
+
+// workedIn reports whether a folder that is gone was one of p. Where p itself is
+// still there, a session must have run in it: the rest are slips of the hand.
+func workedIn(ctx context.Context, ix *index.Index, p index.Project, dir string) (bool, error) {
+	f := index.Filter{Projects: []string{p.Key}}
+	if !isFolder(p.Root) {
+		f.Limit = 1
+	}
+	sessions, err := ix.Sessions(ctx, f)
+	return slices.ContainsFunc(sessions, func(s model.Session) bool {
+		return f.Limit == 1 || project.Holds(project.Clean(dir), project.Clean(s.CWD))
+	}), err
 }
 
 // isForeignPath recognises an absolute path of Unix or Windows, on either.

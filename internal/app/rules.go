@@ -8,9 +8,11 @@ import (
 )
 
 // RuleOptions says where to look for rules. An empty project means all.
-func (a *App) RuleOptions(ctx context.Context, where string, sources Sources, daysBack *int, team bool) (*index.Index, rules.Options, error) {
+func (a *App) RuleOptions(
+	ctx context.Context, where string, sources Sources, daysBack *int, start string, team bool,
+) (*index.Index, rules.Options, error) {
 	o := rules.Options{Env: a.Env}
-	since, _, err := a.Period(daysBack, "", "")
+	since, _, err := a.Period(daysBack, start, "")
 	if err != nil {
 		return nil, o, err
 	}

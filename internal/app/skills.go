@@ -13,8 +13,10 @@ import (
 
 // SkillLibrary turns the usual arguments into the history to mine, which is
 // always whole, and the part of it to report on.
-func (a *App) SkillLibrary(ctx context.Context, sources Sources, project string, daysBack *int, team bool) (skills.Library, skills.Scope, error) {
-	since, _, err := a.Period(daysBack, "", "")
+func (a *App) SkillLibrary(
+	ctx context.Context, sources Sources, project string, daysBack *int, start string, team bool,
+) (skills.Library, skills.Scope, error) {
+	since, _, err := a.Period(daysBack, start, "")
 	if err != nil {
 		return skills.Library{}, skills.Scope{}, err
 	}

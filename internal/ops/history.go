@@ -41,6 +41,8 @@ type sessionsArgs struct {
 	Until   string      `json:"until" help:"only sessions begun by then" toolhelp:"-"`
 	Offset  int         `json:"offset" help:"sessions to skip" toolhelp:"-"`
 	origin
+
+	DaysBack int `json:"-" flag:"days-back" help:"only sessions active in the last N days"`
 }
 
 func (in sessionsArgs) ReplyTokens() int { return op.BudgetFor(in.Limit, 50) }
@@ -55,7 +57,7 @@ func Sessions() op.Of[transcript.List] {
 		Effect:  op.ReadOnly,
 		Core:    true,
 	}, func(ctx context.Context, a *app.App, in sessionsArgs) (transcript.List, error) {
-		since, until, err := a.Period(nil, in.Since, in.Until)
+		since, until, err := a.Period(&in.DaysBack, in.Since, in.Until)
 		if err != nil {
 			return transcript.List{}, err
 		}

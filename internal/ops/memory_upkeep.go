@@ -1,12 +1,14 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/agent-history/agent-history/internal/app"
+	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/salvage"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
@@ -102,11 +104,15 @@ func setPaused(paused bool) func(context.Context, *app.App, handoffProject) (vie
 
 type purgeMemoryArgs struct {
 	handoffProject
-	Yes bool `json:"yes" short:"y" help:"do not ask"`
+	Key *string `json:"key" help:"the project's key, as handoff where shows it; for one whose folder is gone"`
+	Yes bool    `json:"yes" short:"y" help:"do not ask"`
 }
 
 func purgeMemory(ctx context.Context, a *app.App, in purgeMemoryArgs) (view.Purged, error) {
-	p, place, err := a.SavedProject(ctx, in.Project)
+	if in.Key != nil && (in.Project != "" || isBlank(in.Key)) { // a blank one must not purge the working folder's
+		return view.Purged{}, fail.New(fail.Usage, "name one project").Try("pass either --key or --project")
+	}
+	p, place, err := a.SavedProject(ctx, cmp.Or(op.Value(in.Key), in.Project))
 	purged := view.Purged{Place: place}
 	if err != nil {
 		return purged, err

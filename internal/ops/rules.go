@@ -42,6 +42,7 @@ type suggestRulesArgs struct {
 	AllProjects bool        `json:"-" flag:"all-projects" help:"look in every project"`
 	Sources     app.Sources `json:"sources" default:"all" help:"agents whose sessions to read" toolhelp:"-"`
 	DaysBack    *int        `json:"days_back" default:"90" help:"days to look back; 0 for all time" toolhelp:"-"`
+	Since       string      `json:"since" help:"start here instead: 2026-03-14, last week, 7d" toolhelp:"-"`
 	MinSessions int         `json:"min_sessions" default:"2" help:"sessions in which a rule must have come up" toolhelp:"-"`
 	Team        bool        `json:"team" help:"also read other people's sessions" toolhelp:"-"`
 }
@@ -63,7 +64,7 @@ func suggestRulesOp() op.Op {
 		if in.AllProjects {
 			where = ""
 		}
-		ix, o, err := a.RuleOptions(ctx, where, in.Sources, in.DaysBack, in.Team)
+		ix, o, err := a.RuleOptions(ctx, where, in.Sources, in.DaysBack, in.Since, in.Team)
 		if err != nil {
 			return rules.Suggestions{}, err
 		}
@@ -83,6 +84,7 @@ type instructionUpdatesArgs struct {
 	Project  *string     `json:"project" complete:"project" help:"only this project: a path or a name" toolhelp:"path or name"`
 	Targets  []string    `json:"targets" flag:"target" default:"CLAUDE.md,AGENTS.md" help:"the name of a file to suggest lines for" toolhelp:"file names"`
 	DaysBack *int        `json:"days_back" default:"30" help:"days to look back; 0 for all time" toolhelp:"-"`
+	Since    string      `json:"since" help:"start here instead: 2026-03-14, last week, 7d" toolhelp:"-"`
 	Sources  app.Sources `json:"sources" default:"all" help:"agents whose sessions to read" toolhelp:"-"`
 	Max      int         `json:"max_suggestions" short:"n" default:"8" help:"lines to suggest; 0 for all" toolhelp:"-"`
 	Team     bool        `json:"-" flag:"team" help:"also read other people's sessions"`
@@ -102,7 +104,7 @@ func instructionUpdatesOp() op.Op {
 		if len(in.Targets) == 0 {
 			return rules.Updates{}, fail.New(fail.Usage, "no target is named").Try("name a file, such as AGENTS.md")
 		}
-		ix, o, err := a.RuleOptions(ctx, op.Value(in.Project), in.Sources, in.DaysBack, in.Team)
+		ix, o, err := a.RuleOptions(ctx, op.Value(in.Project), in.Sources, in.DaysBack, in.Since, in.Team)
 		if err != nil {
 			return rules.Updates{}, err
 		}
@@ -161,7 +163,7 @@ func (in syncMemoryArgs) request(a *app.App) (rules.Request, error) {
 	for _, text := range op.Value(in.Rules) {
 		r.Rules = append(r.Rules, a.Mask(text))
 	}
-	for _, name := range strings.FieldsFunc(strings.Join(op.Value(in.Targets), ","), func(r rune) bool { return r == ',' || r == ' ' }) {
+	for _, name := range agent.Split(strings.Join(op.Value(in.Targets), ",")) {
 		switch target, found := agent.Find(name); {
 		case strings.EqualFold(name, "all"):
 			r.Targets = append(r.Targets, instructions.Layout{Env: a.Env}.Agents()...)

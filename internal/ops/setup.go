@@ -24,6 +24,7 @@ type setupArgs struct {
 	Clients     []string `json:"clients" flag:"client" complete:"client" help:"only this client, found or not"`
 	NoHooks     bool     `json:"no_hooks" help:"do without hooks, now and in later runs"`
 	AllHooks    bool     `json:"all_hooks" help:"also add the re-read guard, the fix hook and the stop hook"`
+	Toolsets    string   `json:"toolsets" complete:"toolset" help:"the tools that agents are offered: lean (the default), all, or others as for serve"`
 	DryRun      bool     `json:"dry_run" help:"show the changes, and make none"`
 	Remove      bool     `json:"remove" help:"take out all that setup added"`
 	PrintConfig bool     `json:"print_config" help:"print the settings for you to add, and change nothing"`
@@ -63,6 +64,9 @@ func runSetup(ctx context.Context, a *app.App, in setupArgs) (result setupResult
 	if request.Clients, err = setup.ParseClients(in.Clients); err != nil {
 		return result, err
 	}
+	if request.Toolsets, err = ParseToolsets(in.Toolsets); err != nil {
+		return result, err
+	}
 	if err := request.Check(); err != nil {
 		return result, err
 	}
@@ -91,8 +95,10 @@ func runSetup(ctx context.Context, a *app.App, in setupArgs) (result setupResult
 }
 
 type doctorArgs struct {
-	Fix     bool   `json:"fix" help:"connect or update the clients that you have not declined, and make our folder private"`
-	Project string `json:"project" complete:"dir" help:"the folder whose memory files to check; by default the working folder"`
+	Fix         bool   `json:"fix" help:"connect or update the clients that you have not declined, and make our folder private"`
+	Yes         bool   `json:"yes" short:"y" help:"accepted with --fix, which never asks"`
+	CheckUpdate bool   `json:"check_update" help:"also ask GitHub whether there is a newer release; nothing else in doctor connects"`
+	Project     string `json:"project" complete:"dir" help:"the folder whose memory files to check; by default the working folder"`
 }
 
 func doctorOp() op.Op {
@@ -144,6 +150,9 @@ func runDoctor(ctx context.Context, a *app.App, in doctorArgs) (doctor.Report, e
 	report.CheckMemory(rules.Survey(instructions.Layout{Env: a.Env, Project: here}))
 	if saved {
 		report.CheckHandoffFiles(ctx, a.Worktree(here))
+	}
+	if in.CheckUpdate {
+		report.CheckUpdate(ctx, a.Env)
 	}
 	report.Measure()
 	return report, ctx.Err()

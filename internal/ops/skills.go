@@ -34,6 +34,7 @@ type suggestSkillsArgs struct {
 	Max         int         `json:"max_candidates" short:"n" default:"5" help:"candidates to show; 0 for all" toolhelp:"-"`
 	MinSessions int         `json:"min_sessions" default:"2" help:"sessions in which the work must recur" toolhelp:"-"`
 	DaysBack    *int        `json:"days_back" help:"only work of the last days; 0 for all" toolhelp:"-"`
+	Since       string      `json:"since" help:"start here instead: 2026-03-14, last week, 7d" toolhelp:"-"`
 	Workflows   bool        `json:"include_workflows" default:"true" help:"also list recurring steps that no request names" toolhelp:"-"`
 	Project     *string     `json:"project" complete:"project" help:"only this project: a path or a name" toolhelp:"path or name"`
 	Team        bool        `json:"-" flag:"team" help:"also mine other people's sessions"`
@@ -50,7 +51,7 @@ func SuggestSkills() op.Of[skills.Suggestions] {
 		Example: "agent-history skills suggest\nagent-history skills suggest --project . --days-back 30",
 		Effect:  op.ReadOnly,
 	}, func(ctx context.Context, a *app.App, in suggestSkillsArgs) (skills.Suggestions, error) {
-		library, scope, err := a.SkillLibrary(ctx, in.Sources, op.Value(in.Project), in.DaysBack, in.Team)
+		library, scope, err := a.SkillLibrary(ctx, in.Sources, op.Value(in.Project), in.DaysBack, in.Since, in.Team)
 		if err != nil {
 			return skills.Suggestions{}, err
 		}
@@ -83,7 +84,7 @@ func DraftSkill() op.Of[skills.Draft] {
 }
 
 func draftSkill(ctx context.Context, a *app.App, in draftSkillArgs) (skills.Draft, error) {
-	library, scope, err := a.SkillLibrary(ctx, in.Sources, in.Project, nil, in.Team)
+	library, scope, err := a.SkillLibrary(ctx, in.Sources, in.Project, nil, "", in.Team)
 	if err != nil {
 		return skills.Draft{}, err
 	}
@@ -169,6 +170,7 @@ func skillText(ctx context.Context, a *app.App, in installSkillArgs) (string, er
 
 type skillHealthArgs struct {
 	DaysBack *int    `json:"days_back" default:"60" help:"judge on the last days; 0 for all" toolhelp:"-"`
+	Since    string  `json:"since" help:"start here instead: 2026-03-14, last week, 7d" toolhelp:"-"`
 	Project  *string `json:"project" complete:"project" help:"only this project: a path or a name" toolhelp:"path or name"`
 	Team     bool    `json:"-" flag:"team" help:"also count other people's sessions"`
 }
@@ -182,7 +184,7 @@ func SkillHealth() op.Of[skills.Report] {
 		Example: "agent-history skills health --days-back 90",
 		Effect:  op.ReadOnly,
 	}, func(ctx context.Context, a *app.App, in skillHealthArgs) (skills.Report, error) {
-		library, scope, err := a.SkillLibrary(ctx, nil, op.Value(in.Project), in.DaysBack, in.Team)
+		library, scope, err := a.SkillLibrary(ctx, nil, op.Value(in.Project), in.DaysBack, in.Since, in.Team)
 		if err != nil {
 			return skills.Report{}, err
 		}

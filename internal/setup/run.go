@@ -14,6 +14,9 @@ import (
 // A Request is what the user asked for on the command line.
 type Request struct {
 	Clients []Client // none for all that are found
+	// Toolsets are those for the server to offer. Without any, an entry keeps the
+	// flags that it has, or else gets the lean list.
+	Toolsets []string
 
 	Remove, DryRun, PrintConfig bool
 	NoHooks, AllHooks           bool
@@ -39,6 +42,7 @@ func (in *Installer) Run(ctx context.Context, r Request) (Report, error) {
 		return Report{}, fail.New(fail.Refused, "%s is deleted when `go run` ends, so no client could start it", in.program).
 			Try("install the program, and run setup from there")
 	}
+	in.toolsets = strings.Join(r.Toolsets, ",")
 	if r.Reset {
 		in.forget()
 	}
@@ -179,6 +183,10 @@ func (in *Installer) advise(report *Report, found []Client) {
 	if !report.Applied || !report.Files.Changes() {
 		return
 	}
+	if !slices.ContainsFunc(found, func(c Client) bool { return !c.IsShell() }) {
+		report.Next = append(report.Next, "Open a new terminal")
+		return
+	}
 	report.Next = append(report.Next, "Restart running agents; `agent-history doctor` then checks each one")
 	if hooked && len(in.unaskedExtras()) == len(Extras()) {
 		report.Notes = append(report.Notes, "The re-read guard, the fix hook and the stop hook are off; --all-hooks adds them.")
@@ -191,10 +199,11 @@ func (in *Installer) unaskedExtras() []Extra {
 
 // Check refuses flags that contradict each other.
 func (r Request) Check() error {
+	chooses := r.NoHooks || r.AllHooks || len(r.Toolsets) > 0
 	switch {
 	case r.NoHooks && r.AllHooks:
 		return fail.New(fail.Usage, "--no-hooks and --all-hooks contradict each other").Try("pass one of them")
-	case r.Remove && (r.PrintConfig || r.NoHooks || r.AllHooks || r.Reset):
+	case r.Remove && (r.PrintConfig || r.Reset || chooses):
 		return fail.New(fail.Usage, "--remove goes only with --client, --dry-run and --yes").
 			Try("to take out just the hooks, run `agent-history setup --no-hooks`")
 	}

@@ -31,12 +31,14 @@ type editor struct {
 type serverEntry struct {
 	agent.Server
 	editor
-	program string
-	vars    [][2]string
+	program  string
+	toolsets string
+	vars     [][2]string
 }
 
 func (in *Installer) serverEntry(c Client, file string) serverEntry {
 	e := serverEntry{Server: c.Server, editor: editor{jsonedit.Get, jsonedit.Set, jsonedit.Revert}, program: in.program}
+	e.toolsets = in.toolsets
 	e.Key = cmp.Or(e.Key, "mcpServers")
 	if strings.HasSuffix(file, ".toml") {
 		e.editor = editor{tomledit.Get, tomledit.Set, tomledit.Revert}
@@ -134,8 +136,8 @@ func (e serverEntry) put(file []byte) ([]byte, error) {
 			file, err = e.set(file, append([]string{e.Key, now.name}, field...), value)
 		}
 	}
-	args := []string{"serve"}
-	if len(now.words) > 2 && now.words[1] == "serve" {
+	args := []string{"serve", "--toolsets", cmp.Or(e.toolsets, "lean")}
+	if e.toolsets == "" && len(now.words) > 2 && now.words[1] == "serve" {
 		args = now.words[1:] // with the user's flags
 	}
 	if e.Type != "" {

@@ -30,9 +30,10 @@ const ourName = "agent-history"
 
 // An Installer plans and makes changes on one machine.
 type Installer struct {
-	env     config.Env
-	state   *state
-	program string // as clients are to start it
+	env      config.Env
+	state    *state
+	program  string // as clients are to start it
+	toolsets string // those that the user named in this run
 }
 
 // New returns an Installer that keeps its receipts, and the user's choices, in store.

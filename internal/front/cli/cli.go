@@ -92,6 +92,9 @@ func newRoot(env config.Env, args []string) *cobra.Command {
 	root.SetErr(env.Stderr)
 	root.PersistentFlags().Bool("json", false, "print one JSON object")
 
+	place(root, []string{"serve"}) // cobra adds its command only beside another
+	root.InitDefaultCompletionCmd()
+
 	for _, area := range areas() {
 		for _, o := range area.Ops {
 			if !o.On(app.CLI) {

@@ -69,6 +69,9 @@ func bind(env config.Env, cmd *cobra.Command, o op.Op) {
 	}
 	cmd.ValidArgsFunction = completePositionals(env, positionals)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		if o.Command == "completion" && cmd.Flags().NFlag() == 0 {
+			return cmd.Help()
+		}
 		asJSON, _ := cmd.Flags().GetBool("json") // the root defines it
 		err := c.run(cmd.Context(), words, asJSON)
 		if _, reported := errors.AsType[exitCode](err); err == nil || reported || cmd.Context().Err() != nil {

@@ -22,6 +22,7 @@ func areas() []op.Area {
 		hookOp(),
 		rereadGuardOp(),
 		demoOp(),
+		completionOp(),
 	}})
 }
 

@@ -13,9 +13,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/model"
 )
 
 // An Input collects the arguments of one call. Every surface hands values over
@@ -141,6 +143,20 @@ func (in *Input) Args() (any, error) {
 	return args.Interface(), nil
 }
 
+// noteUnknownAgents warns of the names that a list of agents has dropped.
+func (in *Input) noteUnknownAgents(a *app.App) {
+	for _, p := range in.params {
+		if p.field.Type != reflect.TypeFor[app.Sources]() {
+			continue
+		}
+		for _, name := range agent.Split(strings.Join(unwrapList(in.given[p.Name]), ",")) {
+			if name != "all" && !slices.Contains(model.Sources(), model.Source(name)) {
+				a.Notef("%s: %.60q is no agent whose history is read, and was left out.", p.Label(), name)
+			}
+		}
+	}
+}
+
 func (in *Input) missing(p Param) error {
 	err := fail.New(fail.Usage, "%s is required", p.Label())
 	if p.Help != "" {
@@ -167,7 +183,7 @@ func (p Param) assign(field reflect.Value, values []string) error {
 		values = unwrapList(values)
 	}
 	if p.Enum != nil {
-		values = strings.Fields(strings.ReplaceAll(strings.Join(values, ","), ",", " "))
+		values = agent.Split(strings.Join(values, ",")) // many enums are of agents, whose titles have spaces
 	}
 	field.Set(reflect.MakeSlice(field.Type(), len(values), len(values)))
 	for i, value := range values {
@@ -194,7 +210,10 @@ func (p Param) parse(field reflect.Value, text string) error {
 	word := strings.TrimSpace(text)
 	refuse := func(want string) error { return fmt.Errorf("%q is not %s", plain.Line(text, quoteLimit), want) }
 	if p.Enum != nil {
-		i := slices.IndexFunc(p.Enum, func(allowed string) bool { return strings.EqualFold(allowed, word) })
+		i := slices.IndexFunc(p.Enum, func(allowed string) bool { return hasName(word, allowed) })
+		if a, found := agent.Find(word); found && i < 0 {
+			i = slices.Index(p.Enum, a.Name)
+		}
 		if i < 0 {
 			return refuse("one of " + strings.Join(p.Enum, ", "))
 		}

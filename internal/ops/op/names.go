@@ -3,6 +3,7 @@ package op
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A synonym is one argument under several names, all of which are accepted.
@@ -56,5 +57,10 @@ func hasName(name string, names ...string) bool {
 
 // squeeze makes max_results, max-results and maxResults equal.
 func squeeze(name string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "_", ""), "-", "")
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
 }

@@ -121,6 +121,7 @@ func (op Op) Call(ctx context.Context, a *app.App, in *Input) (reply Reply, err 
 	if err != nil {
 		return Reply{}, err
 	}
+	in.noteUnknownAgents(a)
 	a.Budget = in.budget(args)
 	var result Result
 	err = a.WithSalvage(ctx, func() (err error) {

@@ -14,6 +14,7 @@ import (
 type Report struct {
 	Version string `json:"version"`
 	Program string `json:"program"`
+	Latest  string `json:"latest_version,omitempty"` // if that was asked for
 
 	Clients []Client     `json:"clients"`
 	Sources []Source     `json:"sources"`

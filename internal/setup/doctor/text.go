@@ -25,6 +25,9 @@ func (r Report) WriteText(p *terminal.Printer) {
 		p.Heading("Fixed")
 		p.Indent("  ", strings.Join(r.Fixed, "\n"))
 	}
+	if r.Latest != "" && !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.About == "update" }) {
+		p.Printf("\nNo newer release than %s is out.\n", r.Version)
+	}
 	r.writeProblems(p)
 }
 
