@@ -11,6 +11,7 @@ import (
 
 type searchArgs struct {
 	Query   string      `json:"query" arg:"QUERY..." help:"words, an error message, \"a quoted phrase\", or a date such as last week" toolhelp:"words, an error, \"a phrase\", a date in words"`
+	Also    []string    `json:"also" help:"another wording of the query, whose results are merged in (repeats)" toolhelp:"other wordings, in the words that the transcript probably used: error text, identifiers, jargon"`
 	Sources app.Sources `json:"sources" default:"all" help:"agents to search, separated by commas" toolhelp:"-"`
 	Max     int         `json:"max_results" short:"n" default:"5" help:"sessions to show; 0 for all" toolhelp:"-"`
 	Project *string     `json:"project" help:"only this project: a path or a name" toolhelp:"path or name; default: all"`
@@ -34,7 +35,8 @@ func Search() op.Of[app.Found] {
 		Summary:  "Find past sessions from any agent, with what was done and concluded.",
 		Guidance: "Use it before solving what may have been solved before.",
 		Details: "No text is a syntax error. Words in double quotes must stand together, a date in plain words puts that " +
-			"time first, and a word that no session has is corrected. Saved handoffs and notes are searched too.",
+			"time first, and a likely typo is corrected. When nothing matches well, the reply says so first. " +
+			"Saved handoffs and notes are searched too.",
 		Example: "agent-history search redis pool timeout\n" +
 			`agent-history search '"connection reset by peer" last week' --project . --not staging`,
 		Effect:  op.ReadOnly,
@@ -50,6 +52,6 @@ func runSearch(ctx context.Context, a *app.App, in searchArgs) (app.Found, error
 	}
 	filter := index.Filter{Sources: in.Sources, Since: since, Until: until}
 	in.narrow(a, &filter)
-	req := search.Request{Query: in.Query, Not: in.Not, Kinds: in.Kinds, Filter: filter, Max: in.Max}
+	req := search.Request{Query: in.Query, Also: in.Also, Not: in.Not, Kinds: in.Kinds, Filter: filter, Max: in.Max}
 	return a.Find(ctx, req, op.Value(in.Project), in.Team)
 }

@@ -21,7 +21,7 @@ const (
 func dropCommon(ctx context.Context, m *index.Matcher, words []word) ([]word, error) {
 	var list []string
 	for _, w := range words {
-		if !slices.Contains(list, w.term) && len(list) < maxClues {
+		if !slices.Contains(list, w.term) && len(list) < maxTerms {
 			list = append(list, w.term)
 		}
 	}

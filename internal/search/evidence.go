@@ -4,22 +4,24 @@ import (
 	"context"
 	"iter"
 	"math"
+	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/agent-history/agent-history/index"
 )
 
 const (
-	// maxClues bounds the work for a pasted page of text: about its first 32
+	// maxTerms bounds the work for a pasted page of text: about its first 32
 	// distinct words and their pairs count.
-	maxClues = 64
+	maxTerms = 64
 	// nearness is how many terms further apart than in the query two words may
 	// stand and still count as a pair.
 	nearness = 1
 )
 
-// A clue is something to look for: a term, or two that stand near each other.
-type clue struct {
+// A queryTerm is something to look for: a term, or two that stand near each other.
+type queryTerm struct {
 	word
 	pair  bool
 	uses  []index.Use
@@ -28,18 +30,19 @@ type clue struct {
 	elsewhere Spread
 }
 
-func (c *clue) found() bool { return len(c.uses)+len(c.bulks) > 0 }
+func (c *queryTerm) found() bool { return len(c.uses)+len(c.bulks) > 0 }
 
-// evidence is where the clues of a query are.
+// evidence is where the terms of a query are.
 type evidence struct {
 	m     *corpus
 	kinds kindSet
-	clues []*clue
+	terms []*queryTerm
+	words termSet // the terms that are no pairs
 }
 
 // gather looks for the words of a query, and for each neighbouring pair.
 func (e *evidence) gather(ctx context.Context, words []word, pairs bool) error {
-	var before *clue
+	var before *queryTerm
 	var place int
 	for _, w := range words {
 		c, err := e.look(ctx, w)
@@ -57,73 +60,106 @@ func (e *evidence) gather(ctx context.Context, words []word, pairs bool) error {
 	return nil
 }
 
-// look adds the clue for a word, unless its term was looked for already.
-func (e *evidence) look(ctx context.Context, w word) (*clue, error) {
-	if i := slices.IndexFunc(e.clues, func(c *clue) bool { return c.term == w.term }); i >= 0 {
-		e.clues[i].weight = max(e.clues[i].weight, w.weight)
-		return e.clues[i], nil
+// look adds the term for a word, unless its term was looked for already.
+func (e *evidence) look(ctx context.Context, w word) (*queryTerm, error) {
+	if i := slices.IndexFunc(e.terms, func(c *queryTerm) bool { return c.term == w.term }); i >= 0 {
+		e.terms[i].weight = max(e.terms[i].weight, w.weight)
+		return e.terms[i], nil
 	}
-	c := &clue{word: w, elsewhere: e.m.far.Elsewhere[w.term]}
-	if len(e.clues) >= maxClues {
+	c := &queryTerm{word: w, elsewhere: e.m.far.Elsewhere[w.term]}
+	if len(e.terms) >= maxTerms {
 		return c, nil
 	}
-	var err error
-	if c.uses, err = e.m.Uses(ctx, w.term); err != nil {
-		return nil, err
-	}
-	if c.bulks, err = e.m.Bulks(ctx, w.term); err != nil {
-		return nil, err
+	for _, run := range spellings(w) {
+		uses, err := e.inARow(ctx, run)
+		if err != nil {
+			return nil, err
+		}
+		bulks, err := e.m.Bulks(ctx, run...)
+		if err != nil {
+			return nil, err
+		}
+		if c.uses == nil && c.bulks == nil {
+			c.uses, c.bulks = uses, bulks
+			continue
+		}
+		c.uses, c.bulks = append(c.uses, uses...), append(c.bulks, bulks...)
+		c.uses = slices.CompactFunc(slices.SortedStableFunc(slices.Values(c.uses), func(a, b index.Use) int { return a.ID - b.ID }),
+			func(a, b index.Use) bool { return a.ID == b.ID })
 	}
 	c.uses, c.bulks = e.kinds.uses(c.uses), e.kinds.bulks(c.bulks)
-	e.clues = append(e.clues, c)
+	e.words, e.terms = e.words.with(len(e.terms)), append(e.terms, c)
 	return c, nil
 }
 
-// pair adds the clue that b stands gap terms after a, or about as near.
-func (e *evidence) pair(a, b *clue, gap int) {
-	c := &clue{word: word{weight: pairWeight * min(a.weight, b.weight)}, pair: true}
-	rest := b.uses
-	for _, u := range a.uses {
-		for len(rest) > 0 && rest[0].ID < u.ID {
-			rest = rest[1:]
-		}
-		if len(rest) > 0 && rest[0].ID == u.ID {
-			if u.Places = placesNear(u.Places, rest[0].Places, gap+nearness); len(u.Places) > 0 {
-				c.uses = append(c.uses, u)
-			}
-		}
+// spellings returns the runs of terms that stand for a word. A version is the
+// same with and without its "v".
+func spellings(w word) [][]string {
+	if w.run == nil || !strings.Contains(w.term, ".") {
+		return [][]string{w.indexed()}
 	}
-	if c.found() && len(e.clues) < maxClues {
+	major := strings.TrimPrefix(w.run[0], "v")
+	return [][]string{slices.Concat([]string{major}, w.run[1:]), slices.Concat([]string{"v" + major}, w.run[1:])}
+}
+
+// inARow returns the places where some terms stand one after the other.
+func (e *evidence) inARow(ctx context.Context, run []string) ([]index.Use, error) {
+	uses, err := e.m.Uses(ctx, run[0])
+	for i := 1; i < len(run) && len(uses) > 0 && err == nil; i++ {
+		var next []index.Use
+		next, err = e.m.Uses(ctx, run[i])
+		uses = followed(uses, next, i, i)
+	}
+	return uses, err
+}
+
+// pair adds the term that b stands gap terms after a, or about as near.
+func (e *evidence) pair(a, b *queryTerm, gap int) {
+	c := &queryTerm{word: word{weight: pairWeight * min(a.weight, b.weight)}, pair: true}
+	c.uses = followed(a.uses, b.uses, -nearness, gap+nearness)
+	if c.found() && len(e.terms) < maxTerms {
 		c.elsewhere = pairSpread(c, a, b)
-		e.clues = append(e.clues, c)
+		e.terms = append(e.terms, c)
 	}
 }
 
-// placesNear returns the places of a that have one of b within reach after
-// them, or just before.
-func placesNear(a, b []uint16, reach int) []uint16 {
-	var near []uint16
-	for _, place := range a {
-		for len(b) > 0 && int(b[0]) < int(place)-nearness {
+// followed returns the places of a that have one of b from least to most terms after them.
+func followed(a, b []index.Use, least, most int) (uses []index.Use) {
+	for _, u := range a {
+		for len(b) > 0 && b[0].ID < u.ID {
 			b = b[1:]
 		}
-		if len(b) > 0 && int(b[0]) <= int(place)+reach {
-			near = append(near, place)
+		if len(b) == 0 || b[0].ID != u.ID {
+			continue
+		}
+		var near []uint16
+		others := b[0].Places
+		for _, place := range u.Places {
+			for len(others) > 0 && int(others[0]) < int(place)+least {
+				others = others[1:]
+			}
+			if len(others) > 0 && int(others[0]) <= int(place)+most {
+				near = append(near, place)
+			}
+		}
+		if len(near) > 0 {
+			u.Places = near
+			uses = append(uses, u)
 		}
 	}
-	return near
+	return uses
 }
 
-// A posting is one clue in one passage.
+// A posting is one term in one message.
 type posting struct {
 	*index.Use
-	clue int
+	term int
 }
 
 // postings returns those of each doc, by strand and then in order of time.
 func (e *evidence) postings() [][]posting {
 	counts, total := make([]int, e.m.Strands), 0
-	for _, c := range e.clues {
+	for _, c := range e.terms {
 		total += len(c.uses)
 		for i := range c.uses {
 			counts[c.uses[i].Order]++
@@ -147,52 +183,68 @@ func (e *evidence) postings() [][]posting {
 	return byDoc
 }
 
-// merged yields the postings of all clues by passage, and within one by clue.
+// merged yields the postings of all terms by passage, and within one by term.
 func (e *evidence) merged() iter.Seq[posting] {
 	return func(yield func(posting) bool) {
 		const ended = math.MaxInt
-		at, heads := make([]int, len(e.clues)), make([]int, len(e.clues))
-		advance := func(clue int) {
-			if heads[clue] = ended; at[clue] < len(e.clues[clue].uses) {
-				heads[clue] = e.clues[clue].uses[at[clue]].ID
+		at, heads := make([]int, len(e.terms)), make([]int, len(e.terms))
+		advance := func(term int) {
+			if heads[term] = ended; at[term] < len(e.terms[term].uses) {
+				heads[term] = e.terms[term].uses[at[term]].ID
 			}
 		}
-		for clue := range heads {
-			advance(clue)
+		for term := range heads {
+			advance(term)
 		}
 		for len(heads) > 0 {
 			id := slices.Min(heads)
-			for clue := range heads {
-				if id == ended || heads[clue] == id && !yield(posting{&e.clues[clue].uses[at[clue]], clue}) {
+			for term := range heads {
+				if id == ended || heads[term] == id && !yield(posting{&e.terms[term].uses[at[term]], term}) {
 					return
 				}
-				if heads[clue] == id {
-					at[clue]++
-					advance(clue)
+				if heads[term] == id {
+					at[term]++
+					advance(term)
 				}
 			}
 		}
 	}
 }
 
-// passages yields the postings of one passage after another.
-func passages(postings []posting) iter.Seq[[]posting] {
-	return func(yield func([]posting) bool) {
+// A message is a message, a call or a failure that holds some of the query.
+type message struct {
+	*index.Use
+	postings []posting
+	terms    termSet // its words of the query
+	asked    termSet // those of the request that it answers
+	score    float64
+}
+
+// messages groups a doc's postings by message.
+func (e *evidence) messages(postings []posting) iter.Seq[message] {
+	return func(yield func(message) bool) {
+		var request message
 		for len(postings) > 0 {
-			n := 1
-			for n < len(postings) && postings[n].ID == postings[0].ID {
-				n++
+			m, n := message{Use: postings[0].Use}, 0
+			for ; n < len(postings) && postings[n].ID == m.ID; n++ {
+				m.terms = m.terms.with(postings[n].term)
 			}
-			if !yield(postings[:n]) {
+			m.postings, m.terms, postings = postings[:n], m.terms&e.words, postings[n:]
+			if m.Role == index.Asked {
+				request = m
+			} else if m.Role == index.Said && request.Use != nil && request.Strand == m.Strand && request.Turn == m.Turn {
+				m.asked = request.terms
+			}
+			if !yield(m) {
 				return
 			}
-			postings = postings[n:]
 		}
 	}
 }
 
-// A clueSet has a bit for each of the at most maxClues clues.
-type clueSet uint64
+// A termSet has a bit for each of the at most maxTerms terms.
+type termSet uint64
 
-func (s clueSet) with(clue int) clueSet { return s | 1<<clue }
-func (s clueSet) has(clue int) bool     { return s&(1<<clue) != 0 }
+func (s termSet) with(term int) termSet { return s | 1<<term }
+func (s termSet) has(term int) bool     { return s&(1<<term) != 0 }
+func (s termSet) size() int             { return bits.OnesCount64(uint64(s)) }

@@ -7,9 +7,14 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
-// reach is how many events around a hit are read for its request and its
-// outcome. Nine in ten real turns are shorter.
-const reach = 150
+const (
+	// reach is how many events around a hit are read for its request and its
+	// outcome. Nine in ten real turns are shorter.
+	reach = 150
+	// pageSize is about as many events as one block of the index tells of, so
+	// that the places of a usual session are read at once.
+	pageSize = 600
+)
 
 // A place is where in a session something was found.
 type place struct {
@@ -28,20 +33,21 @@ type pager struct {
 
 type page struct {
 	strand *index.Strand
-	centre int
+	first  int
 	*model.Thread
 }
 
 // around returns a stretch of the place's thread that reaches well beyond it.
 func (p *pager) around(ctx context.Context, at *place) (*model.Thread, error) {
+	first := at.n - at.n%pageSize
 	for _, have := range p.pages {
-		if have.strand == at.Strand && max(have.centre-at.n, at.n-have.centre) <= reach/2 && have.Event(at.n) != nil {
+		if have.strand == at.Strand && have.first == first && have.Event(at.n) != nil {
 			return have.Thread, nil
 		}
 	}
-	t, err := p.m.around(ctx, at)
+	t, err := p.m.around(ctx, at, first-reach, first+pageSize+reach)
 	if err == nil {
-		p.pages = append(p.pages, page{at.Strand, at.n, t})
+		p.pages = append(p.pages, page{at.Strand, first, t})
 	}
 	return t, err
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/agent-history/agent-history/internal/text/snippet"
 	"github.com/agent-history/agent-history/internal/text/terms"
 )
 
@@ -19,28 +20,23 @@ type phrase struct {
 func newPhrase(text string) phrase {
 	p := phrase{text: strings.TrimSpace(text)}
 	for w := range phraseWords(text) {
-		p.words = append(p.words, terms.Fold(w.in(text)))
+		p.words = append(p.words, terms.Fold(w.In(text)))
 	}
 	for _, w := range split(text) {
 		if w.weight == 1 {
-			p.terms = append(p.terms, w.term)
+			p.terms = append(p.terms, w.indexed()...)
 		}
 	}
 	return p
 }
 
-// A span is a range of bytes in a text.
-type span [2]int
-
-func (s span) in(text string) string { return text[s[0]:s[1]] }
-
 // phraseWords yields the words of text, and of a script without spaces each
 // character.
-func phraseWords(text string) iter.Seq[span] {
-	return func(yield func(span) bool) {
+func phraseWords(text string) iter.Seq[snippet.Span] {
+	return func(yield func(snippet.Span) bool) {
 		for start, w := range terms.Words(text) {
 			for end := start + len(w); start < end; {
-				next := span{start, end}
+				next := snippet.Span{start, end}
 				if r, size := utf8.DecodeRuneInString(text[start:]); terms.Unspaced(r) {
 					next[1] = start + size
 				}
@@ -54,26 +50,26 @@ func phraseWords(text string) iter.Seq[span] {
 }
 
 // find returns the first place in text where the phrase stands.
-func (p *phrase) find(text string) (span, bool) {
+func (p *phrase) find(text string) (snippet.Span, bool) {
 	if len(p.words) == 0 {
-		return span{}, false
+		return snippet.Span{}, false
 	}
 	for field := range fieldsLike(text, p.words[0]) {
-		for first := range phraseWords(field.in(text)) {
+		for first := range phraseWords(field.In(text)) {
 			start := field[0] + first[0]
 			if size, ok := p.opens(text[start:]); ok {
-				return span{start, start + size}, true
+				return snippet.Span{start, start + size}, true
 			}
 		}
 	}
-	return span{}, false
+	return snippet.Span{}, false
 }
 
 // opens reports whether text starts with the phrase, and with how many bytes.
 func (p *phrase) opens(text string) (size int, ok bool) {
 	n := 0
 	for next := range phraseWords(text) {
-		if !foldsTo(next.in(text), p.words[n]) {
+		if !foldsTo(next.In(text), p.words[n]) {
 			break
 		}
 		if n++; n == len(p.words) {
@@ -86,12 +82,12 @@ func (p *phrase) opens(text string) (size int, ok bool) {
 // fieldsLike yields the stretches between spaces that may hold a folded word: those
 // with its first two letters, or with any beyond ASCII. A phrase of common words
 // has most tool output read, and cutting all that into words takes twice as long.
-func fieldsLike(text, word string) iter.Seq[span] {
+func fieldsLike(text, word string) iter.Seq[snippet.Span] {
 	var head, mask uint16
 	for i := range min(len(word), 2) {
 		head, mask = head<<8|uint16(word[i]), mask<<8|0xff&^0x20
 	}
-	return func(yield func(span) bool) {
+	return func(yield func(snippet.Span) bool) {
 		var last uint16 // two bytes
 		for i := 0; i < len(text); i++ {
 			if last = last<<8 | uint16(text[i]); (last^head)&mask != 0 && text[i] < utf8.RuneSelf {
@@ -104,7 +100,7 @@ func fieldsLike(text, word string) iter.Seq[span] {
 			for i < len(text) && text[i] > ' ' {
 				i++
 			}
-			if last = 0; !yield(span{start, i}) {
+			if last = 0; !yield(snippet.Span{start, i}) {
 				return
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/agent-history/agent-history/internal/text/snippet"
 )
 
 func TestAPhraseIsFoundAtItsFirstWord(t *testing.T) {
@@ -11,10 +13,10 @@ func TestAPhraseIsFoundAtItsFirstWord(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(letters+`{0,40}`).Draw(t, "text")
 		p := newPhrase(rapid.StringMatching(`[ab0e数]{1,2}( [ab])?`).Draw(t, "phrase"))
-		var want span
+		var want snippet.Span
 		for w := range phraseWords(text) {
 			if size, ok := p.opens(text[w[0]:]); ok {
-				want = span{w[0], w[0] + size}
+				want = snippet.Span{w[0], w[0] + size}
 				break
 			}
 		}

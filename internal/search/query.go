@@ -1,8 +1,10 @@
 package search
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -26,7 +28,19 @@ type word struct {
 	place  int     // among the query's terms, stop words included
 	weight float64 // 1, or less for a part or a guess
 	whole  bool    // it was typed as a word of its own
+	filler bool    // it could be in any question
 	parted bool    // its parts follow it
+	// run is set for a version or an id, such as 0.4.4: the terms that the index
+	// has in its place, which must stand in a row.
+	run []string
+}
+
+// indexed returns the terms under which the index has the word.
+func (w *word) indexed() []string {
+	if w.run != nil {
+		return w.run
+	}
+	return []string{w.term}
 }
 
 func parse(text string, now time.Time, hasSessions func(*period) bool) query {
@@ -44,17 +58,38 @@ func parse(text string, now time.Time, hasSessions func(*period) bool) query {
 	}
 	all := split(strings.Join(pieces, " "))
 	q.words = slices.DeleteFunc(slices.Clone(all), func(w word) bool { return prose.IsStop(terms.Fold(w.text)) })
+	for i, w := range q.words {
+		if prose.IsFiller(terms.Fold(w.text)) || aboutAsking(w.term) {
+			q.words[i].weight, q.words[i].filler = min(w.weight, fillerWeight), true
+		}
+	}
 	if len(q.words) == 0 && (q.period == nil || len(q.phrases) > 0) {
 		q.words = all
 	}
 	return q
 }
 
+// aboutAsking has the terms that people use of the history, and not of its subject.
+var aboutAsking = prose.NewList(`session find decid discuss rememb recal`)
+
+// numbered matches a version, an address or an id: pieces with dots or dashes between them.
+var numbered = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[vV]?\d+(?:\.\d+)+|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4,12}){4}|[A-Z]{2,}(?:-\d+)+)\b`)
+})
+
 // split returns the terms of text in the order in which the index has them.
 func split(text string) []word {
 	var words []word
-	place := 0
-	for _, typed := range terms.Words(text) {
+	place, done := 0, 0
+	for start, typed := range terms.Words(text) {
+		if start < done {
+			continue
+		}
+		if w, ok := numberAt(text[start:], typed); ok {
+			w.place = place
+			words, place, done = append(words, w), place+len(w.run), start+len(w.text)
+			continue
+		}
 		list, parts := terms.Of(typed), terms.Parts(typed)
 		first, _ := utf8.DecodeRuneInString(typed)
 		for i, term := range list {
@@ -74,6 +109,22 @@ func split(text string) []word {
 		place += len(list)
 	}
 	return words
+}
+
+// numberAt returns the version or id that text opens with. first is its first word.
+func numberAt(text, first string) (w word, found bool) {
+	if rest := text[len(first):]; !strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "-") {
+		return w, false
+	}
+	typed := numbered().FindString(text)
+	for _, piece := range terms.Words(typed) {
+		w.run = append(w.run, terms.Of(piece)...)
+	}
+	w.text, w.term, w.weight, w.whole = typed, strings.ToLower(typed), 1, true
+	if strings.Contains(typed, ".") {
+		w.term = strings.TrimPrefix(w.term, "v")
+	}
+	return w, len(w.run) > 1
 }
 
 // quotes reports whether a term is in a quoted phrase.

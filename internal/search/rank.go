@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -9,11 +8,12 @@ import (
 	"github.com/agent-history/agent-history/internal/text/snippet"
 )
 
-// A candidate is a session that holds some clue.
+// A candidate is a session that holds some term.
 type candidate struct {
 	doc      int
 	score    float64
 	postings []posting
+	wording  *wording // that it fits best
 }
 
 // A ranker scores the sessions for one query. A session's score is the sum of
@@ -23,19 +23,21 @@ type ranker struct {
 	req    *Request
 	period *period
 
-	// For each clue, how telling it is in a passage, in a session's passages,
+	// For each term, how telling it is in a passage, in a session's passages,
 	// and in any of a session's text.
 	inPassage, inSession, anywhere []float64
 	roles                          [index.Roles]float64
+	whole                          float64 // the weight of a passage with every word of the query
 	meanWords                      float64 // of a passage
 	meanPassages                   float64 // of a session
 
-	frequency []float64       // scratch, by clue
-	terms     *snippet.Marker // of the clues, in their order
+	places    []int           // scratch: each a place in a message, and the term there
+	frequency []float64       // scratch, by term
+	marker    *snippet.Marker // of the terms, in their order
 }
 
 func newRanker(e *evidence, req *Request, p *period) *ranker {
-	r := &ranker{evidence: e, req: req, period: p, frequency: make([]float64, len(e.clues))}
+	r := &ranker{evidence: e, req: req, period: p, frequency: make([]float64, len(e.terms))}
 	rest := e.m.far.Rest
 	docs, passages, words := len(e.m.Docs)+rest.Sessions, rest.Passages, rest.Words
 	for i := range e.m.Docs {
@@ -45,18 +47,17 @@ func newRanker(e *evidence, req *Request, p *period) *ranker {
 	r.meanWords = float64(max(words, 1)) / float64(max(passages, 1))
 	r.meanPassages = float64(max(passages, 1)) / float64(max(docs, 1))
 	var list []string
-	for _, c := range e.clues {
+	for _, c := range e.terms {
 		list = append(list, c.term)
-		// A word may be in few passages and yet in every session, like a
-		// project's name. Within a passage, both kinds of rarity count.
-		among := c.weight * idf(docs, e.countDocs(c.uses, nil)+c.elsewhere.Sessions)
-		r.inSession = append(r.inSession, among)
+		r.inSession = append(r.inSession, c.weight*idf(docs, e.countDocs(c.uses, nil)+c.elsewhere.Sessions))
 		r.anywhere = append(r.anywhere, c.weight*idf(docs, e.countDocs(c.uses, c.bulks)+c.elsewhere.Anywhere))
-		r.inPassage = append(r.inPassage, (among+c.weight*idf(passages, len(c.uses)+c.elsewhere.Passages))/2)
+		r.inPassage = append(r.inPassage, c.weight*idf(passages, len(c.uses)+c.elsewhere.Passages))
 	}
-	r.terms = snippet.NewMarker(list)
+	r.marker = snippet.NewMarker(list)
+	r.whole = r.weight(e.words)
 	for role := range index.Roles {
-		if r.roles[role] = 1; req.on(Roles) {
+		r.roles[role] = 1
+		if req.on(Roles) {
 			r.roles[role] = roleWeight(role)
 		}
 	}
@@ -85,14 +86,14 @@ func (e *evidence) countDocs(uses []index.Use, bulks []index.Bulk) int {
 	return n
 }
 
-// rank returns the candidates, best first. Of equals, the newer comes first.
+// rank returns the sessions that score at all.
 func (r *ranker) rank() []candidate {
 	var found []candidate
 	bulk := r.bulkScores()
 	for doc, postings := range r.postings() {
 		d := &r.m.Docs[doc]
 		score := r.textScore(d, postings) + bulk[doc]
-		if len(r.clues) == 0 && r.period != nil {
+		if len(r.terms) == 0 && r.period != nil {
 			score = math.Floor(r.period.fit(d.Started, d.Ended)) // the query is only a date
 		} else if score > 0 {
 			score += r.dateScore(d)
@@ -101,13 +102,9 @@ func (r *ranker) rank() []candidate {
 			score *= projectFactor
 		}
 		if score > 0 {
-			found = append(found, candidate{doc, score, postings})
+			found = append(found, candidate{doc: doc, score: score, postings: postings})
 		}
 	}
-	slices.SortFunc(found, func(a, b candidate) int {
-		x, y := &r.m.Docs[a.doc], &r.m.Docs[b.doc]
-		return cmp.Or(cmp.Compare(b.score, a.score), y.Ended.Compare(x.Ended), cmp.Compare(x.ID, y.ID), cmp.Compare(x.Source, y.Source))
-	})
 	return found
 }
 
@@ -118,81 +115,101 @@ func (r *ranker) textScore(d *index.Doc, postings []posting) (score float64) {
 	if len(postings) == 0 {
 		return score
 	}
-	if r.req.on(Message) {
-		best := 0.0
-		for passage := range passages(postings) {
-			best = max(best, r.passageScore(passage))
-		}
-		score += best
+	var message, passage float64
+	var held termSet
+	for m := range r.messages(postings) {
+		held |= m.terms
+		message = max(message, r.roles[m.Role]*r.messageScore(m.postings))
+		passage = r.passageScore(m, passage)
 	}
-	if r.req.on(Window) {
-		score += r.windowScore(postings)
+	if r.req.on(Message) {
+		score += message
+	}
+	if r.req.on(Passage) {
+		score += passageWeight * passage
 	}
 	if r.req.on(Whole) {
 		clear(r.frequency)
 		length := 1 - sessionB + sessionB*float64(d.Passages)/r.meanPassages
 		for _, p := range postings {
-			r.frequency[p.clue] += r.roles[p.Role] * r.density(p) / length
+			r.frequency[p.term] += r.roles[p.Role] * r.density(p) / length
 		}
-		score += r.sum(r.inSession, sessionK1)
+		whole := sessionWeight * r.sum(r.inSession, sessionK1)
+		if held.size() == 1 { // one word said again and again does not make up for the others
+			whole *= r.weight(held) / r.whole
+		}
+		score += whole
 	}
 	return score
 }
 
-// density is how often a clue is in a passage, for the passage's length.
+// density is how often a term is in a passage, for the passage's length.
 func (r *ranker) density(p posting) float64 {
 	return float64(len(p.Places)) / (1 - passageB + passageB*float64(p.Words)/r.meanWords)
 }
 
-func (r *ranker) passageScore(passage []posting) (score float64) {
-	for _, p := range passage {
-		score += r.roles[p.Role] * r.inPassage[p.clue] * saturate(r.density(p), passageK1)
+// messageScore is the BM25 of one message.
+func (r *ranker) messageScore(postings []posting) (score float64) {
+	for _, p := range postings {
+		score += r.inPassage[p.term] * saturate(r.density(p), passageK1)
 	}
 	return score
 }
 
-// windowScore slides a window over the turns of each strand.
-func (r *ranker) windowScore(postings []posting) (best float64) {
-	start := 0
-	for end, p := range postings {
-		if next := end + 1; next < len(postings) && postings[next].Strand == p.Strand && postings[next].Turn == p.Turn {
-			continue
-		}
-		for postings[start].Strand != p.Strand || postings[start].Turn <= p.Turn-windowTurns {
-			start++
-		}
-		clear(r.frequency)
-		for _, in := range postings[start : end+1] {
-			r.frequency[in.clue] += r.roles[in.Role] * r.density(in)
-		}
-		best = max(best, r.sum(r.inPassage, passageK1))
+// passageScore returns how much of the query a few sentences of a message hold,
+// with the request that it answers, or least if that is more. A word counts once
+// however often it is there, so covering the query beats one rare word.
+func (r *ranker) passageScore(m message, least float64) float64 {
+	role := r.roles[m.Role]
+	score := func(held termSet) float64 { return role * (r.weight(held) + requestWeight*r.weight(m.asked&^held)) }
+	if all := score(m.terms); all <= least || int(m.Words) <= passageTerms || len(m.postings) == 1 {
+		return max(all, least)
 	}
-	return best
+	r.places = r.places[:0]
+	for _, p := range m.postings {
+		for _, place := range p.Places {
+			if r.words.has(p.term) {
+				r.places = append(r.places, int(place)*maxTerms+p.term)
+			}
+		}
+	}
+	slices.Sort(r.places)
+	for i, first := range r.places {
+		var held termSet
+		for _, next := range r.places[i:] {
+			if next/maxTerms-first/maxTerms > passageTerms {
+				break
+			}
+			held = held.with(next % maxTerms)
+		}
+		least = max(least, score(held))
+	}
+	return least
 }
 
 func (r *ranker) sum(weights []float64, k1 float64) (score float64) {
-	for clue, f := range r.frequency {
+	for term, f := range r.frequency {
 		if f > 0 {
-			score += weights[clue] * saturate(f, k1)
+			score += weights[term] * saturate(f, k1)
 		}
 	}
 	return score
 }
 
 // labelScore scores a title or a branch, which are in no passage.
-func (r *ranker) labelScore(label string) float64 { return r.weight(r.cluesIn(label)) }
+func (r *ranker) labelScore(label string) float64 { return r.weight(r.termsIn(label)) }
 
-// cluesIn returns the clues that are among the terms of a text.
-func (r *ranker) cluesIn(text string) clueSet { return clueSet(r.terms.Terms(text)) }
+// termsIn returns the terms that are among the terms of a text.
+func (r *ranker) termsIn(text string) termSet { return termSet(r.marker.Terms(text)) }
 
-// weight is the score of a passage that has each of the clues once.
-func (r *ranker) weight(clues clueSet) float64 { return snippet.Weigh(r.inPassage, uint64(clues)) }
+// weight is the score of a passage that has each of the terms once.
+func (r *ranker) weight(terms termSet) float64 { return snippet.Weigh(r.inPassage, uint64(terms)) }
 
 func (r *ranker) dateScore(d *index.Doc) (score float64) {
 	if r.period == nil {
 		return 0
 	}
-	for i, c := range r.clues {
+	for i, c := range r.terms {
 		if !c.pair {
 			score += r.inPassage[i]
 		}
@@ -220,9 +237,9 @@ func (r *ranker) bulkScores() []float64 {
 
 type scoredBlock struct {
 	index.Bulk
-	clues  clueSet
-	rarity float64 // of its clues together
-	sole   bool    // it has a word that no passage has
+	terms  termSet
+	rarity float64 // of its terms together
+	sole   float64 // of those that no message has
 }
 
 func (b scoredBlock) score() float64 {
@@ -230,25 +247,26 @@ func (b scoredBlock) score() float64 {
 	if b.Input {
 		weight = editsWeight
 	}
-	if b.sole {
-		weight += soleWeight
-	}
-	return weight * b.rarity
+	return weight*b.rarity + soleWeight*b.sole
 }
 
-// blocks gathers the clues of each block of one doc, or with -1 of all, by ID.
+// blocks gathers the terms of each block of one doc, or with -1 of all, by ID.
 func (r *ranker) blocks(doc int) map[int]scoredBlock {
 	expected := 0
-	for i := 0; i < len(r.clues) && doc < 0; i++ {
-		expected = max(expected, len(r.clues[i].bulks))
+	for i := 0; i < len(r.terms) && doc < 0; i++ {
+		expected = max(expected, len(r.terms[i].bulks))
 	}
 	blocks := make(map[int]scoredBlock, expected)
 	edits, outputs := r.req.on(Edits), r.req.on(Outputs)
-	for i, c := range r.clues {
+	for i, c := range r.terms {
 		for _, b := range c.bulks {
 			if (b.Input && edits || !b.Input && outputs) && (doc < 0 || b.Doc == doc) {
-				was := blocks[b.ID]
-				blocks[b.ID] = scoredBlock{b, was.clues.with(i), was.rarity + r.anywhere[i], was.sole || len(c.uses)+c.elsewhere.Passages == 0}
+				block := blocks[b.ID]
+				block.Bulk, block.terms, block.rarity = b, block.terms.with(i), block.rarity+r.anywhere[i]
+				if len(c.uses)+c.elsewhere.Passages == 0 {
+					block.sole += r.anywhere[i]
+				}
+				blocks[b.ID] = block
 			}
 		}
 	}

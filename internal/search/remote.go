@@ -50,7 +50,7 @@ type Spread struct{ Passages, Sessions, Anywhere int }
 
 // pairSpread guesses how common a pair is elsewhere, from how often its rarer
 // word is part of it here: half as often, since the candidates were chosen for both.
-func pairSpread(pair, a, b *clue) Spread {
+func pairSpread(pair, a, b *queryTerm) Spread {
 	if len(b.uses)+b.elsewhere.Passages < len(a.uses)+a.elsewhere.Passages {
 		a = b
 	}
@@ -77,11 +77,11 @@ func newCorpus(m *index.Matcher) *corpus {
 }
 
 // ask learns which words the remote has, so that they are not taken for typos.
-func (c *corpus) ask(remote Remote, words []word) (err error) {
+func (c *corpus) ask(remote Remote, q *query) (err error) {
 	if remote == nil {
 		return nil
 	}
-	c.held, err = remote.Holds(termsOf(words))
+	c.held, err = remote.Holds(termsOf(q.words))
 	return err
 }
 
@@ -103,20 +103,25 @@ func termsOf(words []word) (list []string) {
 // wantedOf returns each term once, and no more than will be looked for.
 func wantedOf(words []word) (wanted []Wanted) {
 	for _, w := range words {
-		if len(wanted) < maxClues && !slices.ContainsFunc(wanted, func(have Wanted) bool { return have.Term == w.term }) {
-			wanted = append(wanted, Wanted{w.term, w.weight})
+		for _, term := range w.indexed() {
+			if len(wanted) < maxTerms && !slices.ContainsFunc(wanted, func(have Wanted) bool { return have.Term == term }) {
+				wanted = append(wanted, Wanted{term, w.weight})
+			}
 		}
 	}
 	return wanted
 }
 
 // join adds the remote's candidates for a query.
-func (c *corpus) join(req *Request, q *query) error {
+func (c *corpus) join(req *Request, wordings []*wording) error {
 	if req.Remote == nil {
 		return nil
 	}
-	words := slices.Clone(q.words)
-	phrases := slices.Clone(q.phrases)
+	var words []word
+	var phrases []phrase
+	for _, w := range wordings {
+		words, phrases = append(words, w.query.words...), append(phrases, w.query.phrases...)
+	}
 	for _, text := range req.Not {
 		phrases = append(phrases, newPhrase(text))
 	}
@@ -191,11 +196,12 @@ func (c *corpus) Texts(ctx context.Context, b index.Bulk, visit func(n int, text
 	return c.far.Texts(b, visit)
 }
 
-func (c *corpus) around(ctx context.Context, at *place) (*model.Thread, error) {
+// around returns the events from from up to end, or of a remote session those about at.
+func (c *corpus) around(ctx context.Context, at *place, from, end int) (*model.Thread, error) {
 	if c.isRemote(at.Doc) {
 		return c.far.Around(at.Strand, at.n)
 	}
-	return c.Events(ctx, at.Strand, at.n-reach, at.n+reach, index.Prose)
+	return c.Events(ctx, at.Strand, from, end, index.Prose)
 }
 
 func (c *corpus) Session(ctx context.Context, doc int) (model.Session, error) {

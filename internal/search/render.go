@@ -10,8 +10,11 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
-// WriteText prints each session with its hits and their story, in order of time.
+// WriteText prints each session with its hits and their story.
 func (r Result) WriteText(p *terminal.Printer) {
+	if r.Weak && len(r.Results) > 0 {
+		p.Println("No session matches well. These are the nearest, and may be about something else.")
+	}
 	for _, c := range r.Corrections {
 		p.Println(terminal.Dim(fmt.Sprintf("No session has %q; searched for %s.", c.Typed, strings.Join(c.Searched, ", "))))
 	}
@@ -23,7 +26,7 @@ func (r Result) WriteText(p *terminal.Printer) {
 		p.Println("No session matches.")
 		return
 	}
-	if len(r.Corrections) > 0 || r.Period != nil {
+	if r.Weak || len(r.Corrections) > 0 || r.Period != nil {
 		p.Println()
 	}
 	for i := range r.Results {
@@ -51,14 +54,28 @@ func (f *Found) Session() model.Session {
 	}
 }
 
+// Lines returns the hits and the story as they are read: a message that answers
+// leads, and the rest is in order of time.
+func (f *Found) Lines() []Hit {
+	lines := slices.Concat(f.Hits, f.Story)
+	rest := lines
+	if len(f.Hits) > 0 && f.Hits[0].Kind == model.Assistant {
+		rest = lines[1:]
+	}
+	slices.SortStableFunc(rest, func(a, b Hit) int { return cmp.Or(cmp.Compare(a.Subagent, b.Subagent), a.Message-b.Message) })
+	return lines
+}
+
 // WriteText prints the session's heading and lines, and then a blank one.
 func (f *Found) WriteText(p *terminal.Printer) {
 	p.SessionLine(new(f.Session()))
-	lines := slices.Concat(f.Hits, f.Story)
-	slices.SortStableFunc(lines, func(a, b Hit) int { return cmp.Or(cmp.Compare(a.Subagent, b.Subagent), a.Message-b.Message) })
-	for _, h := range lines {
+	for _, h := range f.Lines() {
 		pointer := terminal.Pointer(h.Message, h.Subagent)
-		p.Printf("  %s %s %s\n", terminal.Dim(fmt.Sprintf("%-6s", pointer)), styledLabel(h.Label), terminal.Highlight(h.Snippet, h.Marks))
+		p.Printf("  %s %s ", terminal.Dim(fmt.Sprintf("%-6s", pointer)), styledLabel(h.Label))
+		if h.Status != "" {
+			p.Print(terminal.Dim("(" + h.Status + ") "))
+		}
+		p.Println(terminal.Highlight(h.Snippet, h.Marks))
 	}
 	if r := f.Related; r != nil {
 		why := "changed it for what matched"

@@ -15,20 +15,20 @@ type locator struct {
 	bulks map[int][]index.Bulk
 }
 
-func (e *evidence) locate(ctx context.Context, p *phrase, kinds kindSet) (*locator, error) {
+func (c *corpus) locate(ctx context.Context, p *phrase, kinds kindSet) (*locator, error) {
 	l := &locator{phrase: p, uses: make(map[int][]index.Use), bulks: make(map[int][]index.Bulk)}
 	if len(p.terms) == 0 {
 		return l, nil
 	}
-	list := p.terms[:min(len(p.terms), maxClues)]
-	uses, err := e.m.Near(ctx, list, len(p.text)) // identifiers put their parts in between
+	list := p.terms[:min(len(p.terms), maxTerms)]
+	uses, err := c.Near(ctx, list, len(p.text)) // identifiers put their parts in between
 	if err != nil {
 		return nil, err
 	}
 	for _, u := range kinds.uses(uses) {
 		l.uses[u.Doc] = append(l.uses[u.Doc], u)
 	}
-	bulks, err := e.m.Bulks(ctx, list...)
+	bulks, err := c.Bulks(ctx, list...)
 	for _, b := range kinds.bulks(bulks) {
 		l.bulks[b.Doc] = append(l.bulks[b.Doc], b)
 	}

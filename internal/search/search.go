@@ -1,8 +1,10 @@
-// Package search puts the right session first, without a model.
+// Package search puts the right session first and shows the text that answers.
 //
-// A query is any text. Its words are looked up one by one (evidence.go), each
-// session that holds any is scored (rank.go, signals.go), and the best few are
-// read to show what matched (hits.go) and what came of it (story.go).
+// A query is any text. Its words are looked up one by one (evidence.go), and each
+// session that holds any is scored from the index alone (rank.go, signals.go),
+// once for each wording of the question (wording.go). Only the best few are
+// read: for the passages that answer (excerpts.go), which then share the room
+// of a reply (room.go), and for what came of the best one (story.go).
 package search
 
 import (
@@ -20,9 +22,13 @@ import (
 // MaxQuery is the longest query, in bytes: a few screens of pasted log.
 const MaxQuery = 64 << 10
 
+// MaxAlso is the most other wordings of a query. Each costs a search.
+const MaxAlso = 8
+
 // A Request is a query and what narrows it.
 type Request struct {
 	Query  string
+	Also   []string // other wordings of it
 	Not    []string // words or phrases that a session must not hold
 	Kinds  []string // of text to search; none for all
 	Filter index.Filter
@@ -32,7 +38,7 @@ type Request struct {
 	Here string    // the key of the caller's project
 	Now  time.Time // in the caller's zone, for dates in the query
 
-	// For measuring: signals to do without, and whether to leave out the hits.
+	// For measuring: signals to do without, and whether to read only the best result.
 	Off      []Signal
 	RankOnly bool
 }
@@ -45,7 +51,9 @@ type Result struct {
 	Corrections []Correction `json:"corrections"`
 	Period      *Period      `json:"period,omitempty"`
 	Results     []Found      `json:"results"`
-	More        bool         `json:"more"` // further sessions hold some of the words
+	// Weak says that even the best result matches poorly, or that there is none.
+	Weak bool `json:"weak"`
+	More bool `json:"more"` // further sessions hold some of the words
 }
 
 // A Period is how a date in the query was understood.
@@ -83,8 +91,10 @@ type Hit struct {
 	Subagent string     `json:"subagent,omitempty"`
 	Kind     model.Kind `json:"kind"`
 	Label    string     `json:"label"` // what it was: "user", "failed", "edited" and so on
-	Snippet  string     `json:"snippet"`
-	Marks    [][2]int   `json:"marks"` // the ranges of Snippet that matched, in bytes
+	// Status is "undone" for what the user took back, and "dropped" for what only the archive still has.
+	Status  string   `json:"status,omitempty"`
+	Snippet string   `json:"snippet"`
+	Marks   [][2]int `json:"marks"` // the ranges of Snippet that matched, in bytes
 }
 
 // Run searches the index.
@@ -96,11 +106,13 @@ func Run(ctx context.Context, ix *index.Index, req Request) (Result, error) {
 		return result, err
 	case strings.TrimSpace(req.Query) == "":
 		return result, fail.New(fail.Usage, "the query is empty").Try("give some words, or an error message")
-	case len(req.Query) > MaxQuery:
+	case len(req.Query)+len(strings.Join(req.Also, "")) > MaxQuery:
 		return result, fail.New(fail.Usage, "the query is over %d KB", MaxQuery>>10).Try("search for its most telling lines")
+	case len(req.Also) > MaxAlso:
+		return result, fail.New(fail.Usage, "the query has %d other wordings", len(req.Also)).Try("give at most %d", MaxAlso)
 	}
 	err = ix.Match(ctx, req.Filter, func(m *index.Matcher) error {
-		s := &searcher{evidence: &evidence{m: newCorpus(m), kinds: kinds}, req: &req, result: &result}
+		s := &searcher{m: newCorpus(m), kinds: kinds, req: &req, result: &result}
 		if err := s.prepare(ctx); err != nil {
 			return err
 		}
@@ -111,98 +123,95 @@ func Run(ctx context.Context, ix *index.Index, req Request) (Result, error) {
 
 // A searcher answers one request.
 type searcher struct {
-	*evidence
+	m      *corpus
+	kinds  kindSet
 	req    *Request
 	result *Result
 
-	query              query
-	required, unwanted []*locator
+	wordings []*wording // the query is the first
+	unwanted []*locator
 }
 
-func (s *searcher) prepare(ctx context.Context) (err error) {
-	// In "what did we decide last week" the date is a date. If no session is
-	// from then, it is more likely something that was said.
-	s.query = parse(s.req.Query, s.req.Now, func(p *period) bool {
-		return s.req.on(Dates) && (s.req.Remote != nil || slices.ContainsFunc(s.m.Docs, func(d index.Doc) bool { return p.fit(d.Started, d.Ended) > 0 }))
-	})
-	if p := s.query.period; p != nil {
+func (s *searcher) prepare(ctx context.Context) error {
+	s.wordings = s.parseWordings()
+	if p := s.wordings[0].query.period; p != nil {
 		s.result.Period = &Period{p.text, p.Start, p.End}
 	}
-	if !s.req.on(Parts) {
-		s.query.words = slices.DeleteFunc(s.query.words, func(w word) bool { return w.weight == partWeight })
-	}
-	if err := s.m.ask(s.req.Remote, s.query.words); err != nil {
+	if err := s.m.ask(s.req.Remote, &s.wordings[0].query); err != nil {
 		return err
 	}
+	var err error
 	if s.req.on(Spelling) {
-		if s.result.Corrections, err = correct(ctx, s.m, &s.query); err != nil {
+		if s.result.Corrections, err = correct(ctx, s.m, &s.wordings[0].query); err != nil {
 			return err
 		}
 	}
-	if s.query.words, err = dropCommon(ctx, s.m.Matcher, s.query.words); err != nil {
-		return err
-	}
-	if err := s.m.join(s.req, &s.query); err != nil {
-		return err
-	}
-	for i := range s.query.phrases[:min(len(s.query.phrases), maxClues)] {
-		l, err := s.locate(ctx, &s.query.phrases[i], s.kinds)
-		if err != nil {
+	for _, w := range s.wordings {
+		if w.query.words, err = dropCommon(ctx, s.m.Matcher, w.query.words); err != nil {
 			return err
 		}
-		s.required = append(s.required, l)
+	}
+	if err := s.m.join(s.req, s.wordings); err != nil {
+		return err
 	}
 	for _, text := range s.req.Not {
-		l, err := s.locate(ctx, new(newPhrase(text)), anyKind)
+		l, err := s.m.locate(ctx, new(newPhrase(text)), anyKind)
 		if err != nil {
 			return err
 		}
 		s.unwanted = append(s.unwanted, l)
 	}
-	return s.gather(ctx, s.query.words, s.req.on(Pairs))
+	for _, w := range s.wordings {
+		if err := w.gather(ctx, s); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // collect reads the candidates, best first, until enough have passed.
 func (s *searcher) collect(ctx context.Context) error {
-	r := newRanker(s.evidence, s.req, s.query.period)
-	var picks []pick
-	for _, c := range r.rank() {
-		if s.req.Max > 0 && len(s.result.Results) == s.req.Max {
+	var readings []*reading
+	for _, c := range fuse(s.wordings, s.m.Docs) {
+		if s.req.Max > 0 && len(readings) == s.req.Max {
 			s.result.More = true
 			break
 		}
 		if s.req.Remote != nil && s.result.repeats(&s.m.Docs[c.doc]) {
 			continue
 		}
-		pages := &pager{m: s.m}
-		quoted, ok, err := s.admit(ctx, pages, c.doc)
+		r := &reading{candidate: c, pages: &pager{m: s.m}}
+		quoted, ok, err := s.admit(ctx, r.pages, c.doc, c.wording.required)
 		if err != nil {
 			return err
 		}
 		if !ok {
 			continue
 		}
-		found, err := s.describe(ctx, r, pages, c, quoted)
+		found, err := s.describe(ctx, r, len(readings), quoted)
 		if err != nil {
 			return err
 		}
-		if len(picks) > 0 {
-			pages = nil // only the best is read again
-		}
-		s.result.Results, picks = append(s.result.Results, found), append(picks, pick{c, pages})
+		s.result.Results, readings = append(s.result.Results, found), append(readings, r)
 	}
-	return s.widen(ctx, r, picks)
+	if len(readings) == 0 {
+		s.result.Weak = true
+		return nil
+	}
+	s.result.Weak = readings[0].isWeak()
+	s.result.show(readings)
+	return s.widen(ctx, readings)
 }
 
 // admit reports whether a doc has every phrase and nothing unwanted, and where
 // the phrases are.
-func (s *searcher) admit(ctx context.Context, pages *pager, doc int) (quoted []*place, ok bool, _ error) {
+func (s *searcher) admit(ctx context.Context, pages *pager, doc int, required []*locator) (quoted []*place, ok bool, _ error) {
 	for _, l := range s.unwanted {
 		if out, err := l.rulesOut(ctx, pages, doc); out || err != nil {
 			return nil, false, err
 		}
 	}
-	for _, l := range s.required {
+	for _, l := range required {
 		at, err := l.in(ctx, pages, doc)
 		if at == nil || err != nil {
 			return nil, false, err
@@ -221,30 +230,56 @@ func newFound(session *model.Session, score float64) Found {
 	}
 }
 
-func (s *searcher) describe(ctx context.Context, r *ranker, pages *pager, c candidate, quoted []*place) (Found, error) {
-	session, err := s.m.Session(ctx, c.doc)
+// describe reads the result at a rank, and returns it without its hits.
+func (s *searcher) describe(ctx context.Context, r *reading, rank int, quoted []*place) (Found, error) {
+	session, err := s.m.Session(ctx, r.doc)
 	if err != nil {
 		return Found{}, err
 	}
-	found := newFound(&session, c.score)
-	if s.req.RankOnly {
+	found := newFound(&session, r.score)
+	r.highlighter = &highlighter{r.wording.ranker, r.wording.query.phrases, session.Root}
+	if s.req.RankOnly && rank > 0 {
 		return found, nil
 	}
-	marker := newMarker(r, s.query.phrases, session.Root)
-	places, missing, err := choosePlaces(ctx, r, marker, c, quoted)
-	if found.Missing = missing; err != nil || len(places) == 0 {
+	if err := r.read(ctx, messagesToRead(rank), quoted); err != nil {
 		return found, err
 	}
-	for _, at := range places {
-		e, err := pages.event(ctx, at)
-		if err != nil {
-			return found, err
-		}
-		found.Hits = append(found.Hits, marker.hit(at, e))
+	found.Missing = r.missing()
+	if len(r.excerpts) == 0 {
+		return found, nil
 	}
-	thread, err := pages.around(ctx, places[0])
-	if err == nil {
-		found.Story = story(thread, places[0], &session, marker, found.Hits)
+	best := r.excerpts[0].place
+	thread, err := r.pages.around(ctx, best)
+	if err == nil && thread.Event(best.n) != nil {
+		r.story = storyAt(thread, best, &session)
+		found.Story = r.story.lines(r.highlighter, session.Title)
+	}
+	if rank >= roomyResults { // keep no pages: a search for all may have thousands of results
+		r.pages, r.story, r.excerpts = nil, nil, []excerpt{r.excerpts[0].detached()}
 	}
 	return found, err
+}
+
+// show gives the results their hits, and drops from their stories what those tell.
+func (r *Result) show(readings []*reading) {
+	taken := 0
+	for i := range min(len(readings), roomyResults) {
+		for _, line := range r.Results[i].Story {
+			if !line.tells(&readings[i].excerpts[0]) {
+				taken += pointerSize + len(line.Snippet)
+			}
+		}
+	}
+	for i, excerpts := range share(readings, taken) {
+		found := &r.Results[i]
+		found.Hits = readings[i].hits(excerpts)
+		found.Story = slices.DeleteFunc(found.Story, func(line Hit) bool {
+			return slices.ContainsFunc(excerpts, func(x excerpt) bool { return line.tells(&x) })
+		})
+	}
+}
+
+// tells reports whether a line of a story says what an excerpt does.
+func (h *Hit) tells(x *excerpt) bool {
+	return h.Message == x.n && h.Subagent == x.Subagent && h.Label == label(x.event) && x.bulk == ""
 }

@@ -94,6 +94,10 @@ func TestRanking(t *testing.T) {
 		{"Korean", a + "user 데이터베이스를 고쳐주세요", search.Request{Query: "데이터베이스"}, "a"},
 		{"accents", a + "user Le café est PRÊT, Größe", search.Request{Query: `"cafe est prêt" grosse`}, "a"},
 		{"our own echo", a + "user webhook" + b + "run agent-history search webhook\n  webhook\nmcp agent-history search_history {\"query\":\"webhook\"}\n  webhook", search.Request{Query: "webhook"}, "a"},
+		{"all the words above one rare word", a + "user The pool has a timeout." + b + "user Wallaby. Wallaby. Wallaby." + "\nsession c\nuser A timeout.\nsession d\nuser A pool.", search.Request{Query: "pool timeout wallaby", Max: 1}, "a"},
+		{"a version", a + "user Release v0.4.4 now." + b + "user Release 4.4.0 of 0.5, not 4.", search.Request{Query: "0.4.4", Kinds: []string{"user"}}, "a"},
+		{"an id", a + "user See CVE-2026-41." + b + "user In 2026, 41 CVE were filed.", search.Request{Query: "CVE-2026-41"}, "a"},
+		{"another wording", a + "user The migration deadlocks." + b + "user Stuck on a name.", search.Request{Query: "upgrade stuck forever", Also: []string{"migration deadlock"}}, "a b"},
 		{"nothing", a + "user webhook", search.Request{Query: "xylophone"}, ""},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -150,7 +154,7 @@ func TestSnippetIsCutAroundTheMatch(t *testing.T) {
 	filler := strings.Repeat("Nothing to see in this sentence. ", 40)
 	ix := indexed(t, "session a\nuser "+filler+"The wallaby is here. "+filler)
 	hit := run(t, ix, search.Request{Query: "wallabies"}).Results[0].Hits[0]
-	if len(hit.Marks) != 1 || hit.Snippet[hit.Marks[0][0]:hit.Marks[0][1]] != "wallaby" || len(hit.Snippet) > 220 {
+	if len(hit.Marks) != 1 || hit.Snippet[hit.Marks[0][0]:hit.Marks[0][1]] != "wallaby" || len(hit.Snippet) > 400 {
 		t.Errorf("got %+v", hit)
 	}
 }

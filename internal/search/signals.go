@@ -8,8 +8,8 @@ type Signal string
 
 // The signals.
 const (
-	Message  Signal = "message"  // BM25 of the best single passage
-	Window   Signal = "window"   // BM25 of the best few turns in a row
+	Message  Signal = "message"  // BM25 of the best single message
+	Passage  Signal = "passage"  // how much of the query a few sentences hold
 	Whole    Signal = "session"  // BM25 of the session
 	Pairs    Signal = "pairs"    // words that stand as near as in the query
 	Parts    Signal = "parts"    // the parts of an identifier in the query
@@ -25,28 +25,33 @@ const (
 
 // Signals lists every signal.
 func Signals() []Signal {
-	return []Signal{Message, Window, Whole, Pairs, Parts, Roles, Title, Edits, Outputs, Dates, Spelling, Project, Graph}
+	return []Signal{Message, Passage, Whole, Pairs, Parts, Roles, Title, Edits, Outputs, Dates, Spelling, Project, Graph}
 }
 
 // One set of weights serves all data. They are round numbers near the best for
-// two unlike corpora, real coding sessions and LoCoMo's conversations; see
-// docs/search.md. The three grains have the weight 1.
+// three unlike sets of questions; see docs/search.md.
 const (
-	pairWeight   = 0.4
-	partWeight   = 0.4
-	guessWeight  = 0.8
-	titleWeight  = 0.5
-	editsWeight  = 0.5
-	outputWeight = 0.1
-	// soleWeight is for an input or output with a word that no passage has. Nothing
-	// better can be found for that word, so the block counts as a message would.
-	soleWeight = 3
+	// The grains. The best single message has the weight 1.
+	passageWeight = 1.25
+	sessionWeight = 2
+	titleWeight   = 0.5
+	editsWeight   = 0.5
+	outputWeight  = 0.1
+	// soleWeight is for a word of an input or output that no message has. Nothing
+	// better can be found for it, so it counts as it would in a request, at every grain.
+	soleWeight = 7
 	// dateWeight is in units of the score of a message with every word once.
-	dateWeight = 2
+	dateWeight = 3
 	// projectFactor settles near ties. It does not lift a poor match.
 	projectFactor = 1.15
 
-	windowTurns = 4
+	// The terms. A word as it was typed has the weight 1.
+	guessWeight  = 0.8
+	fillerWeight = 0.5
+	pairWeight   = 0.4
+	partWeight   = 0.4
+	// requestWeight is for a word of the request that a passage answers.
+	requestWeight = 0.5
 
 	// BM25's k1 and b. A session is about a word in proportion to how often it
 	// comes up, so repeats saturate much later there than in a message.
@@ -54,13 +59,46 @@ const (
 	sessionK1, sessionB = 8, 0.75
 )
 
+// These choose the passages that a result shows.
+const (
+	// A passage is two or three sentences: so many bytes, or terms.
+	passageSize, passageTerms = 350, 60
+	passagesPerMessage        = 5
+
+	messageWeight = 0.3  // for a word anywhere in the passage's message
+	reasonFactor  = 1.25 // for a passage that says why
+	midTurnFactor = 0.9  // for the agent's words while it is still at work
+	// Those count for less, down to announcementFactor, as they fall short of announcementSize bytes.
+	announcementSize, announcementFactor = 250, 0.4
+	furtherFactor                        = 0.93 // for each passage that its session shows before it
+	paddingShare                         = 0.3  // of the session's best passage: less is not shown
+)
+
+// A result is weak if its best passage has less than weakCoverage of the query's
+// weight, or if the whole session lacks more than weakLack of it.
+const weakCoverage, weakLack = 0.35, 0.4
+
+// answerWeight is what a passage is worth as an answer. A request tells what a
+// session was about, and the agent's words what came of it.
+func answerWeight(role index.Role) float64 {
+	switch role {
+	case index.Asked:
+		return 1.1
+	case index.Ran:
+		return 0.4
+	default:
+		return roleWeight(role)
+	}
+}
+
+// roleWeight is what a message tells of its session's subject.
 func roleWeight(role index.Role) float64 {
 	switch role {
 	case index.Asked:
 		return 1.3
-	case index.Said, index.Planned, index.Changed:
+	case index.Said, index.Planned, index.Changed, index.Failure:
 		return 1
-	case index.Ran, index.Failure:
+	case index.Ran:
 		return 0.7
 	case index.Thought, index.Looked, index.Summed:
 		return 0.3

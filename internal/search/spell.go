@@ -45,7 +45,7 @@ func correct(ctx context.Context, m *corpus, q *query) ([]Correction, error) {
 	var corrections []Correction
 	var others []word
 	known, tried := make(map[string]bool), 0
-	for i := 0; i < len(q.words) && len(known) < maxClues && len(corrections) < maxCorrected && tried < maxTried; i++ {
+	for i := 0; i < len(q.words) && len(known) < maxTerms && len(corrections) < maxCorrected && tried < maxTried; i++ {
 		w := &q.words[i]
 		typed := terms.Fold(w.text)
 		if !w.whole || known[w.term] || !isSpelled(typed) || prose.IsStop(typed) || q.quotes(w.term) {
@@ -60,6 +60,9 @@ func correct(ctx context.Context, m *corpus, q *query) ([]Correction, error) {
 		tried++
 		guesses, err := guessesFor(ctx, m.Matcher, typed)
 		if err != nil {
+			return nil, err
+		}
+		if guesses, err = likely(ctx, m, q, typed, guesses); err != nil {
 			return nil, err
 		}
 		c := Correction{Typed: w.text}
@@ -79,6 +82,50 @@ func correct(ctx context.Context, m *corpus, q *query) ([]Correction, error) {
 	}
 	q.words = append(q.words, others...)
 	return corrections, nil
+}
+
+// likely keeps the guesses that were probably meant. Most short words are one
+// slip away from some other word, as "helm" is from "hell", so a guess needs
+// support: it was said close to other words of the query, the more of them the
+// shorter it is.
+func likely(ctx context.Context, m *corpus, q *query, typed string, guesses []guess) ([]guess, error) {
+	const (
+		short     = 5  // letters
+		near      = 30 // terms: a sentence or two
+		maxOthers = 6
+	)
+	var others []string
+	for _, w := range q.words {
+		if w.whole && w.run == nil && w.weight == 1 && terms.Fold(w.text) != typed && len(others) < maxOthers {
+			others = append(others, w.term)
+		}
+	}
+	known, err := m.Known(ctx, others)
+	if err != nil {
+		return nil, err
+	}
+	var kept []guess
+	for _, g := range guesses {
+		needed := min(len(known), 1)
+		if changesLetter := len(g.word) == len(typed) && !isAnagram(g.word, typed); len(typed) <= short && changesLetter {
+			needed = len(known)/2 + 1
+		}
+		for i := 0; i < len(known) && needed > 0; i++ {
+			together, err := m.Near(ctx, []string{g.Text, known[i].Text}, near)
+			if err != nil {
+				return nil, err
+			}
+			needed -= min(len(together), 1)
+		}
+		if needed == 0 {
+			kept = append(kept, g)
+		}
+	}
+	return kept, nil
+}
+
+func isAnagram(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
 }
 
 // isSpelled reports whether a folded word is of letters, and so could be

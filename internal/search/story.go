@@ -4,10 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/internal/text/markdown"
 	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
@@ -15,109 +12,84 @@ import (
 // storyPaths is how many edited files a story names.
 const storyPaths = 3
 
-// story tells what surrounds a hit, so that a result answers without a second
-// call: the request, the files changed, the pass that followed a failure, and
-// the agent's conclusion. It leaves out what the hits and the title show.
-func story(t *model.Thread, at *place, s *model.Session, m *marker, hits []Hit) []Hit {
-	hit := t.Event(at.n)
-	if hit == nil {
-		return nil
-	}
-	var lines []Hit
-	tell := func(e *model.Event, label, text string) {
-		if !slices.ContainsFunc(hits, func(h Hit) bool { return h.Subagent == at.Subagent && h.Message == e.N && h.Label == label }) {
-			line := plain.Line(text, snippetSize)
-			lines = append(lines, Hit{Message: e.N, Subagent: at.Subagent, Kind: e.Kind, Label: label, Snippet: line, Marks: m.ranges(line)})
+// A story is what surrounds a hit, so that a result answers without a second
+// call. What it lacks is nil.
+type story struct {
+	hit, request *work.Step
+	// changes are the edits for the request or, if the hit is a failure that
+	// ended, what was done about it. files are those that they changed.
+	changes    []*work.Step
+	files      []string
+	pass       *work.Step // the run that ended the failure
+	conclusion *work.Step
+}
+
+// storyAt returns the story of an event that the thread holds.
+func storyAt(t *model.Thread, at *place, s *model.Session) *story {
+	i := at.n - t.Events[0].N
+	from := max(i-reach, 0)
+	w := work.OfEvents(s, at.Subagent, t.Events[from:min(i+reach, len(t.Events))])
+	st := &story{hit: &w.Steps[i-from]}
+	request := w.RequestOf(st.hit)
+	st.request = request.Prompt
+	if st.hit.Call != nil && st.hit.Call.Outcome == model.Failed {
+		if failure := w.FailureOf(st.hit); failure != nil && failure.By != nil {
+			st.pass, st.changes, request = failure.By, w.Fix(st.hit, failure.By), w.RequestOf(failure.By)
 		}
 	}
+	for i := 0; st.pass == nil && i < len(request.Steps); i++ {
+		if step := &request.Steps[i]; len(w.Edited(step)) > 0 {
+			st.changes = append(st.changes, step)
+		}
+	}
+	for _, change := range st.changes {
+		for _, file := range w.Edited(change) {
+			if !slices.Contains(st.files, file) {
+				st.files = append(st.files, file)
+			}
+		}
+	}
+	if last := request.Conclusion(); last != nil && last.N >= at.n {
+		st.conclusion = last
+	}
+	return st
+}
 
-	turn := turnOf(t, hit)
-	if request := &turn[0]; addsToTitle(request, s.Title) {
-		tell(request, label(request), request.Headline())
+// lines tells the story. The agent's own words need no conclusion after them:
+// the room is better spent on more passages.
+func (st *story) lines(h *highlighter, title string) (lines []Hit) {
+	tell := func(step *work.Step, label, text string) {
+		lines = append(lines, h.hit(step.Event, step.Subagent, label, plain.Line(text, lineSize)))
 	}
-	changes := edits(turn, s.Root)
-	pass, fix := resolution(t, hit, s)
-	if pass != nil {
-		changes, turn = fix, turnOf(t, pass)
+	if st.request != nil && addsToTitle(st.request.Event, title) {
+		tell(st.request, label(st.request.Event), st.request.Headline())
 	}
-	if paths := changedPaths(changes); len(paths) > 0 {
-		tell(changes[len(changes)-1], "edited", m.paths(paths, storyPaths))
-	} else if len(changes) > 0 {
-		tell(changes[len(changes)-1], "ran", changes[len(changes)-1].Call.Command)
+	if len(st.files) > 0 {
+		tell(st.changes[len(st.changes)-1], "edited", h.paths(st.files, storyPaths))
+	} else if len(st.changes) > 0 {
+		last := st.changes[len(st.changes)-1]
+		tell(last, "ran", last.Call.Command)
 	}
-	if pass != nil {
-		tell(pass, "passed", pass.Call.Command)
+	if st.pass != nil {
+		tell(st.pass, "passed", st.pass.Call.Command)
 	}
-	if last := conclusion(turn); last != nil && last.N >= hit.N {
-		tell(last, label(last), markdown.Plain(last.Text, ""))
+	if st.conclusion != nil && st.hit.Kind != model.Assistant {
+		tell(st.conclusion, label(st.conclusion.Event), readable(st.conclusion.Event))
 	}
 	return lines
 }
 
-// addsToTitle reports whether e is a request that says something by itself, and
-// that the title was not taken from.
-func addsToTitle(e *model.Event, title string) bool {
+// addsToTitle reports whether a request says something by itself, and is not
+// what the title was taken from.
+func addsToTitle(request *model.Event, title string) bool {
 	const fewestWords = 4
-	line := plain.Line(e.Headline(), snippetSize)
-	return e.IsPrompt() && strings.Count(line, " ")+1 >= fewestWords && !strings.HasPrefix(line, strings.TrimSuffix(title, "…"))
+	line := plain.Line(request.Headline(), lineSize)
+	return strings.Count(line, " ")+1 >= fewestWords && !strings.HasPrefix(line, strings.TrimSuffix(title, "…"))
 }
 
-// turnOf returns the events of e's turn, as far as the thread holds them.
-func turnOf(t *model.Thread, e *model.Event) []model.Event {
-	start := slices.IndexFunc(t.Events, func(o model.Event) bool { return o.Turn == e.Turn })
-	turn := t.Events[start:]
-	if end := slices.IndexFunc(turn, func(o model.Event) bool { return o.Turn != e.Turn }); end >= 0 {
-		return turn[:end]
-	}
-	return turn
-}
-
-// resolution returns the pass that followed a failed command, and what was
-// done in between.
-func resolution(t *model.Thread, e *model.Event, s *model.Session) (pass *model.Event, fix []*model.Event) {
-	w := work.OfEvents(s, "", t.Events[e.N-t.Events[0].N:])
-	failure := w.FailureOf(&w.Steps[0])
-	if failure == nil || failure.By == nil {
-		return nil, nil
-	}
-	for _, st := range w.Fix(&w.Steps[0], failure.By) {
-		fix = append(fix, st.Event)
-	}
-	return failure.By.Event, fix
-}
-
-// edits returns the events that changed the work, and not just a plan or a
-// scratch file.
-func edits(events []model.Event, root string) []*model.Event {
-	isWork := func(file string) bool { _, ok := project.WorkFile(root, file); return ok }
-	var found []*model.Event
-	for i := range events {
-		if c := events[i].Call; c != nil && c.Changed() && slices.ContainsFunc(c.Paths, isWork) {
-			found = append(found, &events[i])
-		}
-	}
-	return found
-}
-
-func changedPaths(events []*model.Event) (paths []string) {
-	for _, e := range events {
-		if e.Call.Changed() {
-			paths = append(paths, e.Call.Paths...)
-		}
-	}
-	return paths
-}
-
-// conclusion returns the agent's words that end a turn. Words that a call
-// follows are an intention, not a conclusion.
-func conclusion(turn []model.Event) *model.Event {
-	for i := range slices.Backward(turn) {
-		switch e := &turn[i]; {
-		case e.Call != nil:
-			return nil
-		case index.RoleOf(e) == index.Said:
-			return e
-		}
-	}
-	return nil
+// concludes reports whether the agent's words at e end its turn.
+func concludes(t *model.Thread, e *model.Event) bool {
+	next := t.Event(e.N + 1)
+	goesOn := []model.Kind{model.Tool, model.Assistant, model.Thinking, model.Plan}
+	return next == nil || !slices.Contains(goesOn, next.Kind)
 }

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// A session is a weak match if it scores less than this share of the best.
-	weakShare = 0.1
+	// A session is a minor match if it scores less than this share of the best.
+	minorShare = 0.1
 	// maxRelated is how many sessions the graph may add.
 	maxRelated = 2
 )
@@ -23,80 +23,59 @@ type Relation struct {
 	Fixed     bool   `json:"fixed"`      // there, the change fixed the error that matched
 }
 
-// A pick is a candidate that is among the results.
-type pick struct {
-	candidate
-	pages *pager
-}
-
 // widen adds sessions that changed the same files as the best match did, for
-// what matched. They come after the good matches and before the weak ones, so
+// what matched. They come after the good matches and before the minor ones, so
 // there is nothing to do if the good ones fill the reply. A query that asks for
 // exact words or one kind of text is not widened.
-func (s *searcher) widen(ctx context.Context, r *ranker, picks []pick) error {
-	results := s.result.Results
-	if !s.req.on(Graph) || len(picks) == 0 || s.m.isRemote(picks[0].doc) || len(s.required) > 0 || s.kinds != anyKind || s.query.period != nil {
+func (s *searcher) widen(ctx context.Context, readings []*reading) error {
+	results, best := s.result.Results, readings[0]
+	exact := len(best.wording.required) > 0 || s.kinds != anyKind || best.period != nil
+	if !s.req.on(Graph) || exact || s.m.isRemote(best.doc) {
 		return nil
 	}
-	weak := results[0].Score * weakShare
-	at := slices.IndexFunc(results, func(f Found) bool { return f.Score < weak })
+	minor := results[0].Score * minorShare
+	at := slices.IndexFunc(results, func(f Found) bool { return f.Score < minor })
 	if at < 0 {
 		at = len(results)
 	}
 	if at == s.req.Max {
 		return nil
 	}
-	files, fixed, err := s.filesOf(ctx, r, picks[0])
-	if err != nil {
-		return err
-	}
-	neighbours, err := graph.Neighbours(ctx, s.m.Matcher, picks[0].doc, files)
+	files, fixed := best.files()
+	neighbours, err := graph.Neighbours(ctx, s.m.Matcher, best.doc, files)
 	if err != nil {
 		return err
 	}
 	var related []Found
 	for _, n := range neighbours {
-		if len(related) == maxRelated || slices.ContainsFunc(picks[:at], func(p pick) bool { return p.doc == n.Doc }) {
+		if len(related) == maxRelated || slices.ContainsFunc(readings[:at], func(r *reading) bool { return r.doc == n.Doc }) {
 			continue
 		}
-		_, ok, err := s.admit(ctx, &pager{m: s.m}, n.Doc)
+		_, ok, err := s.admit(ctx, &pager{m: s.m}, n.Doc, nil)
 		if err != nil {
 			return err
 		}
 		if ok {
-			related = append(related, relatedFound(&n, weak, Relation{n.Path, results[0].SessionID, fixed}))
+			related = append(related, relatedFound(&n, minor, Relation{n.Path, results[0].SessionID, fixed}))
 		}
 	}
 	s.result.insert(at, related, s.req.Max)
 	return nil
 }
 
-// filesOf returns the files that a session changed for its best hit, if it has
-// every word of the query.
-func (s *searcher) filesOf(ctx context.Context, r *ranker, best pick) (files []string, fixed bool, _ error) {
-	session, err := s.m.Session(ctx, best.doc)
-	if err != nil || len(session.FilesEdited) == 0 {
-		return nil, false, err
+// files returns those that a session changed for its best hit, if it has every
+// word of the query, and whether that fixed the error that matched.
+func (r *reading) files() (files []string, fixed bool) {
+	st := r.story
+	if st == nil || len(r.missing()) > 0 || st.pass == nil && st.hit.Kind != model.User && st.hit.Kind != model.Assistant {
+		return nil, false
 	}
-	places, missing, err := choosePlaces(ctx, r, newMarker(r, nil, session.Root), best.candidate, nil)
-	if err != nil || len(missing) > 0 || len(places) == 0 {
-		return nil, false, err
-	}
-	t, err := best.pages.around(ctx, places[0])
-	if err != nil || t.Event(places[0].n) == nil {
-		return nil, false, err
-	}
-	hit := t.Event(places[0].n)
-	pass, changes := resolution(t, hit, &session)
-	if pass == nil && (hit.Kind == model.User || hit.Kind == model.Assistant) {
-		changes = edits(turnOf(t, hit), session.Root)
-	}
-	for _, path := range changedPaths(changes) {
-		if rel, inside := project.Rel(session.Root, path); inside && !slices.Contains(files, rel) {
+	for _, file := range st.files {
+		if rel, inside := project.Rel(r.root, file); inside {
 			files = append(files, rel)
 		}
 	}
-	return files, pass != nil, nil
+	return files, st.pass != nil
 }
 
 func relatedFound(n *graph.Neighbour, score float64, why Relation) Found {

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"fmt"
 	"html/template"
 	"maps"
@@ -14,7 +13,6 @@ import (
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/chart"
 	"github.com/agent-history/agent-history/internal/render/markup"
-	"github.com/agent-history/agent-history/internal/search"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -22,7 +20,7 @@ func templateFuncs() template.FuncMap {
 	return template.FuncMap{
 		"address": address, "session": sessionLink, "message": messageLink, "segment": url.PathEscape,
 		"markdown": markup.Markdown, "marked": markup.Marked, "code": markup.Code,
-		"plural": terminal.Plural[int], "short": terminal.ShortID, "sources": model.Sources, "story": story,
+		"plural": terminal.Plural[int], "short": terminal.ShortID, "sources": model.Sources,
 		"list":     func(items ...string) []string { return items },
 		"duration": func(seconds int64) string { return terminal.Duration(time.Duration(seconds) * time.Second) },
 		"meter": func(points int) template.HTML {
@@ -62,11 +60,4 @@ func sessionLink(id string, source model.Source, pairs ...string) string {
 
 func messageLink(id string, source model.Source, subagent string, n int) string {
 	return fmt.Sprintf("%s#m%d", sessionLink(id, source, "subagent", subagent, "at", strconv.Itoa(n)), n)
-}
-
-// story returns all the lines of a search result, in order of time.
-func story(f search.Found) []search.Hit {
-	lines := slices.Concat(f.Hits, f.Story)
-	slices.SortStableFunc(lines, func(a, b search.Hit) int { return cmp.Or(cmp.Compare(a.Subagent, b.Subagent), a.Message-b.Message) })
-	return lines
 }

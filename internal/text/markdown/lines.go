@@ -8,7 +8,9 @@ package markdown
 
 import (
 	"iter"
+	"regexp"
 	"strings"
+	"sync"
 )
 
 // A Kind says what part a line plays.
@@ -166,4 +168,17 @@ func Plain(text, placeholder string) string {
 		b.WriteByte('\n')
 	}
 	return b.String()
+}
+
+var fileLink = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[([^\[\]\n]+)\]\((?:[A-Za-z]:)?[^\s():]*[/.][^\s():]*(?::\d+)*\)`)
+})
+
+// WithoutFileLinks returns text with each link to a file replaced by its label.
+// Agents link to a file's whole path, which says nothing that the label does not.
+func WithoutFileLinks(text string) string {
+	if !strings.Contains(text, "](") {
+		return text
+	}
+	return fileLink().ReplaceAllString(text, "$1")
 }

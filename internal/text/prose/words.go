@@ -58,8 +58,8 @@ var (
 		is isn isnt it its ive just ll m me might more most my no not of on or our please re s she should so some such t than that
 		thats the their them then there these they this those to too us ve very was wasn wasnt we were weve what whats when where
 		which while who whom whose why will with wont would you your youre`)
-	filler = NewList(`actually after ah all already another anything back because before cool done each either else few first
+	filler = NewList(`actually after against ah all already another anything back because before came come cool done each either else few first
 		get go going good got great here hey hi hmm know last let lets like look looks make many may maybe much must need needs
 		new next now off oh ok okay once one only other out over pls quick quickly really right same see something still stuff
-		sure take thank thanks thing things think through time try up use want way well whether yeah yes yet`)
+		sure take thank thanks thing things think through time try up use want way well went whether yeah yes yet`)
 )

@@ -2,6 +2,8 @@
 package snippet
 
 import (
+	"math/bits"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,10 +25,8 @@ type Mark struct {
 
 // Weigh returns the sum of the weights whose bits are set in terms.
 func Weigh(weights []float64, terms uint64) (sum float64) {
-	for i, w := range weights {
-		if terms>>i&1 != 0 {
-			sum += w
-		}
+	for ; terms != 0; terms &= terms - 1 {
+		sum += weights[bits.TrailingZeros64(terms)]
 	}
 	return sum
 }
@@ -42,10 +42,40 @@ func Choose(text string, marks []Mark, weights []float64, size int) Span {
 	return Around(text, densest(marks, weights, size*2/3), size)
 }
 
+// Passages returns up to most stretches of text that hold marks, each as [Choose]
+// would pick it from what the better ones leave.
+func Passages(text string, marks []Mark, weights []float64, size, most int) []Mark {
+	var passages []Mark
+	for marks = slices.Clone(marks); len(marks) > 0 && len(passages) < most; {
+		match, free := densest(marks, weights, size*2/3), Span{0, len(text)}
+		for _, taken := range passages {
+			if taken.Span[1] <= match[0] {
+				free[0] = max(free[0], taken.Span[1])
+			} else {
+				free[1] = min(free[1], taken.Span[0])
+			}
+		}
+		p := Mark{Span: free}
+		if free[1]-free[0] > size {
+			within := Around(free.In(text), Span{match[0] - free[0], min(match[1], free[1]) - free[0]}, size)
+			p.Span = Span{free[0] + within[0], free[0] + within[1]}
+		}
+		marks = slices.DeleteFunc(marks, func(m Mark) bool {
+			inside := p.Span[0] <= m.Span[0] && m.Span[0] < p.Span[1]
+			if inside {
+				p.Terms |= m.Terms
+			}
+			return inside
+		})
+		passages = append(passages, p)
+	}
+	return passages
+}
+
 // densest returns the first run of marks within size bytes that has the most weight.
 func densest(marks []Mark, weights []float64, size int) (best Span) {
 	const maxRuns = 2000 // a word may be on every line of a huge output
-	var bestWeight float64
+	bestWeight := -1.0
 	for i, first := range marks[:min(len(marks), maxRuns)] {
 		run, terms := first.Span, first.Terms
 		for _, next := range marks[i+1:] {
