@@ -147,23 +147,40 @@ func TestKilledAppend(t *testing.T) {
 	killAt(t, m, 25, []string{"refresh"}, wantHoldings(t, m, "refresh", "--rebuild"))
 }
 
-// A release that reads transcripts differently migrates the index: it replaces
-// what the earlier one made of those that still exist, and keeps the rest.
 func TestKilledMigration(t *testing.T) {
+	t.Parallel()
+	m := withStores(t, "testdata/stores/format1")
+	want := m.Fork(t).Holdings()
+	wantIn(t, want, `"archived":true`)
+	killAt(t, m, 20, []string{"refresh"}, func(t *testing.T, m *machine) {
+		t.Helper()
+		wantSame(t, m.Holdings(), want)
+		wantIn(t, m.Run("notes", "search", "cents", "--project", "shop"), "integer cents")
+		for _, file := range []string{"index.db", "memory.db"} {
+			if m.Query(file, "PRAGMA user_version")[0] == "1" {
+				t.Errorf("%s was not migrated", file)
+			}
+		}
+	})
+}
+
+// A release that reads transcripts differently reads those that still exist again,
+// and keeps the rest.
+func TestKilledRereading(t *testing.T) {
 	t.Parallel()
 	m := settled(t)
 	const stale = "SELECT key FROM units WHERE version = 0 AND NOT gone"
 	m.Query("index.db", "UPDATE units SET version = 0")
 	m.Query("index.db", "UPDATE containers SET version = 0")
 	if len(m.Query("index.db", stale)) < len(model.Sources()) {
-		t.Fatal("there is too little to migrate")
+		t.Fatal("there is too little to read again")
 	}
 	verify := wantHoldings(t, m, "refresh", "--rebuild")
 	killAt(t, m, 25, []string{"refresh"}, func(t *testing.T, m *machine) {
 		t.Helper()
 		verify(t, m)
 		if left := m.Query("index.db", stale); len(left) > 0 {
-			t.Errorf("not migrated: %v", left)
+			t.Errorf("not read again: %v", left)
 		}
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/fixtures"
@@ -34,22 +35,12 @@ func TestEarlierStores(t *testing.T) {
 	if len(folders) == 0 {
 		t.Fatal("no stores are kept")
 	}
-	z, err := zstd.NewReader(nil)
-	check(t, err)
-	defer z.Close()
 	for _, folder := range folders {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
-			unpack := func(name string) string {
-				data, err := z.DecodeAll(readFile(t, filepath.Join(folder, name+".zst")), nil)
-				check(t, err)
-				return string(data)
-			}
-			m := newMachine(t)
-			m.Write(dataFolder+"/index.db", unpack("index.db"))
-			m.Write(dataFolder+"/memory.db", unpack("memory.db"))
+			m := withStores(t, folder)
 
 			// A later build may say more, but nothing else.
-			wantWithin(t, "export", exported(m), gjson.Parse(unpack("export.json")))
+			wantWithin(t, "export", exported(m), gjson.Parse(unpackStored(t, folder, "export.json")))
 			wantIn(t, m.Run("search", "redis", "pool", "timeout"), "archived")
 			wantIn(t, m.Run("search", "accounting", "-n", "0"), "claude", "codex", "gemini", "opencode", "cursor")
 			wantIn(t, m.Run("search", "refunds"), "rounded half up")
@@ -61,6 +52,105 @@ func TestEarlierStores(t *testing.T) {
 			}
 		})
 	}
+}
+
+func unpackStored(t *testing.T, folder, name string) string {
+	t.Helper()
+	z, err := zstd.NewReader(nil)
+	check(t, err)
+	defer z.Close()
+	data, err := z.DecodeAll(readFile(t, filepath.Join(folder, name+".zst")), nil)
+	check(t, err)
+	return string(data)
+}
+
+// withStores returns a machine that has the stores of a folder of testdata/stores.
+func withStores(t *testing.T, folder string) *machine {
+	t.Helper()
+	m := newMachine(t)
+	for _, name := range []string{"index.db", "memory.db"} {
+		m.Write(dataFolder+"/"+name, unpackStored(t, folder, name))
+	}
+	return m
+}
+
+func TestEarlierStoresAreSalvagedWithoutTheirFirstPage(t *testing.T) {
+	t.Parallel()
+	folders, _ := filepath.Glob("testdata/stores/*") // the pattern is valid
+	for _, folder := range folders {
+		m := withStores(t, folder)
+		want := exported(m.Fork(t))
+		m.Spoil("index.db", 0, 100)
+		m.Spoil("memory.db", 0, 100)
+		m.Try("doctor", "--fix")
+		if len(salvage.Asides(m.Data("index.db"))) == 0 || len(salvage.Asides(m.Data("memory.db"))) == 0 {
+			t.Fatal("a store was not salvaged")
+		}
+		wantWithin(t, folder, exported(m), want)
+	}
+}
+
+func TestAnAgentOfALaterReleaseIsNoDamage(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	path := m.History(model.Claude, "session ahead\nuser Feed the quokka.")[0].Path
+	m.Run("refresh")
+	check(t, os.Remove(path))
+	m.Query("index.db", "UPDATE sessions SET source = 'later-agent'")
+	m.Spoil("index.db", 0, 100)
+	wantIn(t, m.Run("search", "quokka"), "later-agent")
+
+	other := newMachine(t)
+	other.Write("export.jsonl", m.Export())
+	other.Run("import", filepath.Join(other.Home, "export.jsonl"))
+	wantIn(t, other.Run("show", "ahead"), "later-agent", "Feed the quokka.")
+}
+
+func TestALostIndexIsAnnouncedOnce(t *testing.T) {
+	t.Parallel()
+	const note = "was empty or missing"
+	m := newMachine(t)
+	notes := func() string {
+		output, err := m.Command("sessions").CombinedOutput()
+		check(t, err)
+		return string(output)
+	}
+	for _, lose := range []func(string) error{os.Remove, func(path string) error { return os.Truncate(path, 0) }} {
+		if got := notes(); strings.Contains(got, note) {
+			t.Fatalf("nothing was lost, but:\n%s", got)
+		}
+		check(t, lose(m.Data("index.db")))
+		wantIn(t, notes(), note)
+	}
+}
+
+func TestStoresBesideARunningServer(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	server := m.Connect("test")
+	refuses := func(tool string, args map[string]any) bool {
+		result, err := server.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: args})
+		check(t, err)
+		return result.IsError
+	}
+	refusals := func(word string) (index, memory bool) {
+		m.History(model.Claude, "session "+word+"\nuser Feed the "+word)
+		return refuses("refresh_history_index", nil), refuses("save_memory", map[string]any{"text": "About the " + word, "scope": "global"})
+	}
+	if index, memory := refusals("quokka"); index || memory {
+		t.Fatal("the server cannot write")
+	}
+	copied := newMachine(t)
+	for _, name := range []string{"index.db", "memory.db"} {
+		copied.Write(dataFolder+"/"+name, string(readFile(t, m.Data(name))))
+		m.Query(name, "PRAGMA user_version = 99")
+	}
+	wantIn(t, copied.Export(), "Feed the quokka", "About the quokka")
+
+	if index, memory := refusals("wombat"); !index || !memory {
+		t.Errorf("after a later release's migration, the index refused: %v; memory refused: %v", index, memory)
+	}
+	expect(t, m.Query("index.db", "SELECT name FROM sessions"), "quokka")
 }
 
 // exported returns the records of an export as a list, without the first and the

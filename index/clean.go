@@ -34,7 +34,7 @@ func Clean(t *model.Transcript, unmasked bool) error {
 	c, from := cleaner{unmasked: unmasked}, t.Session
 	c.id(from.ID)
 	c.require(!strings.ContainsAny(from.ID, `/\`) && !strings.HasPrefix(from.ID, "-"), "its id looks like a path or a flag")
-	c.require(slices.Contains(model.Sources(), from.Source), "its agent is unknown")
+	c.require(isAgentName(from.Source), "the name of its agent is not a plain word")
 	c.require(len(t.Threads) > 0 && t.Threads[0].Subagent == "", "it has no main thread")
 	records := 0
 	for i, thread := range t.Threads {
@@ -56,6 +56,14 @@ func Clean(t *model.Transcript, unmasked bool) error {
 	s.Project, s.ProjectKey, s.Root, s.Owner, s.Machine = from.Project, from.ProjectKey, from.Root, from.Owner, from.Machine
 	t.Session = s
 	return nil
+}
+
+// isAgentName reports whether any release could have an agent of that name. One
+// that this release does not know is no damage.
+func isAgentName(s model.Source) bool {
+	const letters, longest = "abcdefghijklmnopqrstuvwxyz", 64
+	startsWithLetter := s != "" && strings.Contains(letters, string(s[:1]))
+	return startsWithLetter && len(s) <= longest && strings.Trim(string(s), letters+"0123456789-_.") == ""
 }
 
 // A cleaner keeps the first fault that it finds.

@@ -47,14 +47,11 @@ func (ix *Index) KeepDigests(ctx context.Context, name, basis string, sessions [
 		return
 	}
 	keys := digestKeys(name, basis, sessions)
-	lock, _ := ix.lock(ctx, 0)
+	lock, _ := ix.db.Lock(ctx, 0)
 	if lock == nil {
 		return
 	}
 	defer lock.Close()
-	if ix.replaced() {
-		return
-	}
 	_ = ix.write(ctx, func(w *writer) error {
 		for i, data := range digests {
 			if s := &sessions[i]; data != nil {
@@ -64,14 +61,6 @@ func (ix *Index) KeepDigests(ctx context.Context, name, basis string, sessions [
 		}
 		return nil
 	})
-}
-
-// replaced reports whether the open file was salvaged or deleted meanwhile.
-func (ix *Index) replaced() bool {
-	file, err := os.Stat(ix.path)
-	ix.mu.Lock()
-	defer ix.mu.Unlock()
-	return err != nil || !os.SameFile(file, ix.file)
 }
 
 // digestKeys hashes all that the digests depend on. A revision is random, so it

@@ -19,117 +19,50 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
-	"sync"
-	"time"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/migrate"
-	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 )
 
 // An Index is an open store. It is safe for concurrent use.
 type Index struct {
-	db   *sql.DB
+	db   *sqlitefile.Own
 	path string
-
-	mu   sync.Mutex
-	file fs.FileInfo // the one that db's connections have open
 }
-
-// connection holds the options of every connection.
-const connection = "_busy_timeout=10000&_synchronous=NORMAL&_mutex=no&_stmt_cache_size=16"
 
 // Open opens the index at path, creating or migrating it as needed. If another
 // program's database is there, ours goes beside it: see [Index.Path]. In a
 // folder that cannot be written, an index can still be read.
 func Open(ctx context.Context, path string) (*Index, error) {
-	path, err := ownPath(ctx, path)
+	ix, err := locateIndex(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	ix := &Index{path: path}
-	if ix.file, err = ensure(ctx, path); err != nil {
-		return nil, err
-	}
-	ix.db = sqlitefile.OpenOwn(path, dsn(path, connection))
-	if err := ix.migrate(ctx); err != nil {
-		return nil, errors.Join(err, ix.db.Close())
+	if err := ix.prepare(ctx); err != nil {
+		return nil, errors.Join(err, ix.Close())
 	}
 	return ix, nil
 }
 
-func ownPath(ctx context.Context, path string) (string, error) {
+// locateIndex returns the index that belongs at path, without opening it.
+func locateIndex(ctx context.Context, path string) (*Index, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
-		return "", fmt.Errorf("open the index: %w", err)
+		return nil, fmt.Errorf("open the index: %w", err)
 	}
-	if err := regularfile.OrMissing(path, path+"-wal", path+"-shm", path+"-journal"); err != nil {
-		return "", fail.New(fail.Refused, "the index: %w", err).Try("move it away")
+	db := sqlitefile.NewOwn(path, schema())
+	if exists, _ := db.Exists(); exists && isForeign(ctx, path) { // an error comes again when it is opened
+		_ = db.Close() // it has opened nothing
+		db = sqlitefile.NewOwn(path+".agent-history", schema())
 	}
-	if isForeign(ctx, path) {
-		path += ".agent-history"
-	}
-	return path, nil
-}
-
-// ensure returns the file at path, having created the index if there was none.
-func ensure(ctx context.Context, path string) (fs.FileInfo, error) {
-	if err := create(ctx, path); err != nil {
-		return nil, fail.New(fail.Internal, "create the index %s: %w", path, err).
-			Try("set AGENT_HISTORY_HOME to a folder that you can write to, and that has room")
-	}
-	return os.Stat(path)
-}
-
-// follow drops the connections to a file that was salvaged or deleted meanwhile,
-// and refuses one that a later release has migrated.
-func (ix *Index) follow(ctx context.Context) error {
-	file, err := ensure(ctx, ix.path)
-	if err != nil {
-		return err
-	}
-	ix.mu.Lock()
-	if !os.SameFile(file, ix.file) {
-		const usualIdle = 2 // database/sql's
-		ix.db.SetMaxIdleConns(0)
-		ix.db.SetMaxIdleConns(usualIdle)
-		ix.file = file
-	}
-	ix.mu.Unlock()
-	return ix.migrate(ctx)
-}
-
-// Path returns the file that holds the index.
-func (ix *Index) Path() string { return ix.path }
-
-// Close releases the index.
-func (ix *Index) Close() error { return ix.db.Close() }
-
-func dsn(path, options string) string {
-	path = filepath.ToSlash(path)
-	if !strings.HasPrefix(path, "/") {
-		path = "/" + path // a Windows drive
-	}
-	return (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String()
-}
-
-func exists(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Size() > 0
+	return &Index{db: db, path: db.Path}, nil
 }
 
 // isForeign looks without locking or changing anything.
 func isForeign(ctx context.Context, path string) bool {
-	if !exists(path) {
-		return false
-	}
-	db, err := sql.Open("sqlite3", dsn(path, "immutable=1"))
+	db, err := sqlitefile.Connect(path, "immutable=1")
 	if err != nil {
 		return false
 	}
@@ -138,64 +71,58 @@ func isForeign(ctx context.Context, path string) bool {
 	return queryRow(ctx, db, "PRAGMA application_id").Scan(&id) == nil && id != applicationID
 }
 
-// create builds an empty index aside and moves it into place, so that no other
-// process ever sees half of one.
-func create(ctx context.Context, path string) error {
-	if exists(path) {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+// createdSuffix names an empty file which says that there has been an index.
+const createdSuffix = ".created"
+
+// prepare makes sure that there is an index of today's format. A refresh calls it
+// again, since the file may have been deleted or migrated meanwhile.
+func (ix *Index) prepare(ctx context.Context) error {
+	createdBefore := isThere(ix.path + createdSuffix)
+	err := ix.db.Create(ctx, func(draft *sql.DB) error {
+		return writeTo(ctx, draft, ix.db, func(w *writer) error {
+			w.carryForgotten(ctx, ix.path)
+			if createdBefore || isThere(ix.path) { // it is missing, or empty
+				w.mark(ctx, markLost)
+			}
+			return nil
+		})
+	})
+	if fail.KindOf(err) == fail.Refused {
 		return err
 	}
-	lock := newLock(path)
-	defer lock.Close()
-	for !exists(path) {
-		locked, err := lock.TryLock()
-		if err != nil {
-			return err
-		}
-		if locked && !exists(path) {
-			return createLocked(ctx, path)
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		time.Sleep(lockRetry)
+	if err != nil {
+		return fail.New(fail.Internal, "create the index %s: %w", ix.path, err).
+			Try("set AGENT_HISTORY_HOME to a folder that you can write to, and that has room")
+	}
+	if err := ix.db.Migrate(ctx); err != nil {
+		return ix.explain(fmt.Errorf("open the index %s: %w", ix.path, err))
+	}
+	if !createdBefore {
+		_ = os.WriteFile(ix.path+createdSuffix, nil, 0o600) // the folder may be read-only
 	}
 	return nil
 }
 
-func createLocked(ctx context.Context, path string) error {
-	draft := path + ".new"
-	for _, stale := range []string{draft, draft + "-wal", draft + "-shm", path + "-wal", path + "-shm"} {
-		if err := os.Remove(stale); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	if err := os.WriteFile(draft, nil, 0o600); err != nil {
-		return err
-	}
-	db, err := sql.Open("sqlite3", dsn(draft, "_journal_mode=MEMORY"))
-	if err != nil {
-		return err
-	}
-	db.SetMaxOpenConns(1)
-	_, err = db.ExecContext(ctx, fmt.Sprintf("PRAGMA page_size = %d; PRAGMA application_id = %d", pageSize, applicationID))
-	if err == nil {
-		err = migrations().Run(ctx, draft, migrate.SQLite{DB: db})
-	}
-	if err == nil {
-		err = (&Index{db: db, path: draft}).write(ctx, func(w *writer) error {
-			w.carryForgotten(ctx, path)
-			return nil
-		})
-	}
-	if err == nil {
-		// VACUUM puts each table where a later one will, which openWreck relies on.
-		_, err = db.ExecContext(ctx, "VACUUM; PRAGMA journal_mode = WAL")
-	}
-	if err := errors.Join(err, db.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
+func isThere(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
+
+// WasLost reports, once, that this index stands in for one that was found empty
+// or missing. The sessions that only that one had are not in it.
+func (ix *Index) WasLost(ctx context.Context) bool {
+	if lost, err := marked(ctx, ix.db, markLost); err != nil || !lost {
+		return false
+	}
+	if lock, _ := ix.db.Lock(ctx, 0); lock != nil { // else it is reported again
+		defer lock.Close()
+		_ = ix.write(ctx, func(w *writer) error { w.unmark(ctx, markLost); return nil })
+	}
+	return true
+}
+
+// Path returns the file that holds the index.
+func (ix *Index) Path() string { return ix.path }
+
+// Close releases the index.
+func (ix *Index) Close() error { return ix.db.Close() }

@@ -23,7 +23,7 @@ func (ix *Index) TrackMove(ctx context.Context, dir string) error {
 	if err != nil || !due {
 		return err
 	}
-	lock, err := ix.lock(ctx, 0)
+	lock, err := ix.db.Lock(ctx, 0)
 	if lock == nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -58,7 +59,7 @@ type refresh struct {
 // Refresh reads what changed in the agents' histories. When nothing did, it
 // takes no lock and writes nothing. If ctx ends, what was read by then is kept.
 func (ix *Index) Refresh(ctx context.Context, opts RefreshOptions) (Report, error) {
-	if err := ix.follow(ctx); err != nil {
+	if err := ix.prepare(ctx); err != nil {
 		return Report{}, err
 	}
 	if err := ix.applyForgottenList(ctx); err != nil {
@@ -79,10 +80,11 @@ func (ix *Index) Refresh(ctx context.Context, opts RefreshOptions) (Report, erro
 
 func (r *refresh) run(ctx context.Context) (report Report, err error) {
 	if due, err := r.survey(ctx); err != nil || !due {
+		r.ix.db.Checkpoint(ctx) // which a reader may have kept the last writer from
 		return report, err
 	}
 	asked := time.Now()
-	lock, err := r.ix.lock(ctx, r.opts.Patience)
+	lock, err := r.ix.db.Lock(ctx, r.opts.Patience)
 	if lock == nil {
 		return Report{Busy: err == nil}, err
 	}
@@ -91,7 +93,7 @@ func (r *refresh) run(ctx context.Context) (report Report, err error) {
 	// Another process may have written since. A job that it has done finds
 	// nothing after its cursor, but it may also have seen files that our listing
 	// lacks: nothing is taken to be gone unless it is missing under the lock.
-	if time.Since(asked) >= lockRetry || slices.ContainsFunc(r.surveys, func(s *survey) bool { return len(s.vanished) > 0 }) {
+	if time.Since(asked) >= sqlitefile.LockRetry || slices.ContainsFunc(r.surveys, func(s *survey) bool { return len(s.vanished) > 0 }) {
 		if _, err := r.survey(ctx); err != nil {
 			return report, err
 		}
@@ -131,7 +133,8 @@ func (r *refresh) survey(ctx context.Context) (due bool, err error) {
 		return due, nil
 	}
 	marks, err := column[string](ctx, r.ix.db, "SELECT name FROM marks")
-	return !slices.Equal(marks, []string{markBuilt}), err
+	owed := func(mark string) bool { return mark != markBuilt && mark != markLost }
+	return !slices.Contains(marks, markBuilt) || slices.ContainsFunc(marks, owed), err
 }
 
 // excludes reports whether a transcript's project is to be left unread.

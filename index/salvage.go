@@ -6,16 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mattn/go-sqlite3"
 
-	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/salvage"
-	"github.com/agent-history/agent-history/model"
 )
 
 // IsDamage reports whether an error of this package comes from a damaged index,
@@ -42,60 +39,38 @@ type Salvaged struct {
 // holds all that can still be read of it. The damaged file is set aside under a
 // name made from now, and never deleted. The sessions count as archived until a
 // refresh finds their transcripts again, and an open [Index] moves to the new
-// file with its next refresh.
+// file by itself.
 func Salvage(ctx context.Context, path string, now time.Time) (done Salvaged, _ error) {
-	path, err := ownPath(ctx, path)
+	old, err := locateIndex(ctx, path)
 	if err != nil {
 		return done, err
 	}
-	db, err := sql.Open("sqlite3", dsn(path, "mode=rw&"+connection))
-	if err != nil {
-		return done, err
-	}
-	defer db.Close()
-	old := &Index{db: db, path: path}
-	err = old.exclusively(ctx, func() error {
-		if faults, err := old.Check(ctx); len(faults) == 0 && !IsDamage(err) {
-			return err // sound, or replaced while we waited
-		}
-		salvage.Settle(ctx, db)
-		if done.Sessions, err = carryOver(ctx, old, path+".salvage"); err != nil {
+	done.Aside, err = salvage.Run(ctx, old.path, schema(), now, salvage.Job{
+		Damaged: func() (bool, error) {
+			faults, err := old.Check(ctx)
+			return len(faults) > 0, errors.Join(err, old.Close())
+		},
+		Copy: func(db *sql.DB, path string) (err error) {
+			done.Sessions, err = carryOver(ctx, &damagedIndex{db: db, path: old.path}, path)
 			return err
-		}
-		if err := db.Close(); err != nil {
-			return err
-		}
-		done.Aside, err = salvage.Replace(path, path+".salvage", now)
-		return err
+		},
 	})
-	if err != nil {
-		return Salvaged{}, fail.New(fail.Internal, "the index %s is damaged, and salvaging it failed: %w", path, err).
-			Try("it was not changed; make room for a second copy beside it, or move it away and run: agent-history refresh")
+	if err := errors.Join(err, old.Close()); err != nil {
+		return Salvaged{}, err
 	}
 	return done, nil
 }
 
 // carryOver builds a new index at path from a damaged one, and counts its sessions.
-func carryOver(ctx context.Context, old *Index, path string) (sessions int, err error) {
-	if err := createLocked(ctx, path); err != nil {
-		return 0, err
-	}
-	from, release, err := openWreck(ctx, old, path)
-	if err != nil {
-		return 0, err
-	}
-	defer release()
+func carryOver(ctx context.Context, from *damagedIndex, path string) (sessions int, err error) {
 	to, err := Open(ctx, path)
 	if err != nil {
 		return 0, err
 	}
-	defer func() {
-		err = errors.Join(err, ctx.Err(), to.Close())
-		_ = os.Remove(path + ".lock") // nobody else knows of it
-	}()
-	from.survey(ctx)
+	defer func() { err = errors.Join(err, to.Close()) }()
+	from.findSessions(ctx)
 	err = to.write(ctx, func(w *writer) error {
-		w.carryForgotten(ctx, old.path)
+		w.carryForgotten(ctx, from.path)
 		w.carryChoices(ctx, from)
 		return nil
 	})
@@ -121,7 +96,7 @@ func carryOver(ctx context.Context, old *Index, path string) (sessions int, err 
 }
 
 // carryChoices copies what was forgotten, and what is known of folders.
-func (w *writer) carryChoices(ctx context.Context, from *ruin) {
+func (w *writer) carryChoices(ctx context.Context, from *damagedIndex) {
 	var source, name, owner string
 	for _, direction := range []string{"", " ORDER BY source DESC, name DESC, owner DESC"} { // up to the damage, from both ends
 		from.each(ctx, "SELECT source, name, owner FROM forgotten"+direction, nil, []any{&source, &name, &owner}, func() {
@@ -137,12 +112,12 @@ func (w *writer) carryChoices(ctx context.Context, from *ruin) {
 
 // carryOwn writes the sessions that were read on this machine, on behalf of a
 // unit that is gone. Any transcript that still exists will take its threads back.
-func (w *writer) carryOwn(ctx context.Context, from *ruin, blocks map[int64][]int64, p *packer) error {
+func (w *writer) carryOwn(ctx context.Context, from *damagedIndex, blocks map[int64][]int64, p *packer) error {
 	unit := w.exec(ctx, "INSERT INTO units (source, key, path, stamp, version, modified, gone) VALUES ('', 'salvage', '', '', 0, 0, 1)")
 	held := 0
 	for _, id := range slices.Sorted(maps.Keys(from.sessions)) {
 		s := from.sessions[id]
-		if s.Machine != "" || !slices.Contains(model.Sources(), s.Source) {
+		if s.Machine != "" || !isAgentName(s.Source) {
 			continue
 		}
 		for _, t := range from.transcript(ctx, s, blocks).Threads {

@@ -1,12 +1,11 @@
 package index
 
 import (
-	"context"
 	"database/sql"
 	_ "embed"
-	"fmt"
 
 	"github.com/agent-history/agent-history/internal/base/migrate"
+	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 )
 
 // applicationID marks a database as ours: "AHIX".
@@ -22,23 +21,11 @@ var (
 	schema2 string
 )
 
-// migrations returns the steps from an empty file to today's format.
-func migrations() migrate.Plan[*sql.Conn] {
-	return migrate.Plan[*sql.Conn]{{Script: schema1}, {Script: schema2}}
-}
-
-// migrate brings the store to the current format, and leaves a newer one alone.
-func (ix *Index) migrate(ctx context.Context) error {
-	format, err := migrate.UserVersion(ctx, ix.db)
-	if err != nil {
-		return fmt.Errorf("open the index %s: %w", ix.path, err)
+func schema() sqlitefile.Schema {
+	return sqlitefile.Schema{
+		Plan:          migrate.Plan[*sql.Conn]{{Script: schema1}, {Script: schema2}},
+		PageSize:      pageSize,
+		ApplicationID: applicationID,
+		Options:       "_busy_timeout=10000&_synchronous=NORMAL&_mutex=no&_stmt_cache_size=16",
 	}
-	plan := migrations()
-	if format >= plan.Format() {
-		return plan.Check(ix.name(), format)
-	}
-	return ix.exclusively(ctx, func() error { return plan.Run(ctx, ix.name(), migrate.SQLite{DB: ix.db}) })
 }
-
-// name is what errors call the store.
-func (ix *Index) name() string { return "the index " + ix.path }

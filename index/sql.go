@@ -67,6 +67,7 @@ const (
 	markBuilt    = "built"    // a refresh has read every unit
 	markUnlinked = "unlinked" // folders were learned since linkFolders last ran
 	markUnmerged = "unmerged" // much of the full text was deleted, see merge.go
+	markLost     = "lost"     // see [Index.WasLost]
 	markResidue  = "residue"  // forgotten text may remain in free pages
 )
 

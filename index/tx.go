@@ -5,13 +5,15 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+
+	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 )
 
 // A writer changes the store, in one transaction after another. Its owner
 // holds the lock file. After a failure it does nothing more, and commit
 // returns the error, so a run of statements needs one check.
 type writer struct {
-	name       string // of the store, for errors
+	store      *sqlitefile.Own
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
 	began      bool
@@ -29,12 +31,18 @@ type writer struct {
 
 // write calls change with a writer, and commits what it left open.
 func (ix *Index) write(ctx context.Context, change func(w *writer) error) error {
-	conn, err := ix.db.Conn(uncancelled(ctx))
+	defer ix.db.Checkpoint(ctx)
+	return writeTo(ctx, ix.db.DB, ix.db, change)
+}
+
+// writeTo is [Index.write] for db, which may be a draft of the store.
+func writeTo(ctx context.Context, db *sql.DB, store *sqlitefile.Own, change func(w *writer) error) error {
+	conn, err := db.Conn(uncancelled(ctx))
 	if err != nil {
 		return fmt.Errorf("write the index: %w", err)
 	}
 	w := &writer{
-		name: ix.name(), conn: conn, statements: make(map[string]*sql.Stmt),
+		store: store, conn: conn, statements: make(map[string]*sql.Stmt),
 		created: make(map[int64]bool), followed: make(map[int64]bool),
 		touched: make(map[int64]bool), kin: make(map[int64]bool),
 	}
@@ -85,7 +93,7 @@ func (w *writer) statement(ctx context.Context, query string) *sql.Stmt {
 	if !w.began {
 		_, err := w.conn.ExecContext(ctx, "BEGIN IMMEDIATE")
 		w.began = w.check(err)
-		if !w.began || !w.check(migrations().CheckSQLite(ctx, w.name, w.conn)) {
+		if !w.began || !w.check(w.store.CheckFormat(ctx, w.conn)) {
 			return nil
 		}
 	}

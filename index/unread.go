@@ -16,7 +16,7 @@ type Unread struct {
 // Unread returns the units that a refresh with opts would read. It takes no lock
 // and writes nothing. With an error, it returns those that it has found by then.
 func (ix *Index) Unread(ctx context.Context, opts RefreshOptions) (units []Unread, err error) {
-	if err := ix.follow(ctx); err != nil {
+	if err := ix.prepare(ctx); err != nil {
 		return nil, err
 	}
 	r := &refresh{ix: ix, opts: &opts}

@@ -29,6 +29,10 @@ type Thread struct {
 	Usage     []Usage `json:"usage"`
 
 	requests map[uint64]int // index into Usage, by key
+	// sourceBegun says that Apply has seen an event which the source still holds.
+	// Dropped events before that one are the lost start of the transcript; those
+	// after it were cut out, and the agent goes on without them.
+	sourceBegun bool
 }
 
 // Apply folds one record into the thread. A result for an event that the
@@ -39,7 +43,8 @@ func (t *Thread) Apply(r Record) {
 		t.Info.Merge(*r.Info)
 	case r.Event != nil:
 		e := *r.Event
-		e.Undone = e.Undone || e.Dropped && t.sourceHasBegun()
+		e.Undone = e.Undone || e.Dropped && t.sourceBegun
+		t.sourceBegun = t.sourceBegun || !e.Dropped
 		t.undo(e.Rewound)
 		t.Events = append(t.Events, e)
 	case r.Result != nil:
@@ -51,14 +56,6 @@ func (t *Thread) Apply(r Record) {
 	case r.Usage != nil:
 		t.use(*r.Usage)
 	}
-}
-
-// sourceHasBegun reports whether the thread has an event that its source still
-// holds. Dropped events before that one are the lost start of the transcript;
-// those after it were cut out, and the agent goes on without them.
-func (t *Thread) sourceHasBegun() bool {
-	last := len(t.Events) - 1
-	return last >= 0 && (!t.Events[last].Dropped || t.Events[last].Undone)
 }
 
 // undo marks the last n events, and steps over those that an earlier rewind marked.

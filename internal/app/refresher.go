@@ -140,6 +140,7 @@ func (r *refresher) patience(ctx context.Context) time.Duration {
 // refresh returns a finished run that began after the call, or nil if a server
 // has waited long enough.
 func (r *refresher) refresh(ctx context.Context, a *App, opts index.RefreshOptions) (*refreshRun, error) {
+	defer r.noteLoss(ctx, a)
 	earlier := r.last()
 	for {
 		run, own := r.join(a, opts)
@@ -165,6 +166,14 @@ func (r *refresher) refresh(ctx context.Context, a *App, opts index.RefreshOptio
 			}
 			return run, nil
 		}
+	}
+}
+
+// noteLoss tells the user that the archive is gone, since only they can restore it.
+func (r *refresher) noteLoss(ctx context.Context, a *App) {
+	if r.ix.WasLost(ctx) {
+		a.Notef("The index %s was empty or missing, so a new one was made from the agents' files. Sessions that the agents have "+
+			"deleted are not in it. If you have a backup, put it back or `agent-history import` it.", r.ix.Path())
 	}
 }
 

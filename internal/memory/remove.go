@@ -7,6 +7,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 )
 
 // Purge deletes the handoffs, checkpoints, autosaves and notes of p, and
@@ -34,7 +35,10 @@ func (s *Store) ForgetBriefs(ctx context.Context, p project.Project, since time.
 	db, err := s.connect(ctx, false)
 	if err == nil && db != nil {
 		f := ofKind(KindCheckpoint).in(p).and("saved >= ? AND data ->> 'brief' != ''", since.UnixMicro())
-		_, err = db.ExecContext(ctx, "UPDATE entry SET data = json_set(data, '$.brief', '') WHERE "+f.sql, f.args...)
+		err = transact(ctx, db, func(tx *sql.Tx) error {
+			_, err := tx.ExecContext(ctx, "UPDATE entry SET data = json_set(data, '$.brief', '') WHERE "+f.sql, f.args...)
+			return err
+		})
 	}
 	return s.explain(err)
 }
@@ -69,7 +73,7 @@ func (s *Store) remove(ctx context.Context, f filter) (int, error) {
 
 // wipe rewrites the database and empties its log. secure_delete alone would
 // leave the old pages in the log, and stray copies where pages once split.
-func wipe(ctx context.Context, db *sql.DB) error {
+func wipe(ctx context.Context, db *sqlitefile.Own) error {
 	if _, err := db.ExecContext(ctx, "VACUUM"); err != nil {
 		return err
 	}

@@ -12,15 +12,11 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
-	"os"
 	"path/filepath"
 	"sync"
 	"time"
@@ -28,8 +24,6 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/migrate"
-	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 )
 
@@ -52,11 +46,8 @@ type Options struct {
 type Store struct {
 	opts Options
 
-	mu   sync.Mutex
-	db   *sql.DB     // nil until there is a store to read
-	file fs.FileInfo // the one that db has open
-	// frozen is the stamp of the files if db could only be opened as immutable.
-	frozen string
+	mu sync.Mutex
+	db *sqlitefile.Own // nil while it is closed
 }
 
 // Open returns the store in opts.Dir. It touches no file: the first save
@@ -124,9 +115,6 @@ func (s *Store) write(ctx context.Context, fn func(*sql.Tx) error) error {
 		return s.explain(err)
 	}
 	return s.explain(transact(ctx, db, func(tx *sql.Tx) error {
-		if err := migrations().CheckSQLite(ctx, s.Path(), tx); err != nil {
-			return err
-		}
 		if err := fn(tx); err != nil {
 			return err
 		}
@@ -134,12 +122,16 @@ func (s *Store) write(ctx context.Context, fn func(*sql.Tx) error) error {
 	}))
 }
 
-func transact(ctx context.Context, db *sql.DB, fn func(*sql.Tx) error) error {
+func transact(ctx context.Context, db *sqlitefile.Own, fn func(*sql.Tx) error) error {
+	defer db.Checkpoint(ctx)
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
 	defer tx.Rollback() // does nothing after a commit
+	if err := db.CheckFormat(ctx, tx); err != nil {
+		return err
+	}
 	if err := fn(tx); err != nil {
 		return err
 	}
@@ -147,111 +139,23 @@ func transact(ctx context.Context, db *sql.DB, fn func(*sql.Tx) error) error {
 }
 
 // connect returns the database, or nil if there is none and create is false.
-func (s *Store) connect(ctx context.Context, create bool) (*sql.DB, error) {
+func (s *Store) connect(ctx context.Context, create bool) (*sqlitefile.Own, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	file, err := os.Stat(s.Path())
-	if s.db != nil {
-		if err == nil && os.SameFile(file, s.file) && (s.frozen == "" || !create && s.frozen == s.fileStamp()) {
-			return s.db, nil
-		}
-		_ = s.db.Close() // another process has salvaged the file, or someone removed it
-		s.db = nil
+	if s.db == nil {
+		s.db = sqlitefile.NewOwn(s.Path(), s.schema())
+		s.db.SetMaxOpenConns(1)
 	}
-	if errors.Is(err, fs.ErrNotExist) {
-		if !create {
-			return nil, nil
-		}
-		if err = createPrivate(s.Path()); err == nil {
-			file, err = os.Stat(s.Path())
-		}
-	}
-	if err := cmp.Or(err, regularfile.OrMissing(s.Path(), s.Path()+"-wal", s.Path()+"-shm", s.Path()+"-journal")); err != nil {
+	if exists, err := s.db.Exists(); err != nil || !exists && !create {
 		return nil, err
 	}
-	s.file, s.frozen = file, ""
-	if sqlitefile.Protected(file) {
-		s.frozen = s.fileStamp()
-	}
-	s.db, err = s.open(ctx, "mode=rw", create)
-	if !create && sqlitefile.Frozen(s.Path(), err) {
-		s.db, err = s.open(ctx, "immutable=1", false)
-		s.frozen = s.fileStamp()
-	}
-	return s.db, err
-}
-
-func (s *Store) fileStamp() string {
-	state, _ := sqlitefile.Stat(s.Path()) // a failure is a change
-	return state.Stamp
-}
-
-func (s *Store) open(ctx context.Context, mode string, create bool) (*sql.DB, error) {
-	db, err := sql.Open("sqlite3", uri(s.Path(), fmt.Sprintf("%s&_txlock=immediate&_synchronous=FULL&_secure_delete=on&_busy_timeout=%d",
-		mode, s.opts.Patience.Milliseconds())))
-	if err != nil {
+	if err := s.db.Create(ctx, nil); err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(1)
-	if ready, err := s.prepare(ctx, db, create); err != nil || !ready {
-		return nil, errors.Join(err, db.Close())
+	if err := s.db.Migrate(ctx); err != nil {
+		return nil, err
 	}
-	return db, nil
-}
-
-// createPrivate makes an empty file whose mode SQLite copies to its side files.
-func createPrivate(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return f.Close()
-}
-
-func uri(path, options string) string {
-	return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + options
-}
-
-// prepare checks the format, and reports whether the table exists.
-func (s *Store) prepare(ctx context.Context, db *sql.DB, create bool) (bool, error) {
-	format, err := migrate.UserVersion(ctx, db)
-	if err != nil || format == 0 && !create {
-		return false, err
-	}
-	if err := migrations().Check(s.Path(), format); err != nil {
-		return false, err
-	}
-	if format < migrations().Format() {
-		if err := s.migrate(ctx, db); err != nil {
-			return false, err
-		}
-	}
-	// Without fullfsync macOS leaves a commit in the drive's cache, and without
-	// temp_store a VACUUM copies the text outside our home.
-	_, err = db.ExecContext(ctx, "PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY")
-	return err == nil, err
-}
-
-// migrate lays out a new store, or updates an old one. Several processes may do so at once.
-func (s *Store) migrate(ctx context.Context, db *sql.DB) error {
-	// SQLite does not wait for the lock that a change of journal mode needs.
-	const pause = 10 * time.Millisecond
-	for waited := time.Duration(0); ; waited += pause {
-		_, err := db.ExecContext(ctx, "PRAGMA journal_mode = WAL")
-		if err == nil {
-			break
-		}
-		if sqliteCode(err) != sqlite3.ErrBusy || waited > s.opts.Patience {
-			return err
-		}
-		time.Sleep(pause)
-	}
-	return migrations().Run(ctx, s.Path(), migrate.SQLite{DB: db})
+	return s.db, nil
 }
 
 func sqliteCode(err error) sqlite3.ErrNo {

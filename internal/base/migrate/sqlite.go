@@ -52,13 +52,3 @@ func UserVersion(ctx context.Context, q Querier) (format int, err error) {
 	err = q.QueryRowContext(context.WithoutCancel(ctx), "PRAGMA user_version").Scan(&format)
 	return format, err
 }
-
-// CheckSQLite is [Plan.Check] for the format that q has now. A writer calls it in
-// each transaction, since a later release may have migrated the file meanwhile.
-func (p Plan[Tx]) CheckSQLite(ctx context.Context, name string, q Querier) error {
-	format, err := UserVersion(ctx, q)
-	if err != nil {
-		return err
-	}
-	return p.Check(name, format)
-}

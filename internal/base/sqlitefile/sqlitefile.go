@@ -14,8 +14,7 @@
 // An immutable connection takes no lock and neither does copying. After either,
 // the files are looked at again, and if they have changed the work is redone.
 //
-// Our own databases are read as immutable too, while their folder cannot be
-// written: see [Frozen] and [OpenOwn].
+// The package also creates, opens, migrates and locks our own databases: see [Own].
 package sqlitefile
 
 import (

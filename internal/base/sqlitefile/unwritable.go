@@ -17,17 +17,17 @@ func Unwritable(err error) bool {
 	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.ENOSPC)
 }
 
-// Protected reports whether a database is marked read-only. Asked to open it for
+// isProtected reports whether a database is marked read-only. Asked to open it for
 // writing, SQLite opens it for reading without a word, and for good.
-func Protected(file fs.FileInfo) bool {
+func isProtected(file fs.FileInfo) bool {
 	const ownerWrites = 0o200
 	return file.Mode()&ownerWrites == 0
 }
 
-// Frozen reports whether one of our own databases, which failed to open with err,
+// readsAsImmutable reports whether one of our own databases, which failed to open with err,
 // can be read as immutable. Even to read, SQLite wants to make side files; but
 // with nothing in the log, the main file is all there is.
-func Frozen(path string, err error) bool {
+func readsAsImmutable(path string, err error) bool {
 	if !Unwritable(err) {
 		return false
 	}

@@ -3,9 +3,7 @@ package index
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/agent-history/agent-history/internal/base/salvage"
@@ -16,85 +14,71 @@ import (
 // keep their numbers.
 const lostText = "(lost when the index was damaged)"
 
-// A ruin is a damaged index, read as far as it goes. Its methods do not fail:
+// A damagedIndex is read as far as it goes. Its methods do not fail:
 // what cannot be read is left out.
-type ruin struct {
+type damagedIndex struct {
 	db       *sql.DB
-	sessions map[int64]*wreckedSession
+	path     string
+	sessions map[int64]*salvagedSession
 	folders  map[string]folder
 }
 
-type wreckedSession struct {
+type salvagedSession struct {
 	model.Session
 	folder, stamp string
-	threads       map[string]*wreckedThread // by subagent
+	threads       map[string]*salvagedThread // by subagent
 }
 
-type wreckedThread struct {
+type salvagedThread struct {
 	row             int64
 	rank, inherited int
 }
 
-// openWreck makes a damaged index readable. SQLite refuses a whole file for a
-// wrong length, header or schema. All three are on the first page, which is the
-// same in every index, so then a copy gets that page of the empty one.
-func openWreck(ctx context.Context, old *Index, empty string) (_ *ruin, release func(), _ error) {
-	if _, err := column[string](ctx, old.db, "SELECT name FROM sqlite_schema"); err == nil {
-		return &ruin{db: old.db}, func() {}, nil
-	}
-	mended := empty + ".mended"
-	if err := salvage.Mend(mended, old.path, empty); err != nil {
-		return nil, nil, errors.Join(err, os.Remove(mended))
-	}
-	db, err := sql.Open("sqlite3", dsn(mended, "immutable=1"))
-	return &ruin{db: db}, func() { _, _ = db.Close(), os.Remove(mended) }, err
-}
-
 // each visits the rows of a query up to the first that is damaged.
-func (w *ruin) each(ctx context.Context, query string, args, dest []any, visit func()) {
-	_ = eachRow(ctx, w.db, query, args, dest, func() error { visit(); return nil })
+func (x *damagedIndex) each(ctx context.Context, query string, args, dest []any, visit func()) {
+	_ = eachRow(ctx, x.db, query, args, dest, func() error { visit(); return nil })
 }
 
-// survey finds the sessions and their threads. Each is named both in its table
+// findSessions finds the sessions and their threads. Each is named both in its table
 // and in an index of that, so one damaged page loses none.
-func (w *ruin) survey(ctx context.Context) {
-	w.sessions = make(map[int64]*wreckedSession)
-	w.folders, _ = loadFolders(ctx, w.db)
+func (x *damagedIndex) findSessions(ctx context.Context) {
+	x.sessions = make(map[int64]*salvagedSession)
+	x.folders, _ = loadFolders(ctx, x.db)
 
 	var id, session int64
-	var s wreckedSession
+	var s salvagedSession
 	keepSession := func() {
-		s.threads = make(map[string]*wreckedThread)
-		w.sessions[id] = new(s)
+		s.threads = make(map[string]*salvagedThread)
+		x.sessions[id] = new(s)
 	}
 	const identity = "id, source, name, owner, machine, folder"
 	dest := []any{&id, &s.Source, &s.ID, &s.Owner, &s.Machine, &s.folder}
-	w.each(ctx, "SELECT "+identity+" FROM sessions INDEXED BY sessions_brief", nil, dest, keepSession)
-	salvage.Scan(ctx, w.db, "sessions", identity+", stamp", &id, append(dest, &s.stamp), keepSession)
+	x.each(ctx, "SELECT "+identity+" FROM sessions INDEXED BY sessions_brief", nil, dest, keepSession)
+	salvage.Scan(ctx, x.db, "sessions", identity+", stamp", &id, append(dest, &s.stamp), keepSession)
 
-	var t wreckedThread
+	var t salvagedThread
 	var subagent string
 	keepThread := func() {
-		if s := w.sessions[session]; s != nil {
+		if s := x.sessions[session]; s != nil {
 			s.threads[subagent] = new(t)
 		}
 	}
 	dest = []any{&t.row, &session, &subagent}
-	w.each(ctx, "SELECT id, session, subagent FROM threads ORDER BY session, subagent", nil, dest, keepThread)
-	salvage.Scan(ctx, w.db, "threads", "id, session, subagent, rank, inherited", &t.row, append(dest, &t.rank, &t.inherited), keepThread)
+	x.each(ctx, "SELECT id, session, subagent FROM threads ORDER BY session, subagent", nil, dest, keepThread)
+	salvage.Scan(ctx, x.db, "threads", "id, session, subagent, rank, inherited", &t.row, append(dest, &t.rank, &t.inherited), keepThread)
 }
 
 // blocks returns the ids of each thread's blocks, in order.
-func (w *ruin) blocks(ctx context.Context) map[int64][]int64 {
+func (x *damagedIndex) blocks(ctx context.Context) map[int64][]int64 {
 	byThread := make(map[int64][]int64)
 	var id, thread int64
-	salvage.Scan(ctx, w.db, "blocks", "id, thread", &id, []any{&id, &thread}, func() { byThread[thread] = append(byThread[thread], id) })
+	salvage.Scan(ctx, x.db, "blocks", "id, thread", &id, []any{&id, &thread}, func() { byThread[thread] = append(byThread[thread], id) })
 	return byThread
 }
 
 // transcript loads what is left of a session. It has no threads if nothing is.
-func (w *ruin) transcript(ctx context.Context, s *wreckedSession, blocks map[int64][]int64) *model.Transcript {
-	f := w.folders[s.folder]
+func (x *damagedIndex) transcript(ctx context.Context, s *salvagedSession, blocks map[int64][]int64) *model.Transcript {
+	f := x.folders[s.folder]
 	transcript := &model.Transcript{Session: s.Session}
 	transcript.Session.ProjectKey, transcript.Session.Root = f.Key, f.Root
 	for _, subagent := range slices.Sorted(maps.Keys(s.threads)) {
@@ -103,22 +87,22 @@ func (w *ruin) transcript(ctx context.Context, s *wreckedSession, blocks map[int
 		if t.Info.CWD = dirOfRow(s.folder); s.Machine != "" {
 			t.Info.CWD = f.Root
 		}
-		if threads, _ := findThreads(ctx, w.db, "t.id = ?", stored.row); len(threads) > 0 {
+		if threads, _ := findThreads(ctx, x.db, "t.id = ?", stored.row); len(threads) > 0 {
 			t.Info = threads[0].Info
 		}
-		if w.load(ctx, t, blocks[stored.row]); len(t.Events)+len(t.Usage) > 0 {
+		if x.load(ctx, t, blocks[stored.row]); len(t.Events)+len(t.Usage) > 0 {
 			transcript.Threads = append(transcript.Threads, t)
 		}
 	}
 	return transcript
 }
 
-func (w *ruin) load(ctx context.Context, t *model.Thread, blocks []int64) {
+func (x *damagedIndex) load(ctx context.Context, t *model.Thread, blocks []int64) {
 	a := new(arena)
 	var records [lanes][]decoder
 	for _, id := range blocks {
 		var b block
-		err := queryRow(ctx, w.db, "SELECT lane, encoding, data FROM blocks WHERE id = ?", id).Scan(&b.lane, &b.encoding, &b.data)
+		err := queryRow(ctx, x.db, "SELECT lane, encoding, data FROM blocks WHERE id = ?", id).Scan(&b.lane, &b.encoding, &b.data)
 		if err != nil || b.lane < 0 || b.lane >= lanes {
 			continue
 		}
