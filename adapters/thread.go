@@ -24,6 +24,10 @@ const maxRecentUsage = 4
 // maxOutlineOutput reaches back to the id of a commit, past the list of its files.
 const maxOutlineOutput = 8 << 10
 
+// maxPrinted is how much of a slow command's output is kept for judging it when
+// it ends. Runners sum up in their last lines.
+const maxPrinted = 16 << 10
+
 // A Thread takes down one thread of a unit.
 type Thread struct {
 	r *Recorder
@@ -49,6 +53,7 @@ type openCall struct {
 	Name    string       `json:"name"`
 	Action  model.Action `json:"action"`
 	Command string       `json:"command,omitempty"`
+	Printed string       `json:"printed,omitempty"` // the end of what the command has printed so far
 
 	script *shell.Script // Command, parsed; not kept between readings
 }
@@ -202,6 +207,9 @@ type Reply struct {
 	Outcome model.Outcome
 	Child   string // for a subagent: its id
 	Running bool   // the call goes on in the background, and another Reply may follow
+	// More says that the call has ended, or may have, but that another Reply may
+	// bring more of its output. It is judged anew each time, on all of it.
+	More bool
 }
 
 // Finish ends the call with this id, and reports whether one was waiting.
@@ -211,28 +219,37 @@ func (t Thread) Finish(id string, reply Reply) bool {
 		return false
 	}
 	call := t.Open[i]
-	if !reply.Running {
-		t.Open = slices.Delete(t.Open, i, i+1)
-	}
 	if t.r.Outline() && call.Action != model.Shell && reply.Outcome != model.Failed {
 		reply.Output = ""
 	}
 	result := model.Result{N: call.N, Output: t.r.clean(reply.Output)}
-	if reply.Running && result.Output != "" && !strings.HasSuffix(result.Output, "\n") {
+	stays := reply.Running || reply.More
+	if stays && result.Output != "" && !strings.HasSuffix(result.Output, "\n") {
 		result.Output += "\n"
 	}
 	if call.Action == model.Shell && call.script == nil {
 		call.script = t.r.opts.Checks.Parse(call.Command)
 	}
-	result.Ending = call.judge(reply, result.Output)
+	printed := call.Printed + result.Output
+	result.Ending = call.judge(reply, printed)
+	if !stays {
+		t.Open = slices.Delete(t.Open, i, i+1)
+	} else if call.Action == model.Shell {
+		t.Open[i].Printed = lastBytes(printed, maxPrinted)
+	}
 	t.learnRemote(&call, result.Output)
 	if t.r.Outline() && len(result.Output) > maxOutlineOutput {
-		result.Output = strings.Clone(strings.ToValidUTF8(result.Output[len(result.Output)-maxOutlineOutput:], ""))
+		result.Output = lastBytes(result.Output, maxOutlineOutput)
 	}
 	result.Size = len(result.Output)
 	result.Ended, result.Child = t.at(reply.Time), t.r.clean(reply.Child)
 	t.record(model.Record{Result: &result})
 	return true
+}
+
+// lastBytes returns a copy of the end of s, of at most n bytes.
+func lastBytes(s string, n int) string {
+	return strings.Clone(strings.ToValidUTF8(s[max(len(s)-n, 0):], ""))
 }
 
 func (c *openCall) judge(reply Reply, output string) model.Ending {
@@ -242,6 +259,10 @@ func (c *openCall) judge(reply Reply, output string) model.Ending {
 		end.Outcome = model.NoResult
 	case reply.Outcome == model.Rejected || reply.Outcome == model.Cancelled:
 		end.ExitCode = nil
+	case c.Action == model.Shell && reply.More && reply.Outcome == model.Unknown:
+		if end.Outcome, end.Cause = c.script.JudgeSoFar(output); end.Outcome != model.NoResult {
+			end.Reported = model.Unknown
+		}
 	case c.Action == model.Shell:
 		end.Outcome = cmp.Or(end.Outcome, model.Unknown)
 		c.script.Conclude(&end, output)

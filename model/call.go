@@ -40,6 +40,7 @@ const (
 	Test  Check = "test"
 	Build Check = "build"
 	Lint  Check = "lint"
+	CI    Check = "ci" // asks a forge how its checks went
 )
 
 // A Call is a tool call and, once it is known, how it ended.

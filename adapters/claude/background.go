@@ -16,6 +16,12 @@ import (
 type job struct {
 	Task string `json:"task"`
 	Call string `json:"call"`
+
+	// A notification tells how a command ended, and not what it printed. The agent
+	// reads that from a file, with the call named Reader.
+	Status   string `json:"status,omitempty"`
+	ExitCode *int   `json:"exit_code,omitempty"`
+	Reader   string `json:"reader,omitempty"`
 }
 
 func (e *entry) startJob(task, call string) {
@@ -28,6 +34,9 @@ func (e *entry) endJob(task, status string, reply adapters.Reply) {
 	if i < 0 {
 		return
 	}
+	if e.Jobs[i].Status != "" && (reply.More || status != e.Jobs[i].Status) {
+		return // it was told before
+	}
 	switch status {
 	case "completed":
 		reply.Outcome = model.Passed
@@ -39,11 +48,43 @@ func (e *entry) endJob(task, status string, reply adapters.Reply) {
 		return
 	}
 	call := e.Jobs[i].Call
-	e.Jobs = slices.Delete(e.Jobs, i, i+1)
 	if tool, _ := e.thread.Waiting(call); actionOf(tool) == model.Subagent {
-		reply.Child, reply.ExitCode = task, nil
+		reply.Child, reply.ExitCode, reply.More = task, nil, false
+	}
+	if reply.More = reply.More && reply.Outcome != model.Cancelled; reply.More {
+		e.Jobs[i].Status, e.Jobs[i].ExitCode = status, reply.ExitCode
+	} else {
+		e.Jobs = slices.Delete(e.Jobs, i, i+1)
 	}
 	e.finish(call, reply)
+}
+
+// noteReader notes a call that shows the end of a finished command's output file.
+func (e *entry) noteReader(id string, call *model.Call) {
+	file := call.Command
+	switch {
+	case call.Action == model.Read && len(call.Paths) == 1:
+		file = call.Paths[0]
+	case !markup.HasPrefix(file, "cat ", "tail ") || strings.ContainsAny(file, ";&\n") || strings.Count(file, "|") > strings.Count(file, "| tail"):
+		return
+	}
+	for i, j := range e.Jobs {
+		if j.Status != "" && strings.Contains(file, j.Task+".output") {
+			e.Jobs[i].Reader = id
+		}
+	}
+}
+
+// readOutput gives what a call has read to the command that printed it.
+func (e *entry) readOutput(id, text string) {
+	if i := slices.IndexFunc(e.Jobs, func(j job) bool { return j.Reader == id }); i >= 0 && id != "" {
+		e.endJob(e.Jobs[i].Task, e.Jobs[i].Status, adapters.Reply{Output: text, ExitCode: e.Jobs[i].ExitCode})
+	}
+}
+
+// readsOutput reports whether the call with this id reads a command's output file.
+func (e *entry) readsOutput(id string) bool {
+	return slices.ContainsFunc(e.Jobs, func(j job) bool { return j.Reader == id })
 }
 
 func isNotification(text string) bool {
@@ -56,7 +97,7 @@ func (e *entry) notified(text string) {
 	for isNotification(text) {
 		note, rest, _ := markup.CutElement(text, markup.LeadingTag(text))
 		summary := markup.Element(note, "summary")
-		reply := adapters.Reply{Output: cmp.Or(markup.Element(note, "result"), summary)}
+		reply := adapters.Reply{Output: cmp.Or(markup.Element(note, "result"), summary), More: true}
 		if i := strings.LastIndex(summary, "exit code "); i >= 0 {
 			reply.ExitCode = exitCode(summary[i+len("exit code "):])
 		}

@@ -20,6 +20,7 @@ func (e *entry) call(id, name string, input jsonl.Value) {
 	if name == planTool { // a plan is the agent's words, though it travels as an argument
 		e.say(model.Assistant, model.Proposal, input.Get("plan").Str())
 	}
+	e.noteReader(id, &call)
 	e.thread.Call(id, event, call)
 	switch name {
 	case "TodoWrite":

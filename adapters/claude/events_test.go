@@ -206,7 +206,16 @@ var toolScenes = []scene{
 	{
 		"a background command ends once",
 		[]string{bash("a", "./a"), result("a", "started", `"toolUseResult":{"backgroundTaskId":"b1"}`), queue("enqueue", jobEnded), queue("dequeue", ""), user(jobEnded)},
-		[]string{"Bash (failed) exit=3: started\n\"exit code 9\" failed with exit code 3", "injected/notice: " + jobEnded},
+		[]string{"Bash (failed) exit=3: started\n\"exit code 9\" failed with exit code 3\n", "injected/notice: " + jobEnded},
+	},
+	{
+		"a background command is judged by the output that the agent reads afterwards",
+		[]string{
+			bash("a", "go test | tail"), result("a", "", `"toolUseResult":{"backgroundTaskId":"b1"}`),
+			queue("enqueue", "<task-notification><task-id>b1</task-id><status>completed</status><summary>exit code 0</summary></task-notification>"),
+			bash("b", "tail -3 /tmp/tasks/b1.output"), result("b", "FAIL"),
+		},
+		[]string{"Bash (failed) exit=0: exit code 0\nFAIL", "Bash (passed) exit=0: FAIL"},
 	},
 	{
 		"background commands that are polled, stopped or left",

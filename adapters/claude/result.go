@@ -18,7 +18,7 @@ func (e *entry) result(block jsonl.Value) {
 	id := block.Get("tool_use_id").Str()
 	tool, waiting := e.thread.Waiting(id)
 	failed := block.Get("is_error").Bool()
-	if e.file.rec.Outline() && !failed && isAboutFiles(actionOf(tool)) {
+	if e.file.rec.Outline() && !failed && isAboutFiles(actionOf(tool)) && !e.readsOutput(id) {
 		e.finish(id, adapters.Reply{Outcome: model.Passed})
 		return
 	}
@@ -86,6 +86,7 @@ func (e *entry) success(id, tool, text string) {
 		reply.Output = adapters.WithoutGutter(text, "→", "\t")
 	default:
 	}
+	e.readOutput(id, reply.Output)
 	switch tool {
 	case "TodoWrite":
 		reply.Output = "" // advice to the model, always the same

@@ -5,11 +5,16 @@ import (
 	"hash/crc32"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
+
+// noOutput is what Codex shows for a command that printed nothing. Without an
+// exit code, that it did so is the evidence of how it ended.
+const noOutput = "(no output)"
 
 // A pending call is one that ends in another record than its own output: a
 // script's call, a slow command, or a poll, which fetches another's output.
@@ -22,6 +27,9 @@ type pending struct {
 	Left bool `json:"left,omitempty"`
 	// Ended says that it is over too, and is kept only to know its late item.
 	Ended bool `json:"ended,omitempty"`
+
+	// Yield is how long it waits for its command before it returns without it.
+	Yield time.Duration `json:"yield,omitempty"`
 
 	Process string `json:"process,omitempty"` // its own
 	Polls   string `json:"polls,omitempty"`   // the process that it asks about
@@ -78,7 +86,7 @@ func (r *reader) begin(id string, call model.Call, args jsonl.Value) pending {
 	r.answered()
 	r.Called = remember(r.Called, model.KeyOf(id))
 	r.thread.Call(id, model.Event{Time: r.Now}, call)
-	p := pending{ID: id, Action: call.Action}
+	p := pending{ID: id, Action: call.Action, Yield: yieldOf(call.Name, args)}
 	switch call.Name {
 	case "update_plan":
 		if list := todos(args); list != nil {
@@ -92,6 +100,21 @@ func (r *reader) begin(id string, call model.Call, args jsonl.Value) pending {
 		p.Awaits = args.Get("cell_id").Text()
 	}
 	return p
+}
+
+// yieldOf returns how long a call waits for its command, within Codex's bounds.
+func yieldOf(name string, args jsonl.Value) time.Duration {
+	const usual, shortest, shortestPoll, longest = 10 * time.Second, 250 * time.Millisecond, 5 * time.Second, 30 * time.Second
+	asked := time.Duration(min(args.Get("yield_time_ms").Int(), longest.Milliseconds())) * time.Millisecond
+	switch {
+	case name == "write_stdin" && args.Get("chars").Str() == "":
+		return max(asked, shortestPoll)
+	case name == "write_stdin":
+		return max(asked, shortest)
+	case isShell(name):
+		return max(cmp.Or(asked, usual), shortest)
+	}
+	return 0
 }
 
 // output reads what the model was told about a call.
@@ -121,15 +144,13 @@ func (r *reader) output(id string, output jsonl.Value) {
 // deliver ends a call with its result. That of a poll belongs to the command
 // which it asked about.
 func (r *reader) deliver(id string, res result) {
-	if i := r.pendingIndex(id); i >= 0 && r.Pending[i].Polls != "" {
+	if i := r.pendingIndex(id); i >= 0 && r.Pending[i].Polls != "" && res.aboutCommand() {
 		polled := r.Pending[i].Polls
-		owner := slices.IndexFunc(r.Pending, func(p pending) bool { return p.Process == polled })
-		if owner >= 0 && (res.Running || res.ExitCode != nil) {
+		if owner := slices.IndexFunc(r.Pending, func(p pending) bool { return p.Process == polled }); owner >= 0 {
 			r.finish(r.Pending[owner].ID, res)
-			res = result{}
-		} else if res.Running || res.ExitCode != nil {
-			res = result{Reply: adapters.Reply{Output: res.Output}}
+			res.Output = ""
 		}
+		res = result{Reply: adapters.Reply{Output: res.Output}}
 	}
 	r.finish(id, res)
 }
@@ -140,7 +161,10 @@ func (r *reader) finish(id string, res result) {
 	if !waiting {
 		return
 	}
-	if res.Running {
+	if res.Outcome == model.Unknown && !res.More && res.Output == "" && p.Shown == 0 {
+		res.Output = noOutput
+	}
+	if res.Running || res.More {
 		p.Process = cmp.Or(res.process, p.Process)
 		p.Shown, p.Sum = p.Shown+len(res.Output), crc32.Update(p.Sum, crc32.IEEETable, []byte(res.Output))
 		r.Pending = remember(r.Pending, p)

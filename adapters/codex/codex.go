@@ -44,7 +44,9 @@
 //
 // The script is read, never run, and gives the same events as direct calls.
 // The items that tell how its calls ended do not name it, and that of a slow
-// command may come turns later; see [reader.startScript].
+// command may come turns later; see [reader.startScript]. Without items, a
+// script may print a command's output and not its status. What its polls print
+// still goes to the command, which has ended if one of them returned early.
 package codex
 
 import (

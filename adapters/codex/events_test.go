@@ -118,6 +118,18 @@ func scenes() []scene {
 				"shell exec_command `two` passed 0",
 		},
 		{
+			"a script prints a command's status in its own way, or not at all",
+			legacy + custom("a", "exec", `await tools.exec_command({cmd: "go test", yield_time_ms: 1000})`) +
+				output("a", completed, "=== RUN TestFire\n", "SESSION_ID=7", "EXIT=undefined") +
+				custom("b", "exec", `await tools.write_stdin({session_id: 7})`) + output("b", completed, "FAIL\tkiln\t2s\n") +
+				custom("c", "exec", `await tools.exec_command({cmd: "cool"})`) + output("c", completed, `{"chunk_id":"f","exit_code":3}`, "crack") +
+				custom("d", "exec", `await tools.exec_command({cmd: "go vet"})`) + output("d", completed, ""),
+			"shell exec_command `go test` failed \"=== RUN TestFire\\nFAIL\\tkiln\\t2s\"\n" +
+				"other write_stdin passed\n" +
+				"shell exec_command `cool` failed 3 \"crack\"\n" +
+				"shell exec_command `go vet` passed \"(no output)\"",
+		},
+		{
 			"a script's command ends turns later, or never",
 			paginated + custom("s", "exec", `await tools.exec_command({cmd: "cool"})`) + output("s", completed, `{"session_id":7,"output":"warm\n"}`) +
 				custom("t", "exec", `await tools.exec_command({cmd: "serve"})`) + output("t", "Script running with cell ID 1\nOutput:\n") +

@@ -2,8 +2,10 @@ package codex
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/model"
@@ -14,6 +16,12 @@ type result struct {
 	adapters.Reply
 	process string // the id of a command that is still running
 	script  string // for a script: what follows "Script "
+	took    time.Duration
+}
+
+// aboutCommand reports whether res tells of a command, and not of a failure to reach it.
+func (res *result) aboutCommand() bool {
+	return res.Running || res.ExitCode != nil || res.Outcome == model.Unknown
 }
 
 // unwrap reads the output of a call. Commands and scripts wrap theirs in lines
@@ -54,7 +62,11 @@ func (res *result) readHeading(line string) bool {
 		res.script = status
 		return true
 	}
-	return hasAnyPrefix(line, "Chunk ID:", "Wall time", "Original token count:", "Total output lines:", "Command:", "Warning: truncated")
+	if rest, ok := strings.CutPrefix(line, "Wall time"); ok {
+		res.took, _ = time.ParseDuration(strings.Trim(rest, ": seconds") + "s")
+		return true
+	}
+	return hasAnyPrefix(line, "Chunk ID:", "Original token count:", "Total output lines:", "Command:", "Warning: truncated")
 }
 
 func (res *result) exited(code int) {
@@ -64,14 +76,19 @@ func (res *result) exited(code int) {
 	}
 }
 
+// unwrapJSON reads a command's result as an object. A script may have printed
+// the output apart from the rest.
 func unwrapJSON(text string) (res result, ok bool) {
+	if strings.HasPrefix(text, "Warning: truncated") {
+		_, text, _ = strings.Cut(text, "\n\n")
+	}
 	if !strings.HasPrefix(text, "{") {
 		return res, false
 	}
 	m := parse(text)
 	code, exited := exitCode(cmp.Or(m.Get("exit_code"), m.Get("metadata").Get("exit_code")))
 	switch {
-	case !m.Get("output").IsString():
+	case !m.Get("output").IsString() && !m.Get("chunk_id").Exists():
 		return res, false
 	case exited:
 		res.exited(code)
@@ -82,6 +99,54 @@ func unwrapJSON(text string) (res result, ok bool) {
 	}
 	res.Output = m.Get("output").Str()
 	return res, true
+}
+
+// readStatus takes in a part in which a script has printed one field of a
+// result, such as "SESSION_ID=7" or "exit: 1", and reports whether it is one.
+func (res *result) readStatus(part string) bool {
+	const longest = 40
+	part = strings.TrimSpace(part)
+	i := strings.LastIndexAny(part, "=: ")
+	if i < 0 || len(part) > longest {
+		return false
+	}
+	field, value := strings.Trim(strings.ToLower(part[:i]), "=: "), part[i+1:]
+	number, err := strconv.Atoi(value)
+	isProcess := slices.Contains([]string{"session", "session_id", "session id"}, field)
+	switch {
+	case !isProcess && !slices.Contains([]string{"exit", "exit_code", "exit code"}, field):
+		return false
+	case err != nil:
+		return value == "undefined" || value == "null"
+	case isProcess:
+		res.process, res.Running = value, true
+	default:
+		res.exited(number)
+	}
+	return true
+}
+
+// unwrapAll reads the parts that a script printed, and joins those that are
+// pieces of one result: an output, and its status before or after it.
+func unwrapAll(parts []string) []result {
+	var all []result
+	wantsOutput := false
+	for _, part := range parts {
+		last, res := len(all)-1, result{}
+		switch {
+		case last >= 0 && all[last].readStatus(part):
+		case last < 0 && res.readStatus(part):
+			all = append(all, res)
+		default:
+			if res = unwrap(part); wantsOutput && !res.aboutCommand() {
+				all[last].Output = part
+			} else {
+				all = append(all, res)
+			}
+			wantsOutput = res.aboutCommand() && res.Output == ""
+		}
+	}
+	return all
 }
 
 // refusal recognises what Codex answers in place of a tool that did not run.

@@ -128,15 +128,27 @@ func (r *reader) share(s script, calls []pending, status result, parts []string)
 	}
 	assign(calls[:ran], results[:ran], parts, s.Items > 0)
 	for j, p := range calls[:ran] {
-		switch res := &results[j]; {
-		case !r.Paginated || res.Outcome != model.NoResult:
-		case p.Action == model.Shell:
-			res.Running = true
-		case p.Action == model.Edit, p.Action == model.Write:
-			res.Outcome = model.Failed // a patch that applies has an item
+		if results[j].Outcome == model.NoResult && !results[j].Running {
+			// A command that has ended returns before its time is up.
+			returned := s.Cell == "" && status.took < p.Yield
+			r.infer(&results[j], p, returned, len(calls) == 1)
 		}
 	}
 	return results
+}
+
+// infer completes the result of a call whose status its script did not print.
+// alone says that all the script printed is this call's.
+func (r *reader) infer(res *result, p pending, returned, alone bool) {
+	isCommand := p.Action == model.Shell || p.Polls != ""
+	switch {
+	case r.Paginated && isCommand:
+		res.Running = true // its item will tell
+	case r.Paginated && (p.Action == model.Edit || p.Action == model.Write):
+		res.Outcome = model.Failed // a patch that applies has an item
+	case isCommand && (alone || res.Output != ""):
+		res.Outcome, res.More = model.Unknown, !returned
+	}
 }
 
 // culprit returns the index of the call at which a script most likely failed.
@@ -164,8 +176,7 @@ func assign(calls []pending, results []result, parts []string, told bool) {
 		}
 	}
 	var all, wrapped []result
-	for _, part := range parts {
-		res := unwrap(part)
+	for _, res := range unwrapAll(parts) {
 		if res.Running || res.ExitCode != nil && !told {
 			wrapped = append(wrapped, res)
 		}

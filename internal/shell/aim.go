@@ -20,8 +20,7 @@ func (c *Command) sameAim(e *Command) bool {
 	if c.Check == "" || e.Check == "" {
 		return c.aim() == e.aim()
 	}
-	own, other := ecosystem(c.tool), ecosystem(e.tool)
-	return c.Check == e.Check && (own == "" || other == "" || own == other)
+	return c.Check == e.Check && compatible(c.runner, e.runner)
 }
 
 // sameAims gives one name to the steps that reach the same end.
@@ -65,7 +64,7 @@ func (c *Command) opaque() bool {
 		"wget kill pkill killall open code tee cat echo printf sed find mktemp patch rsync scp brew apt apt-get pip " +
 		"New-Item Remove-Item Copy-Item Move-Item Set-Content Add-Content"
 	switch {
-	case c.Check != "", Inspects(c.Signature), chores.has(c.tool), formatters.has(c.tool):
+	case c.Check != "", Inspects(c.Signature), chores.has(c.tool), c.runner.is(formats):
 		return false
 	case c.verb == "":
 		return true

@@ -44,6 +44,10 @@ var causeCases = []struct{ output, cause, key string }{
 	},
 	{"CartTest > sums() FAILED\n    java.lang.AssertionError: 3\n", "FAIL CartTest > sums() - java.lang.AssertionError: 3", "CartTest > sums()"},
 	{"a.c:1:1: warning: old\na.c:3:5: error: no x\nmake: *** [all] Error 1", "a.c:3:5: error: no x", "no x"},
+	{"error: no database\n 9 pass\n 1 fail\n", "1 fail", "# fail"},
+	{"error: no database\nerror: expect(a).toBe(b)\n(fail) sums [1.00ms]\n 1 fail\n", "FAIL sums - error: expect(a).toBe(b)", "sums"},
+	{"error: no database\n 9 pass\n 0 fail\nError: no config\n", "Error: no config", "no config"},
+	{"a.js:1:2 lint/style/useConst ━━━\n\n  × Use const.\nFound 1 error.\n", "a.js:1:2: Use const (lint/style/useConst)", "lint/style/useConst"},
 	{"the schema is stale\nexit status 1\nmake: *** [check] Error 1", "the schema is stale", "the schema is stale"},
 }
 

@@ -73,7 +73,7 @@ func (c *Command) standsFor(e *Command, narrow scope) bool {
 	if c.Check != e.Check && (c.Check != model.Test || e.Signature != "go build") {
 		return false
 	}
-	if own, other := ecosystem(c.tool), ecosystem(e.tool); own != "" && other != "" && own != other {
+	if !compatible(c.runner, e.runner) {
 		return false
 	}
 	const general set = "test tests spec lint build compile check run all ci full"
@@ -97,21 +97,4 @@ func (c *Command) standsFor(e *Command, narrow scope) bool {
 	}
 	// Suites that a plain task tends to leave out.
 	return len(narrow.modes) == 0 && !set("integration e2e playwright cypress all ci full").hasAny(mentioned)
-}
-
-// ecosystem returns the language that a tool is tied to, if we know of one.
-func ecosystem(tool string) string {
-	switch {
-	case set("npm pnpm yarn bun node jest vitest mocha eslint tsc").has(tool):
-		return "js"
-	case set("pytest unittest mypy ruff").has(tool):
-		return "python"
-	case set("gradle gradlew mvn mvnw sbt").has(tool):
-		return "jvm"
-	case set("go golangci-lint").has(tool):
-		return "go"
-	case set("cargo dotnet").has(tool):
-		return tool
-	}
-	return ""
 }

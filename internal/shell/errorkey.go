@@ -142,8 +142,10 @@ func trailingRule(line string) string {
 	if len(rule) > longest || !isName(strings.ReplaceAll(strings.TrimLeft(rule, "@-"), "/", "")) {
 		return ""
 	}
-	if _, message := cutLocation(line); message != "" && len(last) == len(rule)+len("()") && strings.IndexAny(last, "([") == 0 ||
-		digits(line) > 0 && strings.Contains(line, " error ") && last == rule {
+	_, message := cutLocation(line)
+	bracketed := message != "" && len(last) == len(rule)+len("()") && strings.IndexAny(last, "([") == 0
+	bare := digits(line) > 0 && strings.Contains(line, " error ") && last == rule
+	if bracketed || bare {
 		return rule
 	}
 	return ""

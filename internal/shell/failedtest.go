@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -9,55 +8,7 @@ import (
 const reach = 40
 
 // failedTestName returns the test that line reports as failed, if it does.
-func failedTestName(line string) string {
-	first, rest, _ := strings.Cut(line, " ")
-	name := ""
-	switch first {
-	case "---": // Go
-		if rest, ok := strings.CutPrefix(rest, "FAIL: "); ok {
-			name, _, _ = strings.Cut(rest, " ")
-		}
-	case "FAILED", "ERROR": // pytest
-		if name, _, _ = strings.Cut(rest, " - "); !containsAny(name, "::", ".py") || first == "ERROR" && strings.Contains(name, " ") {
-			return ""
-		}
-	case "FAIL:", "ERROR:": // unittest
-		if strings.HasPrefix(rest, "test") && strings.HasSuffix(rest, ")") {
-			name, _, _ = strings.Cut(rest, " ")
-		}
-	case "FAIL": // Vitest
-		if strings.Contains(rest, " > ") {
-			name = rest
-		}
-	case "●": // Jest
-		if !startsWithAny(rest, "Console", "Validation Warning", "Deprecation") {
-			name = rest
-		}
-	case "test": // Cargo
-		if rest, ok := strings.CutSuffix(rest, " ... FAILED"); ok {
-			name = rest
-		}
-	case "rspec":
-		_, name, _ = strings.Cut(rest, " # ")
-	case "not": // TAP
-		if rest, ok := strings.CutPrefix(rest, "ok "); ok && !strings.Contains(rest, "# TODO") {
-			name = strings.TrimLeft(rest, "0123456789 -")
-		}
-	case "Failed": // .NET
-		if strings.HasSuffix(rest, "s]") {
-			name, _, _ = strings.Cut(rest, " [")
-		}
-	case "[ERROR]": // Maven
-		if strings.Contains(rest, "<<< ") && !strings.HasPrefix(rest, "Tests run") {
-			name, _, _ = strings.Cut(rest, " ")
-		}
-	default: // Gradle
-		if head, ok := strings.CutSuffix(line, " FAILED"); ok && strings.Contains(head, " > ") {
-			name = head
-		}
-	}
-	return strings.TrimSpace(name)
-}
+func failedTestName(line string) string { return classify(line).test }
 
 func failLine(name, message string) string {
 	if message == "" {
@@ -66,26 +17,48 @@ func failLine(name, message string) string {
 	return "FAIL " + name + " - " + message
 }
 
-// testMessage returns the first line that says what a failed test saw.
-func testMessage(after []string, name string) string {
-	if i := slices.Index(after, "---- "+name+" stdout ----"); i >= 0 { // Cargo lists all tests first
-		after = after[i+1:]
+// testMessage returns the line that says what the test that failed at line i saw.
+// Most runners print that below its name, where they may have listed it before.
+// Some print it above.
+func testMessage(all []string, marks []mark, i int) string {
+	for j := i; j < len(all); j++ {
+		if marks[j].test == marks[i].test {
+			if message := messageBelow(all[j+1:], marks[j+1:]); message != "" && !strings.HasPrefix(all[i], "(fail)") {
+				return message
+			}
+		}
 	}
+	for j := i - 1; j >= max(i-reach, 0) && marks[j].test == ""; j-- {
+		isOwn := isTestsOwnError(all[j]) || strings.Contains(all[j], " panicked at ")
+		if isOwn && marks[j].weight >= mention && !isSource(all[j]) {
+			return messageBelow(all[j:], marks[j:])
+		}
+	}
+	return ""
+}
+
+func messageBelow(after []string, marks []mark) string {
 	for i, line := range after[:min(len(after), reach)] {
 		line = strings.TrimSpace(line)
-		switch w := weigh(line); {
-		case w == failedTest, w == count:
+		switch m := marks[i]; {
+		case m.weight == failedTest, m.reportsFailure():
 			return ""
 		case strings.HasPrefix(line, "expect("):
 			return line
-		case w < mention, isNoise(line), line == "failures:":
-		case strings.HasSuffix(line, ":") && i+1 < len(after):
+		case m.weight < mention, isSource(line), !strings.Contains(line, " "), startsWithAny(line, "failureType:", "Error Message:", ">>> "):
+		case (strings.HasSuffix(line, ":") || strings.HasSuffix(line, "|-")) && i+1 < len(after):
 			return strings.TrimSpace(after[i+1])
 		default:
 			return line
 		}
 	}
 	return ""
+}
+
+// isSource reports whether line quotes code under its number: "12 | throw new Error()".
+func isSource(line string) bool {
+	line = strings.TrimLeft(line, " >")
+	return digits(line) > 0 && strings.HasPrefix(strings.TrimLeft(line[digits(line):], " "), "|")
 }
 
 // explainGoTest finds a test's message, which follows its "--- FAIL" line, or

@@ -1,10 +1,11 @@
 package shell
 
 import (
+	"cmp"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/agent-history/agent-history/model"
 )
@@ -17,156 +18,202 @@ const (
 
 const exitUnknown = math.MinInt
 
+// A run is a script with what is known of its end.
+type run struct {
+	*Script
+	output  string
+	code    int
+	running bool // it may not have ended
+	// Most runs are judged by their exit code, without a look at the output.
+	evidence    func() *evidence
+	echoedCodes func() []int
+}
+
+func (s *Script) run(code int, output string) *run {
+	return &run{
+		Script: s, output: output, code: code,
+		evidence:    sync.OnceValue(func() *evidence { return scan(output) }),
+		echoedCodes: sync.OnceValue(func() []int { return s.echoedCodes(output) }),
+	}
+}
+
 // Judge says how a run ended, from the agent's word, the exit code and the
 // output, and for a failure, the line that says why.
-func (s *Script) Judge(said model.Outcome, exitCode *int, output string) (outcome model.Outcome, cause string) {
-	if said == model.Rejected || said == model.Cancelled {
-		return said, ""
-	}
-	code := exitUnknown
+func (s *Script) Judge(reported model.Outcome, exitCode *int, output string) (outcome model.Outcome, cause string) {
+	r := s.run(exitUnknown, output)
 	switch {
+	case reported == model.Rejected, reported == model.Cancelled:
+		return reported, ""
 	case exitCode != nil:
-		code = *exitCode
-	case said == model.Passed:
-		code = 0
-	case said == model.Failed && scan(output).worst > none:
+		r.code = *exitCode
+	case reported == model.Passed:
+		r.code = 0
+	case reported == model.Failed && r.evidence().worst > none:
 		return model.Failed, Cause(output) // maybe a timeout or a refusal, not an exit code
-	case said == model.Failed:
-		code = 1
+	case reported == model.Failed:
+		r.code = 1
 	}
-	if s.echoed != "" && (code == 0 || code == exitUnknown) {
-		code, output = s.cutEchoedCode(output)
-	}
-	if outcome = s.judge(code, output); outcome == model.Failed {
-		cause = Cause(output)
-	}
-	return outcome, cause
+	return r.withCause(r.outcome())
 }
 
-func (s *Script) judge(code int, output string) model.Outcome {
-	switch {
-	case code == 0:
-		return s.fromOutput(output, true)
-	case code == exitUnknown, code == exitBrokenPipe:
-		return s.fromOutput(output, false)
-	case code == exitInterrupted:
-		return model.Cancelled
-	case len(s.commands) == 1 && s.commands[0].Signature == "gh pr checks" && strings.Contains(output, "\t"):
-		return model.Unknown // it listed the checks, and its code is theirs
-	case code == 1:
-		return s.afterExitOne(output)
+// JudgeSoFar is like Judge for a run that may not have ended. It returns
+// NoResult until the output has a verdict.
+func (s *Script) JudgeSoFar(output string) (outcome model.Outcome, cause string) {
+	r := s.run(exitUnknown, output)
+	r.running = true
+	if outcome = r.outcome(); outcome == model.Unknown {
+		return model.NoResult, ""
 	}
-	return model.Failed
+	return r.withCause(outcome)
 }
 
-// cutEchoedCode finds the exit code that the script printed among the last
-// lines, and returns the output before it.
-func (s *Script) cutEchoedCode(output string) (code int, before string) {
-	const lastLines = 3 // agents add notes of their own
-	prefix, suffix, _ := strings.Cut(s.echoed, "$?")
-	rest := strings.TrimSpace(output)
-	for range lastLines {
-		start := strings.LastIndexByte(rest, '\n') + 1
-		number, ok := strings.CutPrefix(strings.TrimSpace(rest[start:]), prefix)
-		if code, err := strconv.Atoi(strings.TrimSuffix(number, suffix)); ok && err == nil {
-			return code, rest[:start]
+// Verdicts says how each of the script's [Script.Commands] ended in a recorded
+// call: Passed, Failed or Unknown. Where the output doesn't show which of
+// several commands has failed, each that may have is Failed.
+func (s *Script) Verdicts(call *model.Call, output string) []model.Outcome {
+	if call.Outcome != model.Passed && call.Outcome != model.Failed && call.Outcome != model.Unknown {
+		return slices.Repeat([]model.Outcome{model.Unknown}, len(s.commands))
+	}
+	r := s.run(exitUnknown, output)
+	if call.ExitCode != nil {
+		r.code = *call.ExitCode
+	} else if cmp.Or(call.Reported, call.Outcome) == model.Passed {
+		r.code = 0
+	}
+	verdicts := r.verdicts()
+	if call.Outcome != model.Failed {
+		return verdicts
+	}
+	if failed := slices.Index(verdicts, model.Failed); failed >= 0 {
+		for i := failed + 1; i < len(verdicts) && s.commands[failed].ends; i++ {
+			if verdicts[i] == model.Passed && (s.commands[i].Check == "" || r.success(&s.commands[i]) == 0) {
+				verdicts[i] = model.Unknown // it may never have run
+			}
 		}
-		rest = rest[:max(start-1, 0)]
+		return verdicts
 	}
-	return exitUnknown, output
+	for i := range verdicts {
+		if c := &s.commands[i]; verdicts[i] == model.Unknown && (c.ends || len(verdicts) == 1) {
+			verdicts[i] = model.Failed
+		}
+	}
+	return verdicts
+}
+
+func (r *run) withCause(outcome model.Outcome) (model.Outcome, string) {
+	if outcome != model.Failed {
+		return outcome, ""
+	}
+	if r.Check() == model.CI {
+		if job := failedJob(r.output); job != "" {
+			return outcome, "CI job failed: " + job
+		}
+	}
+	return outcome, Cause(r.output)
+}
+
+func (r *run) outcome() model.Outcome {
+	switch {
+	case r.code == exitBrokenPipe:
+		r.code = exitUnknown
+	case r.code == exitInterrupted, r.code != 0 && strings.HasSuffix(strings.TrimSpace(r.output), "^C"):
+		return model.Cancelled
+	case r.code == 0, r.code == exitUnknown:
+	case r.Check() == model.CI && ciState(r.output) != model.NoResult:
+		r.code = exitUnknown // it has listed the jobs, and its code is theirs
+	case r.code == 1:
+		return r.afterExitOne()
+	default:
+		return model.Failed
+	}
+	return r.fromVerdicts()
 }
 
 // afterExitOne tells a failure from a search that found nothing.
-func (s *Script) afterExitOne(output string) model.Outcome {
+func (r *run) afterExitOne() model.Outcome {
 	var probed, acted, guarded bool // guarded: the last action may never have run
-	for _, e := range s.enders {
-		if complains(output, e.tool) {
+	for _, e := range r.enders {
+		if complains(r.output, e.tool) {
 			return model.Failed
 		}
 		acts := !e.probe && !e.quiet
 		probed, acted, guarded = probed || e.probe, acted || acts, guarded || probed && acts
 	}
 	switch {
-	case !probed, acted && scan(output).worst >= summary:
+	case !probed:
 		return model.Failed
-	case s.Check() != "":
-		return s.fromOutput(output, false)
-	case guarded, acted && strings.TrimSpace(output) != "":
+	case r.Check() != "":
+		return r.fromVerdicts()
+	case acted && r.evidence().worst >= summary:
+		return model.Failed
+	case guarded, acted && !r.evidence().blank:
 		return model.Unknown
 	}
-	return s.fromOutput(output, true)
+	r.code = 0
+	return r.fromVerdicts()
 }
 
-// fromOutput judges a run whose exit code shows no failure. zero says that the
-// code is known to be 0.
-func (s *Script) fromOutput(output string, zero bool) model.Outcome {
-	unproven := func(c *Command) bool { return !zero || !c.vouched }
-	switch {
-	case s.any(func(c *Command) bool { return c.Check != "" && unproven(c) }):
-		return s.fromVerdicts(output, unproven)
-	case s.Check() == "" && s.showsFailure(output, unproven):
-		if s.any(func(c *Command) bool { return c.tolerated }) {
-			return model.Unknown // the script may have expected it
+// fromVerdicts judges a run whose exit code shows no failure. If it has checks,
+// they are what it is about.
+func (r *run) fromVerdicts() model.Outcome {
+	outcome, checks := model.Passed, r.Check() != ""
+	for i, verdict := range r.verdicts() {
+		switch c := &r.commands[i]; {
+		case verdict == model.Failed && c.tolerated && c.Check == "":
+			if !checks {
+				outcome = model.Unknown // the script may have expected it
+			}
+		case verdict == model.Failed:
+			return model.Failed
+		case verdict == model.Unknown && (c.Check != "" || !checks && r.code != 0):
+			outcome = model.Unknown
 		}
-		return model.Failed
-	case zero:
+	}
+	if len(r.commands) == 0 && r.code != 0 {
+		return model.Unknown
+	}
+	return outcome
+}
+
+func (r *run) verdicts() []model.Outcome {
+	verdicts := make([]model.Outcome, len(r.commands))
+	for i := range r.commands {
+		verdicts[i] = r.verdict(i)
+	}
+	return verdicts
+}
+
+func (r *run) verdict(i int) model.Outcome {
+	c := &r.commands[i]
+	if c.Check == model.CI {
+		return r.verdictOfCI(c)
+	}
+	if r.proves(c) {
+		if c.Check == model.Test && c.isOwn() && endsInFailedTests(r.output) {
+			return model.Failed // the project's task has lost its runner's code
+		}
 		return model.Passed
 	}
-	return model.Unknown
+	if c.witness != (witness{}) {
+		if said := r.testimony(i); said != model.Unknown {
+			return said
+		}
+	}
+	if c.Check != "" {
+		return r.verdictOfCheck(c)
+	}
+	return r.verdictOfAction(c)
 }
 
-// fromVerdicts looks for the verdict of every unproven check.
-func (s *Script) fromVerdicts(output string, unproven func(*Command) bool) model.Outcome {
-	seen := scan(output)
-	passed := !s.any(func(c *Command) bool { return c.Check != "" && unproven(c) && !seen.passes(c) })
-	quoted := s.any((*Command).quotes)
-	switch {
-	case seen.failed && (!quoted || !seen.endsWell):
-		return model.Failed
-	case passed:
-		return model.Passed // errors beside a clean verdict are the tests' own logging
-	case seen.worst >= stated && !quoted:
-		return model.Failed
-	}
-	return model.Unknown
+// proves reports whether the exit code shows that c has succeeded.
+func (r *run) proves(c *Command) bool {
+	alwaysZero := c.Check != "" && c.runner.is(listsFiles)
+	return r.code == 0 && c.vouched && !alwaysZero
 }
 
-// showsFailure reports whether a command that is no check visibly failed.
-func (s *Script) showsFailure(output string, unproven func(*Command) bool) bool {
-	if len(s.commands) == 1 && unproven(&s.commands[0]) && complains(output, s.commands[0].tool) {
-		return true
-	}
-	if !s.any(func(c *Command) bool { return unproven(c) && !Inspects(c.Signature) }) || s.any((*Command).quotes) {
-		return false
-	}
-	return scan(output).aborted
-}
-
-// quotes reports whether c prints text that others wrote, in which an error
-// says nothing about this run.
-func (c *Command) quotes() bool {
-	const terse set = "ls pwd which wc date status branch rev-parse"
-	if c.Nested || c.writes || terse.has(c.tool) || terse.has(c.verb) {
-		return false
-	}
-	return Inspects(c.Signature) || c.verb == "api" || set("curl wget journalctl").has(c.tool)
-}
-
-// complains reports whether output starts or ends with an error that tool or
-// the shell reports about itself: "cat: a.txt: No such file or directory".
-func complains(output, tool string) bool {
-	output = strings.TrimSpace(output)
-	first, _, _ := strings.Cut(output, "\n")
-	last := output[strings.LastIndexByte(output, '\n')+1:]
-	if tool == "git" && first == output && startsWithAny(first, "fatal: ", "error: ") {
-		return true
-	}
-	return slices.ContainsFunc([]string{first, last}, func(line string) bool {
-		speaker, _, _ := strings.Cut(line, ":")
-		return len(line) < maxLine && (speaker == tool || isShell(speaker)) && isSystemError(line)
-	})
-}
-
-func isShell(speaker string) bool {
-	return speaker == "(eval)" || shells.has(speaker[strings.LastIndexByte(speaker, '/')+1:])
+// endsInFailedTests reports whether a runner's last summary counts failed tests.
+func endsInFailedTests(output string) bool {
+	const ending = 1 << 10
+	e := scan(output[max(len(output)-ending, 0):])
+	return e.last(func(m mark) bool { return m.weight == count && m.isAboutTests() }) > e.last(mark.isSuccess)
 }

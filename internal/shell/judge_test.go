@@ -40,14 +40,57 @@ var judgeCases = []struct {
 	{"go test ./... | grep ok", 0, goPass, model.Unknown},
 	{"go test ./... | grep -E 'ok|FAIL'", 0, goPass, model.Passed},
 	{"make test | tail -1", 0, "leaving the folder\n", model.Unknown},
-	{"make lint | tail; make test | tail", 0, "0 issues.\n", model.Unknown},
+	{"npm run lint | tail; npm test | tail", 0, "0 issues.\n", model.Unknown},
 	{"go build ./... 2>&1 | head", 0, "", model.Passed},
 	{"go build ./... 2>/dev/null | head", 0, "", model.Unknown},
 	{`make test >/dev/null; echo "exit=$?"`, 0, "exit=2\n", model.Failed},
 	{`make test >/dev/null; echo $?`, 0, "0\n", model.Passed},
-	{`make test | tail; echo $?`, 0, "0\n", model.Unknown},
+	{`npm test | tail; echo $?`, 0, "0\n", model.Unknown},
 	{"git push 2>&1 | tail", 0, "fatal: no upstream branch\n", model.Failed},
 	{"git branch -D old || true", 0, "error: branch 'old' not found\n", model.Unknown},
+
+	// A summary outranks what tests log, and a failure outranks another check's summary.
+	{"bun test | tail", 0, "error: no database\n\n 9 pass\n 0 fail\n", model.Passed},
+	{"npm test | head -2", 0, "error: no database\nretrying\n", model.Unknown},
+	{"npm test | tail", 0, "Error: Cannot find module 'jest'\n", model.Failed},
+	{"npx tsc | tail; npm test | tail", 0, "a.ts(1,2): error TS2304: No name.\nTests: 3 passed, 3 total\n", model.Failed},
+	{"npx playwright test | tail", 0, "1) cart › sums\n1 flaky, 3 passed (2s)\n", model.Passed},
+	{"./run-tests.sh", 0, "1 failed, 3 passed in 0.1s\n", model.Failed},
+
+	// Nothing is evidence if a failure would have been seen.
+	{"npm run typecheck 2>&1 | tail", 0, "> shop@1 typecheck\n> tsc\n", model.Passed},
+	{"go vet ./... | head -3; cat a", 0, "a\nb\nc\n", model.Passed},
+	{"go build 2>&1 | head", 0, "(Bash completed with no output)", model.Passed},
+	{"go build 2>&1 | head", 0, "Command running in background with ID: b1.", model.Unknown},
+	{"go test ./... | grep -v '^ok'", 0, "", model.Passed},
+	{`bun test | grep '(fail)'`, 0, "", model.Passed},
+	{`bun test | grep 'FAIL\|✗'`, 0, "", model.Unknown},
+	{"go test ./... | grep -c FAIL", 0, "2\n", model.Unknown},
+	{"timeout 9 make test | tail", 0, "starting\n", model.Unknown},
+	{"gofmt -l .", 0, "cart/a.go\n", model.Failed},
+
+	// What the script echoes.
+	{"npm test >log && echo GOOD; ls", 0, "GOOD\nlog\n", model.Passed},
+	{"npm test >log || echo BAD", 0, "BAD\n", model.Failed},
+	{`npm test | tail -1; echo "rc=${PIPESTATUS[0]}"`, 0, "done\nrc=1\n", model.Failed},
+	{`npm run lint >a; echo "rc=$?"; npm test >b; echo "rc=$?"`, 0, "rc=1\nrc=0\n", model.Failed},
+	{`npm test | Out-Null; "code $LASTEXITCODE"; $env:A = 1`, 0, "code 1\n", model.Failed},
+
+	// Wrappers, PowerShell and hooks.
+	{`wsl -d Ubuntu -e sh -c 'cd ~/a && go test ./...' | grep -E '^(ok|FAIL)'`, 0, "FAIL\tshop\t1s\n", model.Failed},
+	{"docker compose -f ci.yml exec -T web pytest | tail", 0, "1 failed in 1s\n", model.Failed},
+	{"ssh ci 'cd shop && make test' | tail", 0, "make: *** [test] Fehler 1\n", model.Failed},
+	{`Set-Location D:\shop; go test ./... 2>&1 | Select-Object -Last 5`, 0, goPass, model.Passed},
+	{`Set-Location D:\shop; go test ./... | select -First 1`, 0, goPass, model.Unknown},
+	{"rtk git commit -m a", 0, " 1 fail\nhusky - pre-commit script failed (code 1)\n", model.Failed},
+	{"git commit -m a 2>&1 | tail", 0, "error: no database\n[main 4be1c07] a\n", model.Passed},
+	{"make serve", 1, "listening\n^C", model.Cancelled},
+
+	// A forge's checks.
+	{"gh pr checks 7", 1, "lint\tpass\t2s\nunit\tfail\t9s\n", model.Failed},
+	{"gh pr checks 7", 8, "lint\tpass\t2s\nunit\tpending\t0\n", model.Unknown},
+	{"gh pr checks 7 --watch", 0, "unit\tpending\t0\nunit\tpass\t9s\n", model.Passed},
+	{"gh run watch 9", 0, "X unit in 9s (ID 1)\n", model.Failed},
 
 	// Other runners.
 	{"pytest | tail", 0, "==== 1 failed, 4 passed in 0.2s ====", model.Failed},
@@ -77,7 +120,7 @@ var judgeCases = []struct {
 	{"grep TODO a", 2, "grep: a: No such file or directory", model.Failed},
 	{"cd x && grep TODO a", 1, "bash: line 1: cd: x: No such file or directory", model.Failed},
 	{"git push && git log | grep fix", 1, "fatal: no upstream branch", model.Failed},
-	{"go test ./... | grep FAIL", 1, "", model.Unknown},
+	{"go test ./... | grep FAIL", 1, "", model.Passed},
 	{"go test ./... && grep TODO a", 1, goPass, model.Passed},
 	{"go test ./... && grep TODO a", 1, goFail, model.Failed},
 	{"cat ci.log | tail", 0, goFail + "fatal: gave up\n", model.Passed},
@@ -85,8 +128,14 @@ var judgeCases = []struct {
 	{"cat a | head", 0, "cat: a: No such file or directory", model.Failed},
 
 	// No exit code is not 0.
-	{"make deploy", noCode, "copied", model.Unknown},
+	{"./deploy", noCode, "copied", model.Unknown},
 	{"go test ./...", noCode, "", model.Unknown},
+	{"go vet ./...", noCode, "", model.Unknown},
+	{"go vet ./...", noCode, "(no output)", model.Passed},
+	{"cat a.go", noCode, "error: in a string\n", model.Passed},
+	{"git push", noCode, "   4be1c07..9f27c41  main -> main\n", model.Passed},
+	{"gh pr view --head a", noCode, "unknown flag: --head\n\nUsage: gh pr view\n", model.Failed},
+	{"cargo test", noCode, "test result: ok. 1 passed; 0 failed\nrunning 2 tests\nerror: test failed, to rerun\n", model.Failed},
 	{"go test ./...", noCode, goPass, model.Passed},
 	{"go test ./...", noCode, goFail, model.Failed},
 }

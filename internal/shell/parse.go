@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -28,17 +29,12 @@ type place struct {
 	writes    bool   // its output goes to a file
 	input     string // a here-document
 	view      view
+	witness   witness
 }
 
-// A view is how much of a command's output its filters let through.
-type view struct {
-	head   int  // only so many lines from the start, if not 0
-	sifted bool // only some lines, and maybe not those that report a failure
-	mute   bool // an empty output proves nothing
-}
-
+// hidden returns the place of a command whose exit code is lost.
 func (p place) hidden() place {
-	p.vouched, p.ends = false, false
+	p.vouched, p.ends, p.witness = false, false, witness{}
 	return p
 }
 
@@ -49,35 +45,25 @@ type reader struct {
 	shells int
 
 	dir               string
+	wrappers          []string // around the shell whose script this is
+	windows           bool     // that shell is PowerShell or cmd
 	errexit, pipefail bool
 }
 
 func (r *reader) read(src string, at place) {
 	r.src = src
-	if file := parseBash(src); file != nil {
-		r.list(r.withoutEchoedCode(file.Stmts), at)
-	} else {
-		r.readPlain(src[:min(len(src), maxScript)], at)
-	}
-}
-
-func (r *reader) withoutEchoedCode(stmts []*syntax.Stmt) []*syntax.Stmt {
-	last := len(stmts) - 1
-	if last < 1 || r.shells > 0 || len(stmts[last].Redirs) > 0 {
-		return stmts
-	}
-	if call, ok := stmts[last].Cmd.(*syntax.CallExpr); ok && strings.Count(r.source(call), "$") == 1 {
-		if text, ok := strings.CutPrefix(strings.Join(r.words(call.Args), " "), "echo "); ok && strings.Contains(text, "$?") {
-			r.script.echoed = text
-			return stmts[:last]
+	if !r.windows && !isPowerShell(src) {
+		if file := parseBash(src); file != nil {
+			r.list(file.Stmts, at)
+			return
 		}
 	}
-	return stmts
+	r.readPlain(src[:min(len(src), maxScript)], at)
 }
 
 // parseBash returns nil for what is not Bash, or too large to parse safely.
 func parseBash(src string) *syntax.File {
-	if len(src) > maxScript || tooDeep(src) || looksLikeWindows(src) {
+	if len(src) > maxScript || tooDeep(src) {
 		return nil
 	}
 	parser, _ := parsers.Get().(*syntax.Parser)
@@ -106,11 +92,13 @@ func tooDeep(src string) bool {
 
 func (r *reader) list(stmts []*syntax.Stmt, at place) {
 	for i, stmt := range stmts {
-		if i == len(stmts)-1 || r.errexit {
-			r.stmt(stmt, at)
-		} else {
-			r.stmt(stmt, at.hidden())
+		here := at
+		if i < len(stmts)-1 && !r.errexit {
+			here = at.hidden()
+			here.view.mute = here.view.mute || at.view.tail > 0 // later commands push its lines out
+			here.witness = codeWitness(r.echoed(stmts[i+1]))
 		}
+		r.stmt(stmt, here)
 	}
 }
 
@@ -186,15 +174,20 @@ func (r *reader) binary(cmd *syntax.BinaryCmd, at place) {
 	left, right := at, at
 	switch cmd.Op {
 	case syntax.AndStmt:
+		left.witness.passed = cmp.Or(r.marker(cmd.Y), at.witness.passed)
+		left.witness.shared = true
 	case syntax.OrStmt:
 		if !r.exitsBadly(cmd.Y) {
 			left = at.hidden()
-			left.tolerated = true
+			left.tolerated, left.witness.failed = true, r.marker(cmd.Y)
 		}
-		right.vouched, right.view.mute = false, true
+		right.vouched, right.view.mute, right.witness = false, true, witness{}
 	default:
 		if !r.pipefail {
 			left = at.hidden()
+		}
+		if at.witness.first {
+			left.witness, right.witness = at.witness, witness{}
 		}
 		left.view = left.view.through(r.lastWords(cmd.Y))
 		right.piped = true

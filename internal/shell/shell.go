@@ -7,9 +7,23 @@
 //	cd api && CI=1 timeout 60 npm run lint 2>&1 | tail -5
 //	   ^folder                ^signature          ^hides the exit code
 //
-// The signature names a step, so that runs can be counted and compared. The
-// shape of the script says whether its exit code speaks for that step; where
-// it doesn't, the verdict is read from the output.
+// The signature names a step, so that runs can be counted and compared.
+//
+// # How a command ended
+//
+// The shape of the script says whether its exit code speaks for a command. Where
+// it doesn't (a pipe, a later command, no code on record), the evidence counts
+// in this order:
+//
+//  1. What the script echoes about the command: its exit code, or a marker.
+//  2. A runner's report of failure: its summary, a failed test, a finding.
+//  3. A runner's report of success. It outranks the errors that tests log.
+//  4. An error that ends the output.
+//  5. No sign of failure, if the tool would have given one and the pipe would
+//     have let it through.
+//
+// Without any of these, the outcome is unknown. What particular tools print is
+// in the table in runners.go; tally.go and line.go have the general rules.
 package shell
 
 import (
@@ -25,10 +39,7 @@ type Script struct {
 	commands []Command
 	// enders are the programs whose exit code can become the script's, filters
 	// and builtins included, in order.
-	enders []ender
-	// echoed is the argument of a closing `echo "exit $?"`. The script is then
-	// read as ending before it, with the exit code in the output.
-	echoed   string
+	enders   []ender
 	declared Checks
 }
 
@@ -39,13 +50,15 @@ type Command struct {
 	Text      string      // as written, with wrappers, without redirections and pipe filters
 	Check     model.Check // what it verifies, if anything
 	Nested    bool        // inside $(...), so its Text is also part of another command or an assignment
+	Wrappers  []string    // the programs that it is run through, outermost first: "sudo", "wsl", "docker"
 
-	tool string   // the program that does the work: "pytest" for "python -m pytest"
-	verb string   // its subcommand or task
-	args []string // the words that follow tool, without verb
-	task bool     // verb is defined by the project, not by tool
-	dir  string   // where it runs; "" is where the script starts
-	env  []string // NAME=value
+	runner *runner  // nil if the table has none
+	tool   string   // the program that does the work: "pytest" for "python -m pytest"
+	verb   string   // its subcommand or task
+	args   []string // the words that follow tool, without verb
+	task   bool     // verb is defined by the project, not by tool
+	dir    string   // where it runs; "" is where the script starts
+	env    []string // NAME=value
 	place
 }
 
@@ -106,7 +119,7 @@ func (s *Script) Check() model.Check {
 // In returns the script as started in the folder dir, so that Covers can tell
 // whether an absolute cd stays there.
 func (s *Script) In(dir string) *Script {
-	moved := &Script{commands: slices.Clone(s.commands), enders: s.enders, echoed: s.echoed}
+	moved := &Script{commands: slices.Clone(s.commands), enders: s.enders}
 	for i := range moved.commands {
 		moved.commands[i].dir = resolve(resolve("", dir), moved.commands[i].dir)
 	}

@@ -58,6 +58,18 @@ func TestSteps(t *testing.T) {
 		{"command -v jq", "which", ""},
 		{`$env:CI = "1"; & "C:\Program Files\dotnet\dotnet.exe" test | Select-Object -Last 5`, "dotnet test", model.Test},
 		{"if (Test-Path a) { npm test }", "npm test", model.Test},
+		{"rtk git commit -m a && rtk test bun run test", "git commit, bun test", model.Test},
+		{"mise x shellcheck@1 -- shellcheck a.sh", "shellcheck", model.Lint},
+		{"docker run --rm -v .:/w node:22 npm test", "npm test", model.Test},
+		{"docker run --rm node:22 npm start; ssh box git commit", "docker run, ssh", ""},
+		{"nix develop -c cargo test", "cargo test", model.Test},
+		{"php vendor/bin/phpunit", "php vendor/bin/phpunit", model.Test},
+		{"deno task lint", "deno task lint", model.Lint},
+		{"lake build; mkdir test", "lake build, mkdir", model.Build},
+		{"bash -n a.sh", "bash", model.Lint},
+		{"gh pr checks 7", "gh pr checks", model.CI},
+		{"$out = Invoke-Pester tests; $out.Count", "Invoke-Pester", model.Test},
+		{"git commit -m @'\nmake test; done\n'@; git push", "git commit, git push", ""},
 		{"go vet ./... && echo 'unclosed", "go vet", model.Lint},
 	} {
 		script := shell.Parse(tt.command)

@@ -11,13 +11,14 @@ const (
 	multiplexers set = "git gh glab go cargo rustup docker podman docker-compose kubectl helm terraform tofu pulumi " +
 		"aws gcloud az brew apt apt-get dnf apk pip uv poetry pdm conda gem bundle composer dotnet swift zig deno " +
 		"flutter dart bazel buf golangci-lint ruff biome next vite playwright cypress prisma systemctl jj hg svn " +
-		"rails mix stack cabal pre-commit goreleaser wrangler vercel fly ng"
+		"rails mix stack cabal pre-commit goreleaser wrangler vercel fly ng " +
+		"meson dune rebar3 gleam forge lefthook prek hk srb ty pyrefly astro nuxt cross bazelisk buck2"
 	// taskRunners take the names of the project's own tasks.
-	taskRunners     set = "make gmake just task rake gradle gradlew mvn mvnw sbt nx turbo"
+	taskRunners     set = "make gmake just task rake gradle gradlew mvn mvnw sbt nx turbo lerna lein mill ant mage poe"
 	packageManagers set = "npm pnpm yarn bun mise"
 	managerVerbs    set = "install i ci add remove rm uninstall update upgrade up init create publish pack link ls list " +
 		"view info outdated audit why version config cache use trust tasks which env doctor"
-	interpreters set = "python py node ruby perl php tsx ts-node Rscript"
+	interpreters set = "python py node ruby perl php tsx ts-node Rscript lua julia elixir"
 	// groups are the subcommands that have subcommands.
 	groups set = "git:stash git:worktree git:remote git:submodule git:bisect go:mod go:work docker:compose " +
 		"docker:image docker:container docker:volume docker:network docker:buildx uv:pip uv:tool kubectl:rollout cargo:nextest"
@@ -48,6 +49,8 @@ func (c *Command) sign() {
 		c.Signature += " -i"
 	case c.tool == "find" && slices.Contains(c.args, "-delete"):
 		c.Signature += " -delete"
+	case len(c.args) > 0 && checkOfVerb(c.args[0]) != "" && isName(c.tool) && c.opaque() && runnerOf(c.tool, "") == nil:
+		c.takeVerb() // a tool that we don't know, used like those that we do
 	}
 }
 
@@ -74,6 +77,8 @@ func (c *Command) signSubcommand() {
 	case set("gh glab aws gcloud az").has(c.tool), groups.has(c.tool + ":" + verb):
 		c.takeVerb()
 		c.verb = verb
+	case set("deno:task composer:run composer:run-script").has(c.tool + ":" + verb):
+		c.task = c.takeVerb()
 	case c.tool == "git" && set("rebase merge cherry-pick").has(verb):
 		if len(c.args) > 0 && set("--continue --abort").has(c.args[0]) {
 			c.Signature += " " + c.args[0]
@@ -130,7 +135,7 @@ func (c *Command) selecting() bool {
 }
 
 func (c *Command) signScript() {
-	i := operand(c.args, "-W -X -r -o --require --import --loader")
+	i := operand(c.args, "-W -X -r -o -I -ExecutionPolicy --require --import --loader")
 	flags := c.args[:i]
 	switch {
 	case c.tool == "node" && slices.Contains(flags, "--test"):
@@ -151,6 +156,9 @@ func (c *Command) signScript() {
 			c.Signature = program("./" + script)
 		}
 		c.tool, c.args = "./"+script, c.args[i+1:]
+		if name := path.Base(script); strings.Contains(script, "bin/") && runnerOf(name, "") != nil {
+			c.tool = name // "php vendor/bin/phpunit"
+		}
 		if path.Base(script) == "manage.py" || script == "artisan" {
 			c.takeVerb()
 		}

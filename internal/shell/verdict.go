@@ -1,172 +1,224 @@
 package shell
 
 import (
-	"iter"
+	"cmp"
+	"path"
+	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/model"
 )
 
-const (
-	// window is how much of each end of an output is read. Compilers put what
-	// matters first, and test runners last.
-	window = 128 << 10
-	// maxLine is how much of a line is read. Longer ones are data.
-	maxLine = 600
-)
+// The functions here judge a command by the output, where no exit code speaks for it.
 
-// lines yields the lines at both ends of output, without the prefixes that
-// runners add. Indentation is kept.
-func lines(output string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		ends := [2]string{output}
-		if len(output) > 2*window {
-			_, tail, _ := strings.Cut(output[len(output)-window:], "\n")
-			ends = [2]string{output[:window], tail}
-		}
-		for _, end := range ends {
-			for line := range strings.Lines(end) {
-				if line = line[:min(len(line), maxLine)]; strings.IndexByte(line, '\x1b') >= 0 {
-					line = plain.Text(line)
-				}
-				if !yield(withoutPrefix(strings.TrimRightFunc(line, unicode.IsSpace))) {
-					return
-				}
-			}
-		}
+// verdictOfCheck ranks the evidence: a runner's report of failure, then its
+// report of success, then error-like lines, and last the absence of all these.
+func (r *run) verdictOfCheck(c *Command) model.Outcome {
+	if c.runner.is(listsFiles) {
+		return r.verdictOfList(c)
 	}
+	e, success := r.evidence(), r.success(c)
+	switch {
+	case r.blames(c, success):
+		return model.Failed
+	case success > 0:
+		return model.Passed // errors beside it are what the tests have logged
+	case e.lastError > e.last(mark.isSuccess) && r.errorEnds(c):
+		return model.Failed
+	case r.nothingAgainst(c):
+		return model.Passed
+	}
+	return model.Unknown
 }
 
-// withoutPrefix removes the label that a task runner or a CI log puts before
-// each line: "[lint] ", "web:test: ", "api-1  | ", "#8 1.52 ", a timestamp.
-func withoutPrefix(line string) string {
-	if i := strings.Index(line, "Z "); i >= len("2006-01-02T15:04:05") && isDigit(line[i-1]) &&
-		strings.Contains(line[:i], "T") && (isDigit(line[0]) && !strings.Contains(line[:i], " ") || strings.Contains(line[:i], "\t")) {
-		line = strings.TrimPrefix(line[i+2:], "##[error]")
-	}
-	label, rest, ok := strings.Cut(line, " ")
-	if !ok || len(label) < 2 {
-		return line
-	}
-	switch last := label[len(label)-1]; {
-	case label[0] == '[' && last == ']' && !set("[ERROR] [error] [FAIL] [FATAL]").has(label):
-		return rest
-	case last == ':' && strings.Count(label, ":") == 2 && !strings.ContainsAny(label, ".()[0123456789"):
-		return rest
-	case label[0] == '#' && isNumber(label[1:]) && digits(rest) > 0:
-		_, rest, _ = strings.Cut(rest, " ")
-		return rest
-	case isDigit(last) && isName(label) && strings.HasPrefix(strings.TrimLeft(rest, " "), "| "):
-		return strings.TrimLeft(rest, " ")[2:]
-	}
-	return line
-}
-
-// A reading is what an output shows of how its commands ended.
-type reading struct {
-	lines   int
-	blank   bool
-	worst   weight
-	failed  bool // a runner, compiler or linter reported failure
-	aborted bool // a program gave up
-	// endsWell says that the last verdict was a success.
-	endsWell bool
-
-	tested, linted, built bool // a final verdict of success
-	partly                bool // a success that more results may follow
-	finished              bool // a task runner came to its end
-}
-
-func scan(output string) reading {
-	r := reading{blank: true}
-	for line := range lines(output) {
-		r.lines++
-		text := unindented(line)
-		if text == "" {
+// success returns the number of the line that shows that c has succeeded, or 0.
+func (r *run) success(c *Command) int {
+	e := r.evidence()
+	unfinished := e.last(func(m mark) bool { return m.progress == beganPart })
+	last := 0
+	for _, p := range e.marks {
+		if !p.isSuccess() || !p.speaksFor(c) {
 			continue
 		}
-		r.blank = false
-		w := weigh(line)
-		r.worst = max(r.worst, w)
-		r.aborted = r.aborted || w >= stated && len(text) == len(line)
-		switch w {
-		case summary, count, diagnostic, failedTest:
-			r.failed, r.endsWell = true, false
-		case none, mention:
-			r.endsWell = r.notePass(text) || r.endsWell
-		case stated:
+		if !compatible(p.runner, c.runner) && r.any(func(other *Command) bool { return other.Check != "" && compatible(p.runner, other.runner) }) {
+			continue // tools of different languages share some lines, but this one is the other's
+		}
+		// Parts make a whole if the failure of another would have been seen.
+		if p.progress == passedAll || p.line > unfinished && c.view.showsFailures(cmp.Or(p.runner, c.runner), c.usualSigns(), e.lines) {
+			last = max(last, p.line)
 		}
 	}
-	return r
+	if r.running && last < e.lines-linesAfterSummary {
+		return 0
+	}
+	return last
 }
 
-// notePass reports whether line tells of a success, and notes its kind.
-func (r *reading) notePass(line string) bool {
-	if c := line[0]; 'a' <= c && c <= 'z' && !startsWithAny(line, "ok", "test result") {
-		return false // spares most lines the rest
+// linesAfterSummary is how far from its end a runner may sum up.
+const linesAfterSummary = 5
+
+func (c *Command) usualSigns() []string {
+	if c.Check == model.Test {
+		return []string{"FAIL", "1 failed"}
+	}
+	return []string{"a.c:1:2: error: no name"}
+}
+
+// blames reports whether the output shows a failure that may be c's, given the
+// line of its success.
+func (r *run) blames(c *Command, success int) bool {
+	e := r.evidence()
+	summed := e.last(func(m mark) bool { return m.progress == passedAll && m.isAboutTests() })
+	return slices.ContainsFunc(e.marks, func(p placed) bool {
+		switch {
+		case !p.reportsFailure() && !p.namesFailure(), r.belongsToAnother(p.mark, c, success > 0):
+			return false
+		case r.quotes():
+			return p.line > success && (p.reportsFailure() || !p.isAboutTests())
+		case p.weight == failedTest:
+			return p.line > summed // else it has passed when it was tried again
+		case p.weight == diagnostic && c.Check == model.Test:
+			return success == 0
+		case p.weight == diagnostic:
+			return p.line > success || !c.isOwn() && c.runner.is(silent)
+		}
+		return true
+	})
+}
+
+// belongsToAnother reports whether the failure m fits another command of the script better than c.
+func (r *run) belongsToAnother(m mark, c *Command, succeeded bool) bool {
+	fits := func(c *Command) bool {
+		if m.check == "" && m.runner != nil {
+			return m.runner == c.runner
+		}
+		return c.Check != "" && compatible(m.runner, c.runner) && m.isAboutTests() == (c.Check == model.Test)
+	}
+	if !succeeded && c.Check == model.Test && !m.isAboutTests() && m.check != "" {
+		return false // tests don't build either
+	}
+	return !fits(c) && r.any(func(other *Command) bool { return other != c && fits(other) && !r.proves(other) })
+}
+
+// errorEnds reports whether an error that is stated is what ended c. Tests log
+// errors, so for them the end of the output has to be in sight.
+func (r *run) errorEnds(c *Command) bool {
+	e := r.evidence()
+	switch {
+	case r.quotes():
+		return complains(r.output, c.tool)
+	case c.Check != model.Test:
+		return true
+	}
+	cut := c.view.head > 0 && e.lines >= c.view.head
+	return !r.running && (!cut && !c.view.mangled && len(c.view.searches) == 0 || Misused(Cause(r.output)))
+}
+
+// nothingAgainst reports whether c would have shown a failure, and shows none.
+func (r *run) nothingAgainst(c *Command) bool {
+	const shortestTail = 3 // fewer lines may miss a runner's last words
+	e := r.evidence()
+	view := c.view
+	if othersFill := len(view.searches) > 0 && len(r.commands) > 1; othersFill || c.runner.is(silent) {
+		view.head = 0 // its first lines would have been about the failure
 	}
 	switch {
-	case line == "PASS", startsWithAny(line, "ok  \t", "ok \t", "ok\t", "test result: ok.", "PASS "),
-		strings.HasPrefix(line, "ok  ") && containsAny(line, "(cached)", "."):
-		r.partly = true
-	case line == "OK", startsWithAny(line, "OK (", "Passed!", "Test Run Successful", "100% tests passed", "All tests passed", "# fail 0", "ℹ fail 0"),
-		isTally(line) && (counts(line, "passed", "passing") || containsAny(line, " 0 failures", "Failures: 0", " 0 fail")):
-		r.tested = true
-	case startsWithAny(line, "0 issues", "All checks passed", "Success: no issues", "No issues found", "Found 0 errors",
-		"0 errors", "All matched files use", "✔ No ESLint", "Your code has been rated at 10"),
-		strings.HasSuffix(line, "no offenses detected"), strings.HasSuffix(line, " 0 remaining)."),
-		strings.HasPrefix(line, "✖ ") && strings.Contains(line, "(0 errors"):
-		r.linted = true
-	case startsWithAny(line, "BUILD SUCCESS", "** TEST SUCCEEDED"):
-		r.tested, r.linted, r.built = true, true, true
-	case startsWithAny(line, "Finished `", "Finished dev", "Finished release"):
-		r.linted, r.built = true, true
-	case startsWithAny(line, "Build succeeded", "Build complete", "** BUILD SUCCEEDED", "✓ built in", "✓ Compiled",
-		"Compiled successfully", "Successfully built", "Built target"):
-		r.built = true
-	case startsWithAny(line, "Finished in ", "Done in "):
-		r.finished = true
-	default:
+	case r.running, r.unrecorded(), e.elsewhere, view.mute, !view.showsFailures(c.runner, c.usualSigns(), e.lines):
+		return false
+	case c.Check == model.Test && slices.Contains(c.Wrappers, "timeout"):
+		return false // it dies without a word
+	case e.blank:
+		return c.Check != model.Test || len(c.view.searches) > 0 || c.runner.is(announces|silent)
+	case c.view.tail > 0 && c.view.tail < shortestTail && len(r.commands) == 1:
+		return false
+	case len(c.view.searches) > 0, c.runner.is(announces):
+		return e.lastError == 0 || r.quotes() || e.lastError < e.last(mark.isSuccess)
+	case c.runner.is(silent) && len(r.commands) > 1:
+		return true // the others have printed the rest
+	}
+	return c.Check != model.Test && e.worst == none
+}
+
+// verdictOfList judges a formatter that lists the files that it would change.
+func (r *run) verdictOfList(c *Command) model.Outcome {
+	for line := range lines(r.output) {
+		if set(".go .sh .bash").has(path.Ext(line)) && !strings.ContainsAny(line, " \t") {
+			if r.quotes() {
+				return model.Unknown
+			}
+			return model.Failed
+		}
+	}
+	if r.code == 0 && c.vouched || r.nothingAgainst(c) {
+		return model.Passed
+	}
+	return model.Unknown
+}
+
+// verdictOfAction judges a command that is no check.
+func (r *run) verdictOfAction(c *Command) model.Outcome {
+	// Beside other commands, and with a code of 0, a complaint is beside the point.
+	matters := len(r.commands) == 1 || r.code != 0 && r.Check() == ""
+	complaint, looks := matters && complains(r.output, c.tool), Inspects(c.Signature)
+	switch {
+	case looks && complaint:
+		return model.Failed
+	case r.unrecorded(), looks && r.running:
+		return model.Unknown
+	case looks:
+		return model.Passed
+	}
+	e := r.evidence()
+	own := func(m mark) bool { return c.runner != nil && m.runner == c.runner }
+	failure := e.last(func(m mark) bool { return own(m) && m.weight != none })
+	switch success := e.last(func(m mark) bool { return own(m) && m.progress == passedAll }); {
+	case failure > success && !(r.quotes() && r.code == 0):
+		return model.Failed
+	case success > 0:
+		return model.Passed
+	case complaint:
+		return model.Failed
+	case r.Check() != "" && r.code == 0, r.running, e.elsewhere:
+		return model.Unknown
+	case !r.quotes() && e.endsInError():
+		return model.Failed
+	case c.opaque() && !(c.task && c.runner.is(announces)), e.worst > none && !r.quotes():
+		return model.Unknown
+	}
+	return model.Passed
+}
+
+// unrecorded reports whether the transcript may hold no result at all.
+func (r *run) unrecorded() bool { return r.code == exitUnknown && r.output == "" }
+
+// quotes reports whether the script prints text that others wrote, in which an
+// error says nothing about this run.
+func (s *Script) quotes() bool { return s.any((*Command).quotes) }
+
+func (c *Command) quotes() bool {
+	const terse set = "ls pwd which wc date status branch rev-parse version"
+	if c.Nested || c.writes || terse.has(c.tool) || terse.has(c.verb) || set("--stat --check --name-only").hasAny(c.args) {
 		return false
 	}
-	return true
+	return Inspects(c.Signature) || c.verb == "api" || set("curl wget journalctl").has(c.tool)
 }
 
-// passes reports whether the output shows that the check c succeeded, given
-// that it shows no failure.
-func (r *reading) passes(c *Command) bool {
-	whole := !c.view.sifted && (c.view.head == 0 || r.lines < c.view.head)
-	tested := r.tested || r.partly && whole
-	switch {
-	case c.silent() && r.blank:
-		return !c.view.mute
-	case c.Check == model.Test:
-		return tested
-	case c.Check == model.Build:
-		return r.built || tested || r.finished && whole && c.task
-	}
-	return r.linted || whole && c.task && (r.finished || tested) || c.silent() && !c.view.mute && tested
-}
-
-// isTally reports whether line is where a test runner counts its results.
-func isTally(line string) bool {
-	for line != "" && (line[0] == '=' || line[0] == ' ') {
-		line = line[1:]
-	}
-	return digits(line) > 0 && strings.HasPrefix(line[digits(line):], " ") ||
-		startsWithAny(line, "Tests:", "Tests ", "Test Files ", "Test Suites:", "Summary [", "Executed ")
-}
-
-// counts reports whether line has a number above 0 before one of the nouns.
-func counts(line string, nouns ...string) bool {
-	counted := false
-	for word := range strings.FieldsSeq(line) {
-		if counted && startsWithAny(word, nouns...) {
-			return true
+// complains reports whether output starts or ends with an error that tool or
+// the shell reports about itself: "cat: a.txt: No such file or directory".
+func complains(output, tool string) bool {
+	output = strings.TrimSpace(output)
+	first, _, _ := strings.Cut(output, "\n")
+	last := output[strings.LastIndexByte(output, '\n')+1:]
+	return slices.ContainsFunc([]string{first, last}, func(line string) bool {
+		speaker, _, _ := strings.Cut(line, ":")
+		switch {
+		case len(line) >= maxLine:
+			return false
+		case speaker == tool, isShell(speaker):
+			return hasTrouble(line) || isSystemError(line)
+		case tool == "git":
+			return speaker == "fatal" || speaker == "error" && line == first
 		}
-		counted = isNumber(word) && word != "0"
-	}
-	return false
+		return multiplexers.has(tool) && (line == first || tool == "gh") && classify(line).weight == stated
+	})
 }

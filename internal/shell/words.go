@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A set is a list of words with spaces between them. Unlike a map, it is a
 // constant, and costs nothing when the program starts.
@@ -117,6 +120,10 @@ func startsWithAny(s string, prefixes ...string) bool {
 		}
 	}
 	return false
+}
+
+func hasFold(words []string, word string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return strings.EqualFold(w, word) })
 }
 
 func containsAny(s string, needles ...string) bool {
