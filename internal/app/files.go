@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -108,19 +109,37 @@ func (a *App) offerPointer(ctx context.Context, p project.Project, agreed bool, 
 	return nil
 }
 
-// planPointer plans the line for each instruction file that an agent reads. Only
-// an agent that falls back to no other's gets a new one: none that would hide a
-// file, now or later, unless that agent is installed.
-func (a *App) planPointer(p project.Project, line string) (changes []safefile.Change, err error) {
-	layout := instructions.Layout{Env: a.Env, Project: p}
+// pointerTargets returns the instruction file that each agent reads. Only an agent
+// that falls back to no other's gets a new one: none that would hide a file, now
+// or later, unless that agent is installed.
+func pointerTargets(layout instructions.Layout) (paths []string) {
 	for _, source := range layout.Agents() {
 		path := layout.Target(source, instructions.Project)
 		_, err := os.Lstat(path)
-		missing := err != nil
-		opening, costs := layout.Opening(path) // the diff shows it
-		if missing && (!agent.Of(source).Instructions.Standard || len(costs) > 0 && !layout.Installed(source)) {
-			continue
+		_, costs := layout.Opening(path)
+		worthCreating := agent.Of(source).Instructions.Standard && (len(costs) == 0 || layout.Installed(source))
+		if err == nil || worthCreating {
+			paths = append(paths, path)
 		}
+	}
+	// Those who come with .shared-context/ look for the line here. It is a file or a folder.
+	rules := filepath.Join(layout.Project.Root, ".clinerules")
+	switch info, err := os.Stat(rules); {
+	case err == nil && !info.IsDir():
+		paths = append(paths, rules)
+	case err == nil || layout.Installed("cline"):
+		paths = append(paths, filepath.Join(rules, "agent-history-handoff.md"))
+	}
+	return paths
+}
+
+// planPointer plans the line for each instruction file.
+func (a *App) planPointer(p project.Project, line string) (changes []safefile.Change, err error) {
+	layout := instructions.Layout{Env: a.Env, Project: p}
+	for _, path := range pointerTargets(layout) {
+		_, err := os.Lstat(path)
+		missing := err != nil
+		opening, _ := layout.Opening(path) // the diff shows it
 		c, err := safefile.Edit(p.Root, path, func(old []byte) ([]byte, error) {
 			if missing {
 				old = []byte(opening)

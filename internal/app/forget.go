@@ -49,6 +49,9 @@ func (a *App) forgetDerived(ctx context.Context, sessions []model.Session) error
 	for _, s := range sessions {
 		if s.Owner == "" {
 			ids = append(ids, s.ID)
+			if err := a.Worktree(project.Project{Root: s.Root}).ForgetSession(ctx, s.ID); err != nil {
+				a.Notef("Files in %s may still quote the session: %v", s.Root, err)
+			}
 		}
 		if err := a.Memory().ForgetBriefs(ctx, project.Project{Key: s.ProjectKey, Root: s.Root}, s.Started); err != nil {
 			return err

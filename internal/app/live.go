@@ -24,8 +24,9 @@ type Live struct {
 	Project project.Project
 	Index   *index.Index // nil if it cannot be opened
 
-	app  *App
-	opts index.RefreshOptions
+	app   *App
+	opts  index.RefreshOptions
+	fresh []*model.Transcript // those that were read
 }
 
 // Live returns the sessions of the project that holds a folder, or [ErrKeptOut].
@@ -94,6 +95,7 @@ func (l *Live) read(ctx context.Context, ix *index.Index, session *index.Live) (
 	}
 	s := &t.Session
 	s.ID, s.Project, s.ProjectKey, s.Root = cmp.Or(session.ID, s.ID), p.Name, p.Key, p.Root
+	l.fresh = append(l.fresh, t)
 	return t, nil
 }
 

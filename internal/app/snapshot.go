@@ -11,6 +11,7 @@ import (
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot"
+	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
 	"github.com/agent-history/agent-history/internal/memory"
 )
 
@@ -23,6 +24,39 @@ func (a *App) Snapshot(ctx context.Context, p project.Project, task string) (*sn
 	}
 	s, err := snapshot.Take(ctx, a.Env, a.Memory(), &brief, task)
 	return Tidy(s, a.Scrub), err
+}
+
+// Share writes where a session stands to .shared-context/, if the project keeps
+// those files. That is how an agent that runs out hands over without a word.
+func (l *Live) Share(ctx context.Context, session handoff.Facts) error {
+	a, w := l.app, l.app.Worktree(l.Project)
+	if formats, err := w.Formats(ctx); !slices.Contains(formats, files.SharedContext) {
+		return err
+	}
+	brief, err := a.gather(ctx, l.Index, &handoff.Query{Project: l.Project, Sessions: 1, Fresh: l.fresh})
+	if err != nil {
+		return err
+	}
+	brief.Sessions = []handoff.Facts{session}
+	a.verify(ctx, &brief)
+	s, err := snapshot.Take(ctx, a.Env, a.Memory(), &brief, "")
+	if err == nil {
+		_, err = w.Write(context.WithoutCancel(ctx), Tidy(s, a.Scrub), []files.Format{files.SharedContext})
+	}
+	return err
+}
+
+// Checkup says whether the project that arg names is ready to be handed over.
+func (a *App) Checkup(ctx context.Context, arg string) (files.Checkup, error) {
+	p, _, err := a.SavedProject(ctx, arg)
+	if err != nil {
+		return files.Checkup{}, err
+	}
+	brief, err := a.ForCall().Brief(ctx, handoff.Query{Project: p, Sessions: 1})
+	if err != nil {
+		return files.Checkup{}, err
+	}
+	return a.Worktree(p).Checkup(ctx, &brief)
 }
 
 // checkClaims checks a handoff's summary against the worktree and its transcripts.

@@ -27,6 +27,15 @@ func fileOps() []op.Op {
 			Effect:  op.Writes,
 		}, renderFiles),
 		op.Define(op.Spec{
+			Command: "handoff doctor",
+			Summary: "Check the project's memory files, handoff, git and tests, and recommend one thing to do.",
+			Details: "It runs no tests: the last session's transcript tells how they ended.",
+			Example: "agent-history handoff doctor",
+			Effect:  op.ReadOnly,
+		}, func(ctx context.Context, a *app.App, in noteProject) (files.Checkup, error) {
+			return a.Checkup(ctx, in.Project)
+		}),
+		op.Define(op.Spec{
 			Tool:    "copy_context",
 			Command: "handoff copy",
 			Summary: "Show a one-page snapshot of the work; with apply, write it to .shared-context/.",

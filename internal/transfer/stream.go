@@ -31,6 +31,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
+	"github.com/agent-history/agent-history/internal/memory"
 )
 
 const (
@@ -165,12 +166,19 @@ type reader struct {
 	header  header
 	open    bool // between a header and its end
 	records int
+	foreign *converter // set within an export of Handoff CLI
 }
 
 func (r *reader) take(line []byte) error {
 	damage := jsonl.Check(string(line))
 	kind := gjson.GetBytes(line, "record").String()
 	switch {
+	case r.foreign != nil && !gjson.GetBytes(line, "format").Exists():
+		converted, err := r.foreign.convert(line)
+		if err != nil {
+			return err
+		}
+		return r.each(r.header, string(memory.KindHandoff), converted)
 	case !r.open:
 		return r.begin(line, damage)
 	case damage != nil:
@@ -190,7 +198,15 @@ func (r *reader) take(line []byte) error {
 }
 
 func (r *reader) begin(line []byte, damage error) error {
+	r.foreign = nil
 	switch {
+	case damage == nil && gjson.GetBytes(line, "format").String() == handoffCLIFormat:
+		if found := gjson.GetBytes(line, "version").Int(); found > handoffCLIVersion {
+			return fail.New(fail.Refused, "this export of Handoff CLI has version %d, and only %d is read", found, handoffCLIVersion).
+				Try("upgrade agent-history")
+		}
+		r.header, r.foreign = header{Format: handoffCLIFormat}, newConverter()
+		return nil
 	case bytes.HasPrefix(line, []byte{0xff, 0xfe}), bytes.HasPrefix(line, []byte{0xfe, 0xff}):
 		return fail.New(fail.Refused, "it is UTF-16, as PowerShell's > writes it").Try("export with -o FILE instead")
 	case damage != nil || !strings.EqualFold(gjson.GetBytes(line, "format").String(), format):

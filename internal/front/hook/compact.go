@@ -45,7 +45,7 @@ func (c *call) prepareCompaction(ctx context.Context) (agent.Reply, error) {
 		return agent.Reply{}, err
 	}
 	facts := t.Facts
-	c.autosave(ctx, h.Project, facts, beforeCompaction)
+	c.autosave(ctx, h, facts, beforeCompaction)
 	saved := savedCheckpoint{Transcript: c.transcript(), Stamp: stamp(own), Text: c.app.Scrub(handoff.Checkpoint(facts))}
 	r := quote(saved.Text)
 	r.Summary = c.app.Scrub(handoff.SummaryNote(facts))

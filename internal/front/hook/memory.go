@@ -2,8 +2,10 @@ package hook
 
 import (
 	"context"
+	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/handoff"
@@ -52,7 +54,8 @@ const (
 
 // autosave keeps where a session stands, if it did any work. The same state is
 // kept once.
-func (c *call) autosave(ctx context.Context, p project.Project, f handoff.Facts, reason string) {
+func (c *call) autosave(ctx context.Context, h *app.Live, f handoff.Facts, reason string) {
+	p := h.Project
 	worked := len(f.Files)+len(f.Checks)+len(f.OpenTodos)+len(f.DoneTodos)+len(f.Unresolved) > 0
 	if f.Stop.State == work.OutOfQuota {
 		reason = outOfQuota
@@ -65,8 +68,14 @@ func (c *call) autosave(ctx context.Context, p project.Project, f handoff.Facts,
 		ID: memory.IDOf(f.SessionID, text), Saved: f.Ended,
 		Agent: string(f.Source), Session: f.SessionID, Branch: head.Branch, Commit: head.Commit,
 	}
-	_, err := c.app.Memory().SaveAutosave(ctx, p, memory.Autosave{Meta: meta, Reason: reason, Text: text})
+	before, err := c.app.Memory().LatestAutosave(ctx, p, f.SessionID)
 	c.log(err)
+	_, err = c.app.Memory().SaveAutosave(ctx, p, memory.Autosave{Meta: meta, Reason: reason, Text: text})
+	c.log(err)
+	// Another session's is met again at every start, when the files may hold later work.
+	if before == nil || before.ID != meta.ID || f.SessionID == c.Session {
+		c.log(h.Share(ctx, f))
+	}
 }
 
 // isHome reports whether p is the home folder or above it, and so no project.
@@ -76,10 +85,10 @@ func (c *call) isHome(p project.Project) bool {
 }
 
 // autosaveExhausted is for sessions that ran out of quota, which fires no hook.
-func (c *call) autosaveExhausted(ctx context.Context, b *handoff.Brief) {
-	for _, f := range b.Sessions {
+func (c *call) autosaveExhausted(ctx context.Context, h *app.Live, b *handoff.Brief) {
+	for _, f := range slices.Backward(b.Sessions) {
 		if f.Stop.State == work.OutOfQuota {
-			c.autosave(ctx, b.Project, f, outOfQuota)
+			c.autosave(ctx, h, f, outOfQuota)
 		}
 	}
 }

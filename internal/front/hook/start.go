@@ -63,7 +63,7 @@ func (c *call) brief(ctx context.Context, since time.Time) (string, error) {
 		return "", err
 	}
 	ctx = context.WithoutCancel(ctx) // what is left takes milliseconds
-	c.autosaveExhausted(ctx, b)
+	c.autosaveExhausted(ctx, h, b)
 	c.app.Compose(b, handoff.DefaultBudget)
 	return c.withUnreadFile(ctx, h.Project, c.app.Scrub(b.Text)), err
 }

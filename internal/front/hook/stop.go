@@ -32,11 +32,11 @@ func (c *call) askForHandoff(ctx context.Context) (agent.Reply, error) {
 	if t != nil {
 		f := t.Facts
 		if f.Stop.State == work.OutOfQuota {
-			c.autosave(ctx, h.Project, f, outOfQuota)
+			c.autosave(ctx, h, f, outOfQuota)
 			return agent.Reply{}, nil // the model could not answer
 		}
 		if isNearlyFull(t.Main()) {
-			c.autosave(ctx, h.Project, f, nearlyFull)
+			c.autosave(ctx, h, f, nearlyFull)
 		}
 	}
 	if due, err := c.handoffDue(ctx, h.Project, t); !due {
@@ -126,7 +126,7 @@ func (c *call) endSession(ctx context.Context) (agent.Reply, error) {
 	}
 	h, t, err := c.session(ctx)
 	if t != nil {
-		c.autosave(ctx, h.Project, t.Facts, atEnd)
+		c.autosave(ctx, h, t.Facts, atEnd)
 	}
 	return agent.Reply{}, errors.Join(dropped, err)
 }

@@ -2,7 +2,7 @@
 // other tools read, and reads those files when others wrote them.
 //
 //	handoff         .handoff/context.md
-//	shared-context  .shared-context/latest.md, latest.diff, latest.json
+//	shared-context  .shared-context/latest.md, latest.diff, latest.json, snapshots/
 //	ftmd            PROJECT.ftmd, HANDOFF-2026-03-14.ftmd
 //
 // Each file that we write has a seal: a digest of its text, under a key that only

@@ -110,6 +110,9 @@ func (w Worktree) writeFormat(ctx context.Context, k sealer, format Format, d Do
 		}
 		written = append(written, Written{p.name, backup})
 	}
+	if format == SharedContext {
+		return written, w.keepRecent(k, plans[0], d.Taken)
+	}
 	return written, nil
 }
 
@@ -184,10 +187,22 @@ func (w Worktree) keepFromGit(folder string) error {
 // Remove deletes the files that we wrote and nobody changed, except PROJECT.ftmd.
 func (w Worktree) Remove(ctx context.Context) error {
 	k, err := sealerOf(ctx, w.Store, false)
-	for _, name := range slices.Concat([]string{ContextFile, LatestFile, diffFile, jsonFile}, w.dated(handoffSuffix), w.dated(handoffSuffix+doneSuffix)) {
-		if f, _ := w.open(name); f != nil && k.originOf(name, f.data) == ours {
-			err = errors.Join(err, w.remove(name))
-		}
+	names := slices.Concat([]string{ContextFile, LatestFile, diffFile, jsonFile},
+		w.recent(), w.dated(handoffSuffix), w.dated(handoffSuffix+doneSuffix))
+	return errors.Join(err, w.removeAll(w.sealed(k, names)))
+}
+
+// sealed picks the files that we wrote and nobody changed.
+func (w Worktree) sealed(k sealer, names []string) []string {
+	return slices.DeleteFunc(names, func(name string) bool {
+		f, _ := w.open(name)
+		return f == nil || k.originOf(name, f.data) != ours
+	})
+}
+
+func (w Worktree) removeAll(names []string) (err error) {
+	for _, name := range names {
+		err = errors.Join(err, w.remove(name))
 	}
 	return err
 }
