@@ -40,7 +40,8 @@ func TestEarlierStores(t *testing.T) {
 			m := withStores(t, folder)
 
 			// A later build may say more, but nothing else.
-			wantWithin(t, "export", exported(m), gjson.Parse(unpackStored(t, folder, "export.json")))
+			want := gjson.Parse(unpackStored(t, folder, "export.json"))
+			wantWithin(t, "export", ofSameKinds(exported(m), want), want)
 			wantIn(t, m.Run("search", "redis", "pool", "timeout"), "archived")
 			wantIn(t, m.Run("search", "accounting", "-n", "0"), "claude", "codex", "gemini", "opencode", "cursor")
 			wantIn(t, m.Run("search", "refunds"), "rounded half up")
@@ -159,6 +160,17 @@ func exported(m *machine) gjson.Result {
 	m.t.Helper()
 	lines := strings.Split(strings.TrimSpace(regexp.MustCompile(`"machine":"[^"]*"`).ReplaceAllString(m.Export(), `"machine":""`)), "\n")
 	return gjson.Parse("[" + strings.Join(lines[1:len(lines)-1], ",\n") + "]")
+}
+
+// ofSameKinds leaves out the kinds of record that an earlier build did not export.
+func ofSameKinds(records, earlier gjson.Result) gjson.Result {
+	var kept []string
+	for _, r := range records.Array() {
+		if earlier.Get(`#(record=="` + r.Get("record").Str + `")`).Exists() {
+			kept = append(kept, r.Raw)
+		}
+	}
+	return gjson.Parse("[" + strings.Join(kept, ",") + "]")
 }
 
 func wantWithin(t *testing.T, path string, got, want gjson.Result) {

@@ -22,6 +22,7 @@ type ImportOptions struct {
 	Unmasked bool                                // as in [RefreshOptions]
 	Exclude  func(folder string, p Project) bool // likewise
 	Into     string                              // the key of a project to file all copies under, in place of their own
+	IntoDir  string                              // a folder of that project
 	DryRun   bool                                // check and count, but store nothing
 }
 
@@ -31,6 +32,8 @@ type Importer struct {
 	// Added counts the copies that were new, or replaced an earlier one. It is
 	// final after [Importer.Flush].
 	Added int
+	// Moved counts the sessions of this machine that went to [ImportOptions.Into].
+	Moved int
 
 	ix      *Index
 	opts    ImportOptions
@@ -44,6 +47,10 @@ type draftCopy struct {
 	stamp   string
 	events  int // in all threads
 	threads []draftThread
+
+	restoreTo *folder // set if it is this machine's own, see restore.go
+	refiles   bool    // it is to be filed under that folder
+	moves     bool    // that takes it out of another project, at the user's word
 }
 
 type draftThread struct {
@@ -83,13 +90,10 @@ func (im *Importer) Add(ctx context.Context, t *model.Transcript, stamp string) 
 	if err := Clean(t, im.opts.Unmasked); err != nil {
 		return err
 	}
-	c := draftCopy{Session: t.Session, stamp: stamp}
+	c := draftCopy{Session: t.Session, stamp: stamp, events: countEvents(t)}
 	c.ProjectKey = cmp.Or(im.opts.Into, project.Sent(c.ProjectKey, c.Machine))
 	if wanted, err := im.Wants(ctx, &c.Session); err != nil || !wanted {
 		return err
-	}
-	for _, thread := range t.Threads {
-		c.events += len(thread.Events)
 	}
 	replaces, err := c.replaces(ctx, im.ix.db)
 	if err != nil || im.opts.DryRun {
@@ -105,7 +109,19 @@ func (im *Importer) Add(ctx context.Context, t *model.Transcript, stamp string) 
 	} else if stamp == "" {
 		return nil
 	}
-	if im.pending = append(im.pending, c); im.held < commitSize {
+	return im.queue(ctx, c)
+}
+
+func countEvents(t *model.Transcript) (n int) {
+	for _, thread := range t.Threads {
+		n += len(thread.Events)
+	}
+	return n
+}
+
+func (im *Importer) queue(ctx context.Context, c draftCopy) error {
+	im.pending = append(im.pending, c)
+	if im.held < commitSize {
 		return nil
 	}
 	return im.Flush(ctx)
@@ -137,7 +153,9 @@ func (im *Importer) draft(c *draftCopy, threads []*model.Thread) (err error) {
 				return fmt.Errorf("sum up session %s: %w", c.ID, err)
 			}
 		}
-		done.anchors = nil
+		if c.restoreTo == nil {
+			done.anchors = nil
+		}
 		c.threads, im.held = append(c.threads, done), im.held+done.size()
 	}
 	return nil
@@ -166,14 +184,17 @@ func replay(t *model.Thread, record func(model.Record)) {
 // Flush stores what was added.
 func (im *Importer) Flush(ctx context.Context) error {
 	pending := im.pending
-	if im.pending, im.held = nil, 0; len(pending) == 0 {
+	im.pending, im.held = nil, 0
+	if len(pending) == 0 {
 		return nil
 	}
 	return im.ix.exclusively(ctx, func() error {
 		return im.ix.write(ctx, func(w *writer) error {
 			for i := range pending {
-				if w.saveCopy(ctx, &pending[i]) {
-					im.Added++
+				if c := &pending[i]; c.restoreTo != nil {
+					im.count(w.restore(ctx, c, im.opts.Unmasked))
+				} else {
+					im.count(w.saveCopy(ctx, c), false)
 				}
 			}
 			return nil
@@ -202,7 +223,8 @@ func (w *writer) saveCopy(ctx context.Context, c *draftCopy) (saved bool) {
 		w.grow(ctx, author{source: c.Source, session: session}, &t.growth)
 		var thread int64
 		w.get(ctx, "UPDATE threads SET inherited = ? WHERE session = ? AND subagent = ? RETURNING id", []any{t.inherited, session, t.id.Subagent}, &thread)
-		if delete(w.kin, thread); t.own != nil {
+		delete(w.kin, thread)
+		if t.own != nil {
 			w.exec(ctx, "UPDATE tallies SET own = ? WHERE thread = ?", string(t.own), thread)
 		}
 	}
@@ -229,6 +251,8 @@ type Version struct {
 	Revision int64
 	// Stamp is what a mirrored copy was imported with, and otherwise empty.
 	Stamp string
+	// Placement is set for a session that was read on this machine.
+	Placement Placement
 }
 
 // Versions returns the sessions that match, without reading their events.
@@ -240,12 +264,25 @@ func (ix *Index) Versions(ctx context.Context, f Filter) (versions []Version, _ 
 			return err
 		}
 		var v Version
-		return eachRow(ctx, q, "SELECT s.revision, s.stamp FROM sessions s LEFT JOIN folders f ON f.path = s.folder WHERE "+where+newestSessionFirst,
-			args, []any{&v.Revision, &v.Stamp}, func() error {
-				v.Session = sessions[len(versions)]
+		var former string
+		place := &v.Placement
+		return eachRow(ctx, q, `
+			SELECT s.revision, s.stamp, iif(f.sent IS 0, f.main, ''), coalesce(f.repository, ''), coalesce(f.former, ''), f.presumed IS 1
+			FROM sessions s LEFT JOIN folders f ON f.path = s.folder WHERE `+where+newestSessionFirst,
+			args, []any{&v.Revision, &v.Stamp, &place.Main, &place.Repository, &former, &place.Presumed}, func() error {
+				v.Session, place.Former = sessions[len(versions)], splitKeys(former)
 				versions = append(versions, v)
 				return nil
 			})
 	})
 	return versions, err
+}
+
+// AsProject returns the session's project, as [RefreshOptions.Exclude] takes it.
+func (v *Version) AsProject() Project {
+	place := &v.Placement
+	f := folder{former: place.Former, presumed: place.Presumed, Project: project.Project{
+		Key: v.ProjectKey, Name: v.Project, Root: v.Root, Main: place.Main, Repository: project.RepositoryID(place.Repository),
+	}}
+	return f.asProject()
 }

@@ -53,6 +53,9 @@ func (a *App) ShowHandoff(ctx context.Context, arg, id string) (view.Shown, erro
 		return shown, err
 	}
 	a.Delivered(p, shown.Handoff)
+	if shown.Handoff == nil {
+		a.NotePredecessors(ctx, p)
+	}
 	if h := shown.Handoff; h != nil {
 		shown.Missed, shown.Drift = h.Missed, memory.DriftOf(ctx, h.Meta, p.Root, a.Env.Vars)
 		shown.Claims = a.checkClaims(ctx, p, h.Summary)

@@ -38,6 +38,7 @@ func (a *App) Live(ctx context.Context, dir string) (*Live, error) {
 	l := &Live{app: a, opts: opts}
 	l.Index, err = a.StoredIndex(ctx)
 	l.note(err)
+	a.trackMove(ctx, dir)
 	l.Project = l.projectAt(ctx, dir, "")
 	if l.excludes(dir, l.Project) {
 		return nil, ErrKeptOut
@@ -68,7 +69,9 @@ func (l *Live) projectAt(ctx context.Context, dir, remote string) project.Projec
 }
 
 func (l *Live) excludes(dir string, p project.Project) bool {
-	return l.opts.Exclude != nil && l.opts.Exclude(dir, index.Project{Key: p.Key, Name: p.Name, Root: p.Root})
+	return l.opts.Exclude != nil && l.opts.Exclude(dir, index.Project{
+		Key: p.Key, Name: p.Name, Root: p.Root, Main: p.Main, Repository: string(p.Repository),
+	})
 }
 
 // Session returns a session that has no units yet.

@@ -34,6 +34,8 @@ type Inventory struct {
 	Index   string         `json:"index"` // its file
 	Read    int            `json:"read"`  // transcripts that were new or had changed
 	Sources []SourceReport `json:"sources"`
+	// UnmatchedExclusions are the patterns of config.toml that keep nothing out.
+	UnmatchedExclusions []string `json:"unmatched_exclusions,omitempty"`
 }
 
 // A SourceReport says what was found of one agent.
@@ -75,6 +77,12 @@ func (a *App) Refresh(ctx context.Context, rebuild bool) (Inventory, error) {
 		a.prepareDigests(ctx, r.ix)
 	}
 	inventory := Inventory{Index: r.ix.Path(), Read: report.Read}
+	if err := r.ix.TrackMoves(ctx); err != nil {
+		return Inventory{}, err
+	}
+	if inventory.UnmatchedExclusions, err = a.unmatchedExclusions(ctx, r.ix); err != nil {
+		return Inventory{}, err
+	}
 	for _, adapter := range opts.Adapters {
 		source := adapter.Source()
 		status, err := r.ix.Status(ctx, source)

@@ -97,11 +97,11 @@ func (a *App) inProject(ctx context.Context, f index.Filter, project string) (*i
 
 // Project returns the one project that an argument names: a path, existing or
 // not, a key or a name, of a project that has sessions or saved memory. Empty means
-// the working folder's. For a folder that exists, it does not refresh the index,
-// and for a repository it does not open it.
+// the working folder's. For a folder that exists, it does not refresh the index.
 func (a *App) Project(ctx context.Context, arg string) (project.Project, error) {
 	if dir := a.Env.Abs(arg); !isWord(arg) && isFolder(dir) {
 		if p := project.Of(dir, ""); p.Seen {
+			a.trackMove(ctx, dir)
 			return p, nil
 		}
 	}
@@ -126,6 +126,9 @@ func (a *App) Project(ctx context.Context, arg string) (project.Project, error) 
 	var p project.Project
 	if !found[0].Elsewhere {
 		p = project.Of(found[0].Root, "")
+	}
+	if p.Key != found[0].Key {
+		p.Repository = "" // its folder holds something else now
 	}
 	p.Key, p.Name, p.Root = found[0].Key, found[0].Name, found[0].Root
 	return p, nil
@@ -168,6 +171,7 @@ func (a *App) projects(ctx context.Context, arg string) ([]index.Project, error)
 			return saved[:1], nil
 		}
 	}
+	a.trackMove(ctx, dir)
 	p, err := ix.ProjectAt(ctx, dir)
 	if err != nil || exists {
 		return []index.Project{p}, err

@@ -7,7 +7,6 @@ import (
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/agent"
-	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/memory"
 )
 
@@ -51,17 +50,13 @@ func (a *App) RefreshOptions(ctx context.Context) (index.RefreshOptions, error) 
 	if err != nil {
 		return index.RefreshOptions{}, err
 	}
-	paused, err := a.Memory().PauseCheck(ctx)
+	pauses, err := a.Memory().Pauses(ctx)
 	if err != nil {
 		return index.RefreshOptions{}, err
 	}
 	opts := index.RefreshOptions{Adapters: readers, Unmasked: !a.Env.Redact(), Checks: adapters.Checks(settings.Checks)}
 	opts.Exclude = func(folder string, known index.Project) bool {
-		p := project.Project{Key: known.Key, Name: known.Name, Root: known.Root}
-		if len(settings.Exclude) > 0 {
-			p.Main = project.Of(folder, "").Main
-		}
-		return paused(p) || settings.Exclude.Match(p, folder)
+		return pauses.Cover(projectOf(known), known.FormerKeys()...) || isExcluded(settings.Exclude, folder, known)
 	}
 	return opts, nil
 }

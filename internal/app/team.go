@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/terminal"
@@ -33,6 +34,9 @@ func (a *App) TeamLocal(ctx context.Context, bar *terminal.Progress) (*team.Loca
 	if err != nil {
 		return nil, err
 	}
+	if err := ix.TrackMoves(ctx); err != nil {
+		return nil, err
+	}
 	opts, err := a.RefreshOptions(ctx)
 	return &team.Local{
 		Index: ix, Memory: a.Memory(), Exclude: opts.Exclude, Notef: a.Notef,
@@ -53,5 +57,13 @@ func (a *App) TeamProject(ctx context.Context, c *team.Config, keys []string, ar
 	if fail.KindOf(err) == fail.NotFound {
 		err = fail.New(fail.NotFound, "no project that you can see is named %q", arg).Try("`agent-history team status` lists them")
 	}
-	return c.Key(p.Key), err
+	if err != nil || slices.Contains(keys, c.Key(p.Key)) {
+		return c.Key(p.Key), err
+	}
+	for _, key := range a.FormerKeys(ctx, p) { // it was renamed, and is still shared as it was
+		if slices.Contains(keys, c.Key(key)) {
+			return c.Key(key), nil
+		}
+	}
+	return c.Key(p.Key), nil
 }

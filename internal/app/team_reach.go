@@ -66,24 +66,43 @@ func (a *App) searchTeam(ctx context.Context, ix *index.Index, req search.Reques
 	}
 	patient, cancel := context.WithTimeout(ctx, team.Patience-link.took)
 	defer cancel()
-	if link.finder != nil {
-		req.Remote = link.finder.WithContext(patient)
-		return a.Search(ctx, ix, req)
-	}
-	keys, err := link.server.Keys(patient)
+	lost, err := link.server.HasLost(patient, ix)
 	if err != nil {
 		return search.Result{}, err
 	}
-	keys = team.Named(keys, link.project)
-	for _, key := range req.Filter.Projects {
-		keys = append(keys, key, link.config.Key(key))
+	if link.finder != nil && !lost {
+		req.Remote = link.finder.WithContext(patient)
+		return a.Search(ctx, ix, req)
 	}
-	req.Filter.Projects = keys
-	if len(keys) == 0 {
-		return search.Result{}, fail.New(fail.NotFound, "it has no project named %q that you can see", link.project)
+	if link.project != "" {
+		if req.Filter.Projects, err = link.projectKeys(patient, req.Filter.Projects); err != nil {
+			return search.Result{}, err
+		}
 	}
-	req.Remote = link.server.Finder(patient, req.Filter)
+	finder := link.server.Finder(patient, req.Filter)
+	if lost {
+		finder.IncludeOwn()
+		a.Notef("The server has sessions of yours that this machine lacks. `agent-history team pull` brings them back.")
+	}
+	req.Remote = finder
 	return a.Search(ctx, ix, req)
+}
+
+// projectKeys returns the server's keys for the project of the search, which has
+// these keys here.
+func (l *teamLink) projectKeys(ctx context.Context, local []string) ([]string, error) {
+	keys, err := l.server.Keys(ctx)
+	if err != nil {
+		return nil, err
+	}
+	keys = team.Named(keys, l.project)
+	for _, key := range local {
+		keys = append(keys, key, l.config.Key(key), l.config.SharedAs(key))
+	}
+	if len(keys) == 0 {
+		return nil, fail.New(fail.NotFound, "it has no project named %q that you can see", l.project)
+	}
+	return keys, nil
 }
 
 // SessionToShow is [App.Session], but it fetches from the team's server a session

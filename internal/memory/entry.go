@@ -23,6 +23,7 @@ const (
 	KindChange     Kind = "note_change"
 	KindRecord     Kind = "record"
 	kindPause      Kind = "pause"
+	kindSighting   Kind = "sighting"
 )
 
 // An Entry is a pointer to a [Handoff], [Checkpoint], [Autosave], [Note],
@@ -87,8 +88,7 @@ func formatID(b []byte) string {
 	return string('a'+b[0]%6) + hex.EncodeToString(b)[1:]
 }
 
-// Decode reads the JSON of an entry that travels between stores. Records and
-// pauses describe one machine, and do not.
+// Decode reads the JSON of an entry.
 func Decode(kind Kind, data []byte) (Entry, error) {
 	var e Entry
 	switch kind {
@@ -102,6 +102,12 @@ func Decode(kind Kind, data []byte) (Entry, error) {
 		e = new(Note)
 	case KindChange:
 		e = new(Change)
+	case KindRecord:
+		e = new(Record)
+	case kindPause:
+		e = new(pause)
+	case kindSighting:
+		e = new(Sighting)
 	default:
 		return nil, fail.New(fail.Refused, "unknown kind of record %.40q", kind).Try("a newer release of agent-history may read it")
 	}

@@ -144,7 +144,7 @@ func (s *Store) Handoffs(ctx context.Context, p project.Project, limit int) ([]R
 func (s *Store) CountHandoffs(ctx context.Context, p project.Project) (n int, err error) {
 	f := handoffsOf(p)
 	err = s.read(ctx, func(q querier) error {
-		return q.QueryRowContext(ctx, "SELECT count(*) FROM entry WHERE "+f.sql, f.args...).Scan(&n)
+		return queryRow(ctx, q, "SELECT count(*) FROM entry", f, &n)
 	})
 	return n, err
 }

@@ -93,6 +93,10 @@ func (s *Store) Missing(ctx context.Context, entries []Entry) ([]Entry, error) {
 func (s *Store) ids(ctx context.Context, f filter) (map[string]bool, error) {
 	ids := map[string]bool{}
 	return ids, s.read(ctx, func(q querier) error {
+		f, err := f.resolve(ctx, q)
+		if err != nil {
+			return err
+		}
 		rows, err := q.QueryContext(ctx, "SELECT id FROM entry WHERE "+f.sql, f.args...)
 		if err != nil {
 			return err

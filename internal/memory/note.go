@@ -105,7 +105,9 @@ func (n *Note) Target() string {
 
 // notesOf keeps the user's notes, or changes, that hold in p.
 func notesOf(p project.Project, kind Kind) filter {
-	return ofKind(kind).own().and("project IN "+anyOf, list(append(keys(p), "")))
+	f := ofKind(kind).own().in(p)
+	f.orGlobal = true
+	return f
 }
 
 // home returns the project that n and the changes to it are kept under.

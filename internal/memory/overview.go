@@ -49,12 +49,18 @@ func (s *Store) Overviews(ctx context.Context) ([]Overview, error) {
 	if err != nil {
 		return nil, err
 	}
+	sightings, err := s.Sightings(ctx)
+	if err != nil {
+		return nil, err
+	}
 	byKey, latestKey := map[string][]outlined{}, map[string]string{}
-	for _, r := range rows {
-		if latestKey[r.Root] == "" {
-			latestKey[r.Root] = r.ProjectKey
+	for _, r := range rows { // from the newest, so that a project goes by its latest key
+		if latestKey[r.ProjectKey] == "" {
+			for _, key := range sightings.lineageOf(project.Project{Key: r.ProjectKey, Root: r.Root}).keys {
+				latestKey[key] = cmp.Or(latestKey[key], r.ProjectKey)
+			}
 		}
-		key := cmp.Or(latestKey[r.ProjectKey], r.ProjectKey) // a folder that has since got a remote, see keys
+		key := latestKey[r.ProjectKey]
 		byKey[key] = append(byKey[key], r)
 	}
 	overviews := []Overview{}

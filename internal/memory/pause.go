@@ -12,37 +12,109 @@ import (
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/regularfile"
+	"github.com/agent-history/agent-history/internal/base/safefile"
 )
 
-// A pause turns a project off, or on again.
+// A pause turns a project off, or on again. The newest one of a key stands, and
+// holds for the keys that its repositories get later.
 type pause struct {
 	Meta
 	Paused bool `json:"paused"`
+	// Ends are the ids of pauses under former keys that hold here no longer. They
+	// still hold for a clone that has kept such a key.
+	Ends []string `json:"ends,omitempty"`
 }
 
 func (*pause) Kind() Kind { return kindPause }
 
-func (p *pause) vet(v *vetter) { v.required("project_key", p.ProjectKey) }
+func (p *pause) vet(v *vetter) {
+	v.required("project_key", p.ProjectKey)
+	for _, id := range p.Ends {
+		v.id("ends", id)
+	}
+}
+
+// Pauses are a store's pauses at one moment, for a caller with many projects to
+// ask about.
+type Pauses struct {
+	entries   []pause // newest first
+	sightings Sightings
+}
+
+// Pauses reads the pauses.
+func (s *Store) Pauses(ctx context.Context) (all Pauses, err error) {
+	if all.entries, err = fetch[pause](ctx, s, ofKind(kindPause), 0); len(all.entries) > 0 {
+		all.sightings, err = s.Sightings(ctx)
+	}
+	return all, err
+}
+
+// Cover reports whether p is paused. The caller may know of keys that it had before.
+func (all Pauses) Cover(p project.Project, formerKeys ...string) bool {
+	return len(all.covering(p, formerKeys)) > 0
+}
+
+func (all Pauses) covering(p project.Project, formerKeys []string) (covering []pause) {
+	if len(all.entries) == 0 {
+		return nil
+	}
+	keys := append(all.sightings.lineageOf(p).allKeys(), formerKeys...)
+	if p.Repository == "" && p.Main != "" {
+		// The folder does not show what it held. It may have been anything seen there.
+		for _, s := range all.sightings {
+			if project.Holds(s.Main, p.Main) {
+				keys = append(keys, all.sightings.lineageOf(project.Project{Key: s.ProjectKey, Repository: s.Repository}).allKeys()...)
+			}
+		}
+	}
+	var decided, ended []string
+	for _, e := range all.entries {
+		if !slices.Contains(keys, e.ProjectKey) {
+			continue
+		}
+		ended = append(ended, e.Ends...)
+		if e.Paused && !slices.Contains(decided, e.ProjectKey) {
+			covering = append(covering, e)
+		}
+		decided = append(decided, e.ProjectKey)
+		if !e.Paused && e.Ends == nil {
+			decided = append(decided, e.Root) // format 1 ended a pause under the folder's path in this way
+		}
+	}
+	return slices.DeleteFunc(covering, func(e pause) bool { return slices.Contains(ended, e.ID) })
+}
+
+// Paused reports whether p is paused.
+func (s *Store) Paused(ctx context.Context, p project.Project) (bool, error) {
+	all, err := s.Pauses(ctx)
+	return all.Cover(p), err
+}
 
 // SetPaused pauses or resumes p, and reports whether that changed anything.
 // While p is paused, saves to it are refused. What it holds can still be read:
 // whoever indexes or injects must ask [Store.Paused] first.
-func (s *Store) SetPaused(ctx context.Context, p project.Project, paused bool) (bool, error) {
-	if was, err := s.Paused(ctx, p); err != nil || was == paused {
+func (s *Store) SetPaused(ctx context.Context, p project.Project, paused bool, formerKeys ...string) (bool, error) {
+	all, err := s.Pauses(ctx)
+	covering := all.covering(p, formerKeys)
+	if err != nil || paused == (len(covering) > 0) {
 		return false, err
 	}
 	// Whenever this is cut short, a salvage errs towards the pause.
+	change := &pause{Meta: Meta{Agent: Person}, Paused: paused}
 	if paused {
 		if err := s.markPause(p); err != nil {
 			return false, err
 		}
 	}
-	if err := s.append(ctx, p, &pause{Meta: Meta{Agent: Person}, Paused: paused}); err != nil {
+	for _, e := range covering {
+		change.Ends = append(change.Ends, e.ID)
+	}
+	if err := s.append(ctx, p, change); err != nil {
 		return false, err
 	}
-	if !paused {
-		for _, key := range keys(p) {
-			_ = os.Remove(s.pauseMark(key)) // it was made under one of them
+	for _, e := range covering {
+		if e.ProjectKey == p.Key || project.IsPath(e.ProjectKey) {
+			_ = os.Remove(s.pauseMark(e.ProjectKey)) // an imported pause may have none
 		}
 	}
 	return true, nil
@@ -57,11 +129,7 @@ func (s *Store) pauseMark(key string) string {
 }
 
 func (s *Store) markPause(p project.Project) error {
-	path := s.pauseMark(p.Key)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(path, []byte(p.Key+"\n"+p.Name+"\n"+p.Root), 0o600)
+	return safefile.WritePrivate(s.pauseMark(p.Key), []byte(p.Key+"\n"+p.Name+"\n"+p.Root))
 }
 
 // repeatPauses pauses in another store what is marked as paused in s.
@@ -81,22 +149,6 @@ func (s *Store) repeatPauses(ctx context.Context, to *Store) error {
 		}
 	}
 	return nil
-}
-
-// Paused reports whether p is paused.
-func (s *Store) Paused(ctx context.Context, p project.Project) (bool, error) {
-	last, err := first(fetch[pause](ctx, s, ofKind(kindPause).in(p), 1))
-	return last != nil && last.Paused, err
-}
-
-// PauseCheck reads the pauses once, and returns [Store.Paused] as it was then,
-// for a caller with many projects to ask about.
-func (s *Store) PauseCheck(ctx context.Context) (func(project.Project) bool, error) {
-	pauses, err := fetch[pause](ctx, s, ofKind(kindPause), 0)
-	return func(p project.Project) bool {
-		i := slices.IndexFunc(pauses, func(e pause) bool { return slices.Contains(keys(p), e.ProjectKey) })
-		return i >= 0 && pauses[i].Paused
-	}, err
 }
 
 // CheckActive returns the refusal that a save to p would get if p is paused.

@@ -10,7 +10,7 @@ import (
 
 // A Record is a small fact that another feature keeps about this machine: a
 // setup item that the user declined, a skill that we installed, a rule that we
-// synced. The newest one with a topic and key stands. Records are not exported.
+// synced. The newest one with a topic and key stands. Records leave only in a backup.
 type Record struct {
 	Meta
 	Topic   string `json:"topic"` // the feature's own name for the list, such as "skills.installed"

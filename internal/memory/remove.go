@@ -3,6 +3,9 @@ package memory
 import (
 	"context"
 	"database/sql"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
@@ -18,8 +21,44 @@ func (s *Store) Purge(ctx context.Context, p project.Project) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	if err := s.notePurge(ctx, p); err != nil {
+		return 0, err
+	}
 	n, err := s.remove(ctx, portable().in(p))
 	return n + hidden, err
+}
+
+// purgedHandoffsTopic lists the ids of the user's own handoffs that were purged. A
+// team's server deletes those, and never one that is merely missing here.
+const purgedHandoffsTopic = "handoffs.purged"
+
+func (s *Store) notePurge(ctx context.Context, p project.Project) error {
+	ids, err := s.ids(ctx, handoffsOf(p))
+	if err != nil {
+		return err
+	}
+	for some := range slices.Chunk(slices.Sorted(maps.Keys(ids)), MaxBrief/(maxID+1)) {
+		r := Record{Topic: purgedHandoffsTopic, Key: newID(), Value: strings.Join(some, " ")}
+		if err := s.Keep(ctx, project.Project{}, r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// PurgedHandoffs returns the ids of the handoffs that were purged, and have not
+// been imported again.
+func (s *Store) PurgedHandoffs(ctx context.Context) ([]string, error) {
+	records, err := s.Records(ctx, purgedHandoffsTopic)
+	if err != nil || len(records) == 0 {
+		return nil, err
+	}
+	var ids []string
+	for _, r := range records {
+		ids = append(ids, strings.Fields(r.Value)...)
+	}
+	back, err := s.ids(ctx, filter{sql: "id IN " + anyOf, args: []any{list(ids)}})
+	return slices.DeleteFunc(ids, func(id string) bool { return back[id] }), err
 }
 
 // ForgetSessions deletes the autosaves of the sessions with these ids, and
@@ -36,7 +75,11 @@ func (s *Store) ForgetBriefs(ctx context.Context, p project.Project, since time.
 	if err == nil && db != nil {
 		f := ofKind(KindCheckpoint).in(p).and("saved >= ? AND data ->> 'brief' != ''", since.UnixMicro())
 		err = transact(ctx, db, func(tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, "UPDATE entry SET data = json_set(data, '$.brief', '') WHERE "+f.sql, f.args...)
+			f, err := f.resolve(ctx, tx)
+			if err != nil {
+				return err
+			}
+			_, err = tx.ExecContext(ctx, "UPDATE entry SET data = json_set(data, '$.brief', '') WHERE "+f.sql, f.args...)
 			return err
 		})
 	}
@@ -51,6 +94,10 @@ func (s *Store) remove(ctx context.Context, f filter) (int, error) {
 	}
 	var n int64
 	err = transact(ctx, db, func(tx *sql.Tx) error {
+		f, err := f.resolve(ctx, tx)
+		if err != nil {
+			return err
+		}
 		res, err := tx.ExecContext(ctx, "DELETE FROM entry WHERE "+f.sql, f.args...)
 		if err == nil {
 			n, err = res.RowsAffected()

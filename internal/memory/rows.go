@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -17,6 +16,10 @@ import (
 type filter struct {
 	sql  string
 	args []any
+
+	// These narrow it further, once [filter.resolve] has looked up the project's keys.
+	project  *project.Project
+	orGlobal bool
 }
 
 func ofKind(kinds ...Kind) filter { return filter{sql: "TRUE"}.and("kind IN "+anyOf, list(kinds)) }
@@ -30,19 +33,41 @@ func list[S ~string](values []S) string {
 }
 
 func (f filter) and(clause string, args ...any) filter {
-	return filter{f.sql + " AND (" + clause + ")", slices.Concat(f.args, args)}
+	f.sql, f.args = f.sql+" AND ("+clause+")", slices.Concat(f.args, args)
+	return f
 }
 
 // own leaves out teammates' entries.
 func (f filter) own() filter { return f.and("owner = ''") }
 
-// in keeps the entries of p.
-func (f filter) in(p project.Project) filter { return f.and("project IN "+anyOf, list(keys(p))) }
+// in keeps the entries of p, under all the keys that it has had.
+func (f filter) in(p project.Project) filter {
+	f.project = &p
+	return f
+}
 
-// keys returns the keys that p's entries may be under. A repository is keyed by
-// its path until it gets a remote, and keeps what was saved until then.
-func keys(p project.Project) []string {
-	return slices.Compact([]string{p.Key, cmp.Or(p.Main, p.Root, p.Key)})
+// resolve returns f as nothing but SQL and its arguments.
+func (f filter) resolve(ctx context.Context, q querier) (filter, error) {
+	if f.project == nil {
+		return f, nil
+	}
+	sightings, err := load[Sighting](ctx, q, ofKind(kindSighting), 0)
+	var others []string
+	if f.orGlobal {
+		others = []string{""}
+	}
+	within := Sightings(sightings).lineageOf(*f.project).filter(others...)
+	f.project = nil
+	return f.and(within.sql, within.args...), err
+}
+
+// queryRow scans the first row of a query, to which f is added as the WHERE clause.
+func queryRow(ctx context.Context, q querier, query string, f filter, dest ...any) error {
+	f, err := f.resolve(ctx, q)
+	if err != nil {
+		return err
+	}
+	return q.QueryRowContext(ctx, query+" WHERE "+f.sql, f.args...).Scan(dest...)
 }
 
 // scan calls fn with each row that f keeps, newest first. A limit of zero
@@ -50,6 +75,10 @@ func keys(p project.Project) []string {
 func scan(ctx context.Context, q querier, f filter, limit int, fn func(Kind, []byte) error) error {
 	if limit <= 0 {
 		limit = -1
+	}
+	f, err := f.resolve(ctx, q)
+	if err != nil {
+		return err
 	}
 	// Sorting ids first spares SQLite from copying the text of rows past the limit.
 	const order = " ORDER BY saved DESC, id DESC"
@@ -121,8 +150,13 @@ func byPrefix[E interface{ ShortID() string }](ctx context.Context, s *Store, f 
 	return found[0], nil
 }
 
+// An execer is a transaction, or a connection that is in one.
+type execer interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+}
+
 // insert adds e, and reports false if the store has its id already.
-func insert(ctx context.Context, tx *sql.Tx, e Entry) (bool, error) {
+func insert(ctx context.Context, tx execer, e Entry) (bool, error) {
 	data, err := json.Marshal(e)
 	if err != nil {
 		return false, err
@@ -130,7 +164,7 @@ func insert(ctx context.Context, tx *sql.Tx, e Entry) (bool, error) {
 	return insertRow(ctx, tx, e.Kind(), e.Head(), data)
 }
 
-func insertRow(ctx context.Context, tx *sql.Tx, kind Kind, m *Meta, data []byte) (bool, error) {
+func insertRow(ctx context.Context, tx execer, kind Kind, m *Meta, data []byte) (bool, error) {
 	res, err := tx.ExecContext(ctx, "INSERT INTO entry VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
 		m.ID, kind, m.ProjectKey, m.Saved.UnixMicro(), m.Owner, m.Session, string(data))
 	if err != nil {
@@ -162,6 +196,9 @@ func (s *Store) append(ctx context.Context, p project.Project, e Entry) error {
 		if err := s.stamp(ctx, tx, p, e); err != nil {
 			return err
 		}
+		if err := noteSighting(ctx, tx, p, m.Saved); err != nil {
+			return err
+		}
 		_, err := insert(ctx, tx, e)
 		return err
 	})
@@ -177,7 +214,7 @@ func (s *Store) stamp(ctx context.Context, tx *sql.Tx, p project.Project, e Entr
 	} else {
 		var next int64
 		f := ofKind(e.Kind()).in(p).own()
-		if err := tx.QueryRowContext(ctx, "SELECT coalesce(max(saved) + 1, 0) FROM entry WHERE "+f.sql, f.args...).Scan(&next); err != nil {
+		if err := queryRow(ctx, tx, "SELECT coalesce(max(saved) + 1, 0) FROM entry", f, &next); err != nil {
 			return err
 		}
 		at = max(at, next)

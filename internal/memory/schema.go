@@ -18,7 +18,7 @@ var (
 
 // migrations returns the steps from an empty file to today's format.
 func migrations() migrate.Plan[*sql.Conn] {
-	return migrate.Plan[*sql.Conn]{{Script: schema1}, {Script: schema2}}
+	return migrate.Plan[*sql.Conn]{{Script: schema1}, {Script: schema2, Then: sightEarlierSaves}}
 }
 
 // pageSize is SQLite's usual.

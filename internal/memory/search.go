@@ -52,16 +52,20 @@ func (s *Store) Search(ctx context.Context, q Query) ([]Hit, error) {
 	if len(wishes) == 0 {
 		return hits, nil
 	}
-	candidates, err := s.candidates(ctx, q.filter(wishes))
+	f, err := s.worthScoring(ctx, q, wishes)
 	if err != nil {
 		return nil, err
 	}
-	paused, err := s.PauseCheck(ctx)
+	candidates, err := s.candidates(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	pauses, err := s.Pauses(ctx)
 	if err != nil {
 		return nil, err
 	}
 	candidates = slices.DeleteFunc(candidates, func(h Hit) bool {
-		return h.ProjectKey != "" && paused(project.Project{Key: h.ProjectKey, Root: h.Root})
+		return h.ProjectKey != "" && pauses.Cover(project.Project{Key: h.ProjectKey, Root: h.Root})
 	})
 	texts := make([]string, len(candidates))
 	for i, c := range candidates {
@@ -84,19 +88,21 @@ func (s *Store) Search(ctx context.Context, q Query) ([]Hit, error) {
 	return hits, nil
 }
 
-// filter keeps the entries that are worth scoring.
-func (q Query) filter(wishes []wish) filter {
-	f := ofKind(KindHandoff, KindCheckpoint, KindNote)
+// worthScoring returns a filter for the entries that may answer q.
+func (s *Store) worthScoring(ctx context.Context, q Query, wishes []wish) (_ filter, err error) {
+	f, limit := ofKind(KindHandoff, KindCheckpoint, KindNote), -1
 	if !q.Team {
 		f = f.own()
 	}
-	if q.Project != nil {
-		f = f.and("project IN "+anyOf, list(append(keys(*q.Project), "")))
+	if q.Limit > 0 {
+		limit = q.Limit + spareCandidates
 	}
-	if q.Limit == 0 {
-		return matching(f, wishes, -1)
-	}
-	return matching(f, wishes, q.Limit+spareCandidates)
+	f.project, f.orGlobal = q.Project, true
+	err = s.read(ctx, func(db querier) error {
+		f, err = f.resolve(ctx, db)
+		return err
+	})
+	return matching(f, wishes, limit), err
 }
 
 func (s *Store) candidates(ctx context.Context, f filter) ([]Hit, error) {

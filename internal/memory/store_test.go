@@ -135,11 +135,11 @@ func TestPause(t *testing.T) {
 	refused(t, err, fail.Refused, "shop is paused")
 	_, err = b.SaveCheckpoint(ctx, shop, memory.Checkpoint{Note: "n"})
 	refused(t, err, fail.Refused, "shop is paused")
-	paused := must(b.PauseCheck(ctx))
+	paused := must(b.Pauses(ctx)).Cover
 	equal(t, []bool{paused(shop), paused(blog)}, []bool{true, false})
 
 	must(b.SetPaused(ctx, shop, false))
-	equal(t, must(b.PauseCheck(ctx))(shop), false)
+	equal(t, must(b.Pauses(ctx)).Cover(shop), false)
 	b.handoff(shop, "s", "")
 }
 

@@ -44,8 +44,10 @@ func forgetOp() op.Op {
 type forgetResult struct {
 	Applied  bool            `json:"applied"`
 	Sessions []model.Session `json:"sessions"`
-	Damaged  []string        `json:"damaged_stores,omitempty"` // the files that --damaged deletes
-	Dropped  *int            `json:"dropped_events,omitempty"` // set by --dropped
+	// Relatives are not forgotten, and hold turns of those that are.
+	Relatives []model.Session `json:"forks,omitempty"`
+	Damaged   []string        `json:"damaged_stores,omitempty"` // the files that --damaged deletes
+	Dropped   *int            `json:"dropped_events,omitempty"` // set by --dropped
 }
 
 func forget(ctx context.Context, a *app.App, in forgetArgs) (forgetResult, error) {
@@ -76,6 +78,9 @@ func forget(ctx context.Context, a *app.App, in forgetArgs) (forgetResult, error
 		return forgetResult{}, err
 	}
 	result := forgetResult{Sessions: sessions}
+	if result.Relatives, err = ix.Relatives(ctx, sessions); err != nil {
+		return forgetResult{}, err
+	}
 	if aside := slices.Concat(salvage.Asides(ix.Path()), salvage.Asides(a.Memory().Path())); in.Damaged {
 		result.Damaged = aside
 	} else if len(sessions) > 0 {
@@ -159,4 +164,18 @@ func (r forgetResult) WriteText(p *terminal.Printer) {
 		transcript.WriteTable(p, r.Sessions)
 		p.Printf("\nThis would delete %s from the index, for good. Add %s to do it.\n", terminal.Bold(count), terminal.Accent("--apply"))
 	}
+	r.writeRelatives(p)
+}
+
+func (r forgetResult) writeRelatives(p *terminal.Printer) {
+	if len(r.Relatives) == 0 {
+		return
+	}
+	p.Printf("\n%s A fork copies the turns before it, so some of the text stays in:\n", terminal.Warn("!"))
+	transcript.WriteTable(p, r.Relatives)
+	var ids []string
+	for _, s := range r.Relatives {
+		ids = append(ids, strings.TrimSuffix(s.ID+"@"+s.Owner, "@"))
+	}
+	p.Printf("To forget those too: agent-history forget %s --apply\n", strings.Join(ids, " "))
 }

@@ -165,6 +165,10 @@ func refreshOp() op.Op {
 		Effect:   op.Rebuilds,
 		Unframed: true,
 	}, func(ctx context.Context, a *app.App, in refreshArgs) (app.Inventory, error) {
-		return a.Refresh(ctx, in.Rebuild)
+		inventory, err := a.Refresh(ctx, in.Rebuild)
+		for _, pattern := range inventory.UnmatchedExclusions {
+			a.Notef("The exclusion %q in config.toml matches no folder, project or remote, so it keeps nothing out.", pattern)
+		}
+		return inventory, err
 	})
 }

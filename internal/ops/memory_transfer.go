@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/terminal"
-	"github.com/agent-history/agent-history/internal/memory/view"
 	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/transfer"
 )
@@ -22,14 +20,15 @@ func transferOps() []op.Op {
 		ops = append(ops, op.Define(op.Spec{
 			Command: parent + "export",
 			Summary: "Write saved handoffs, checkpoints and notes as JSON Lines.",
-			Details: "With `--sessions`, your sessions go too, and the export is compressed with zstd.",
+			Details: "With `--sessions`, your sessions go too, and the export is compressed with zstd. " +
+				"`--all --sessions` is a complete backup: it also holds what is forgotten, paused and excluded.",
 			Example: fmt.Sprintf("agent-history %[1]sexport --all -o memory.jsonl\nssh box agent-history %[1]sexport --all --sessions | agent-history %[1]simport -", parent),
 			Effect:  op.Writes,
 		}, exportMemory), op.Define(op.Spec{
 			Command: parent + "import",
 			Summary: "Add what an export holds and this machine lacks.",
 			Details: "The whole file is checked and masked before anything is stored. Dates, agents and commits are kept, " +
-				"nothing is added twice, and paused projects stay paused.",
+				"nothing is added twice, and paused projects stay paused. What this machine exported comes back as its own.",
 			Example: fmt.Sprintf("agent-history %[1]simport memory.jsonl --dry-run\nagent-history %[1]simport shop.jsonl --path ~/src/shop", parent),
 			Effect:  op.Saves,
 		}, importMemory))
@@ -45,7 +44,7 @@ type exportArgs struct {
 }
 
 func exportMemory(ctx context.Context, a *app.App, in exportArgs) (op.Result, error) {
-	opts := transfer.ExportOptions{Now: a.Env.Now(), Machine: a.Env.Machine(), Unmasked: !a.Env.Redact(), Notef: a.Notef}
+	var opts transfer.ExportOptions
 	if in.All && in.Project != "" {
 		return nil, fail.New(fail.Usage, "--all and --project exclude each other")
 	}
@@ -61,16 +60,10 @@ func exportMemory(ctx context.Context, a *app.App, in exportArgs) (op.Result, er
 	if !piped {
 		out = &file
 	}
-	if in.Sessions {
-		if piped && terminal.IsTerminal(out) {
-			return nil, fail.New(fail.Usage, "an export with sessions is compressed, and not for a terminal").Try("pipe it, or give -o FILE")
-		}
-		var err error
-		if opts.Sessions, err = a.Index(ctx); err != nil {
-			return nil, err
-		}
+	if in.Sessions && piped && terminal.IsTerminal(out) {
+		return nil, fail.New(fail.Usage, "an export with sessions is compressed, and not for a terminal").Try("pipe it, or give -o FILE")
 	}
-	counts, err := transfer.Export(ctx, out, a.Memory(), opts)
+	counts, err := a.Export(ctx, out, opts, in.Sessions)
 	if err != nil {
 		return nil, err
 	}
@@ -81,35 +74,29 @@ func exportMemory(ctx context.Context, a *app.App, in exportArgs) (op.Result, er
 		return op.Done{}, nil
 	}
 	path := a.Env.Abs(in.Output)
-	return view.Exported{File: path, Exported: counts}, a.WriteExport(path, file.Bytes())
+	return transfer.Exported{File: path, Exported: counts}, a.WriteExport(path, file.Bytes())
 }
 
 type importArgs struct {
-	File   string `json:"-" arg:"FILE" complete:"file" help:"an export, or - for standard input"`
-	Path   string `json:"path" complete:"dir" help:"file the export's project under the project in this folder"`
-	Into   string `json:"project" help:"the same as --path, also by name"`
-	DryRun bool   `json:"dry_run" help:"check it and count, but store nothing"`
+	File    string `json:"-" arg:"FILE" complete:"file" help:"an export, or - for standard input"`
+	Path    string `json:"path" complete:"dir" help:"file the export's project under the project in this folder"`
+	Into    string `json:"project" help:"the same as --path, also by name"`
+	Restore bool   `json:"restore" help:"take a backup of another machine as this one's own, as when it replaces that one"`
+	DryRun  bool   `json:"dry_run" help:"check it and count, but store nothing"`
 }
 
-func importMemory(ctx context.Context, a *app.App, in importArgs) (view.Imported, error) {
-	opts := transfer.ImportOptions{DryRun: in.DryRun, Scratch: a.Env.Temp, Notef: a.Notef}
-	opts.Sessions = func(ctx context.Context) (*index.Importer, error) {
-		how := index.ImportOptions{DryRun: in.DryRun}
-		if opts.Into != nil {
-			how.Into = opts.Into.Key
-		}
-		return a.Importer(ctx, how)
-	}
+func importMemory(ctx context.Context, a *app.App, in importArgs) (transfer.Imported, error) {
+	opts := transfer.ImportOptions{DryRun: in.DryRun, Restore: in.Restore}
 	if in.Path != "" {
 		in.Into = a.Env.Abs(in.Path)
 		if err := a.CheckProjectFolder("--path", in.Into); err != nil {
-			return view.Imported{}, err
+			return transfer.Imported{}, err
 		}
 	}
 	if in.Into != "" {
 		p, err := a.ProjectToSave(ctx, in.Into)
 		if err != nil {
-			return view.Imported{}, err
+			return transfer.Imported{}, err
 		}
 		opts.Into = &p
 	}
@@ -117,14 +104,14 @@ func importMemory(ctx context.Context, a *app.App, in importArgs) (view.Imported
 	if in.File != "-" {
 		f, err := os.Open(a.Env.Abs(in.File))
 		if err != nil {
-			return view.Imported{}, fail.New(fail.NotFound, "cannot import: %w", err)
+			return transfer.Imported{}, fail.New(fail.NotFound, "cannot import: %w", err)
 		}
 		defer f.Close()
 		name, source = in.File, f
 	}
-	imported, err := transfer.Import(ctx, source, a.Memory(), opts)
+	imported, err := a.Import(ctx, source, opts)
 	if err != nil {
-		return view.Imported{}, fmt.Errorf("import %s: %w", name, err)
+		return transfer.Imported{}, fmt.Errorf("import %s: %w", name, err)
 	}
-	return view.Imported{Imported: imported}, nil
+	return imported, nil
 }

@@ -73,6 +73,7 @@ func whereIsMemory(ctx context.Context, a *app.App, in handoffProject) (view.Whe
 	if err != nil {
 		return view.Where{}, err
 	}
+	a.NotePredecessors(ctx, p)
 	overview, err := a.Memory().Overview(ctx, p)
 	return view.Where{Overview: overview, Reason: whyThisKey(p), Store: a.Memory().Path()}, err
 }
@@ -97,7 +98,7 @@ func setPaused(paused bool) func(context.Context, *app.App, handoffProject) (vie
 			return view.Switched{}, err
 		}
 		place.Paused = paused
-		changed, err := a.Memory().SetPaused(ctx, p, paused)
+		changed, err := a.Memory().SetPaused(ctx, p, paused, a.FormerKeys(ctx, p)...)
 		return view.Switched{Place: place, Changed: changed}, err
 	}
 }

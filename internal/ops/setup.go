@@ -144,6 +144,7 @@ func runDoctor(ctx context.Context, a *app.App, in doctorArgs) (doctor.Report, e
 				sources[i] = doctor.Source(source)
 			}
 			report.CheckSources(sources)
+			report.CheckExclusions(inventory.UnmatchedExclusions)
 		}
 	}
 	here := project.Of(a.Env.Abs(in.Project), "")

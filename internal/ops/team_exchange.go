@@ -15,6 +15,7 @@ import (
 type teamPushArgs struct {
 	Projects []string `json:"-" arg:"[PROJECT...]" complete:"project" help:"projects to share from now on: paths or names"`
 	DryRun   bool     `json:"dry_run" help:"show what would leave, and send nothing"`
+	Held     bool     `json:"held" help:"also send what was held back because its project is in doubt; shows it first, and asks"`
 	Yes      bool     `json:"yes" short:"y" help:"share the named projects without asking"`
 }
 
@@ -41,7 +42,10 @@ func teamPush(ctx context.Context, a *app.App, in teamPushArgs) (op.Result, erro
 		return nil, err
 	}
 	defer server.Close()
-	plan, err := server.Plan(ctx, local, c.Push)
+	if in.Held {
+		shared = 0 // ask about all again
+	}
+	plan, err := server.Plan(ctx, local, c.Push, c.Push[shared:])
 	if err != nil || in.DryRun {
 		return plan, err
 	}
@@ -138,7 +142,8 @@ func (in teamPullArgs) follow(ctx context.Context, a *app.App, c *team.Config, s
 		if err != nil {
 			return err
 		}
-		if c.Pull = append(c.Pull, key); !slices.Contains(keys, key) {
+		c.Pull = append(c.Pull, key)
+		if !slices.Contains(keys, key) {
 			a.Notef("The server has nothing of %s that you are granted, so far.", key)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,6 +30,8 @@ type Config struct {
 
 	Push []string `json:"push"` // the keys of the projects that were opted in
 	Pull []string `json:"pull"` // the server's keys of the projects that are mirrored
+	// Agreed lists, by key of Push, the doubts that the user has waved through: see consent.go.
+	Agreed map[string][]string `json:"agreed,omitempty"`
 
 	path string
 }
@@ -62,20 +65,12 @@ func (c *Config) Save() error {
 		slices.Sort(*list)
 		*list = append([]string{}, slices.Compact(*list)...)
 	}
+	maps.DeleteFunc(c.Agreed, func(key string, _ []string) bool { return !slices.Contains(c.Push, key) })
 	data, err := json.MarshalIndent(c, "", "  ")
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(c.path), 0o700); err != nil {
-		return err
-	}
-	change, err := safefile.Write("", c.path, append(data, '\n'))
-	if err != nil {
-		return err
-	}
-	change.Mode = 0o600
-	_, err = change.Apply("")
-	return err
+	return safefile.WritePrivate(c.path, append(data, '\n'))
 }
 
 // Delete removes the configuration.
@@ -86,4 +81,19 @@ func (c *Config) Key(local string) string { return project.Sent(local, c.Machine
 
 func (c *Config) pulls(key string) bool {
 	return slices.Contains(c.Pull, key) || slices.Contains(c.Pull, Everything)
+}
+
+// exchanges reports whether the project with a server's key is shared or mirrored.
+func (c *Config) exchanges(key string) bool {
+	return c.pulls(key) || slices.Contains(c.Push, project.Received(key, c.Machine))
+}
+
+// SharedAs is [Config.Key] for a project that may have been renamed since it was shared.
+func (c *Config) SharedAs(local string) string {
+	for _, key := range c.Push {
+		if slices.Contains(c.Agreed[key], otherKey(local).id) {
+			return c.Key(key)
+		}
+	}
+	return c.Key(local)
 }

@@ -64,6 +64,10 @@ func (s *Server) Finder(ctx context.Context, f index.Filter) *Finder {
 	return &Finder{s, ctx, scope{f.Projects, f.Sources, f.Since, f.Until, f.Owner, f.Machine, s.config.Installation}, make(map[string]*whereabouts)}
 }
 
+// IncludeOwn makes f also find the sessions that were pushed from here. It must
+// come before the first search.
+func (f *Finder) IncludeOwn() { f.scope.Installation = "" }
+
 // WithContext returns a Finder that knows what f has found, and gives up when ctx ends.
 func (f *Finder) WithContext(ctx context.Context) *Finder {
 	return &Finder{f.server, ctx, f.scope, f.found}

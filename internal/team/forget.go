@@ -10,7 +10,7 @@ import (
 // queue of what the server has yet to delete. The comparison is made here, so
 // that the ids of sessions that were never shared stay here too.
 
-func forgottenAmong(ctx context.Context, ix *index.Index, there map[identity]held) (rows []int64, _ error) {
+func forgottenAmong(ctx context.Context, ix *index.Index, there map[identity]ownRow) (rows []int64, _ error) {
 	forgotten, err := ix.AllForgotten(ctx)
 	for i := range forgotten {
 		if h := there[identityOf(&forgotten[i])]; h.ID != 0 {
@@ -23,7 +23,7 @@ func forgottenAmong(ctx context.Context, ix *index.Index, there map[identity]hel
 // Forget deletes the user's sessions that were forgotten on this machine, and
 // returns how many the server had.
 func (s *Server) Forget(ctx context.Context, ix *index.Index) (int, error) {
-	there, err := s.held(ctx)
+	there, err := s.ownRows(ctx)
 	if err != nil {
 		return 0, s.explain(err)
 	}

@@ -44,7 +44,7 @@ func Named(keys []string, name string) []string {
 		return []string{name}
 	}
 	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(keys))), func(key string) bool {
-		return !strings.EqualFold(projectName(key), name) && (strings.HasPrefix(name, "/") || !strings.HasSuffix(key, "/"+name))
+		return !strings.EqualFold(project.NameOf(key), name) && (strings.HasPrefix(name, "/") || !strings.HasSuffix(key, "/"+name))
 	})
 }
 

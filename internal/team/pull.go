@@ -9,6 +9,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/model"
 )
@@ -21,8 +22,19 @@ type Pulled struct {
 	RemovedHandoffs int `json:"removed_handoffs"`
 }
 
+func (done *Pulled) remove(ctx context.Context, ix *index.Index, copies []model.Session) error {
+	done.RemovedSessions = len(copies)
+	if len(copies) == 0 {
+		return nil
+	}
+	return ix.Remove(ctx, copies)
+}
+
 // offered holds for the rows that may be mirrored here. $1 is the installation.
-const offered = isGranted + " AND NOT (owner = session_user AND installation = $1)"
+const offered = isGranted + " AND NOT " + fromHere
+
+// fromHere holds for the rows that this installation has pushed: see recover.go.
+const fromHere = "(owner = session_user AND installation = $1)"
 
 // mirrors returns the copies that came from a server.
 func mirrors(ctx context.Context, ix *index.Index) (map[identity]index.Version, error) {
@@ -47,10 +59,13 @@ func (s *Server) Pull(ctx context.Context, local *Local, im *index.Importer) (do
 	if err != nil {
 		return done, s.explain(err)
 	}
-	if done.RemovedSessions = len(gone); len(gone) > 0 {
-		if err := local.Index.Remove(ctx, gone); err != nil {
-			return done, err
-		}
+	lost, err := s.recoverable(ctx, local.Index)
+	if err != nil {
+		return done, err
+	}
+	stale = append(lost, stale...)
+	if err := done.remove(ctx, local.Index, gone); err != nil {
+		return done, err
 	}
 	if err := s.pullHandoffs(ctx, local, &done); err != nil {
 		return done, s.explain(err)
@@ -87,7 +102,8 @@ func (s *Server) compare(ctx context.Context, ix *index.Index) (stale []row, gon
 	for _, r := range rows {
 		key := identity{r.Source, r.SessionID, s.owner(r.Owner)}
 		v, mirrored := here[key]
-		if delete(here, key); v.Stamp != r.stamp() && (mirrored || s.config.pulls(r.Project)) {
+		delete(here, key)
+		if v.Stamp != r.stamp() && (mirrored || s.config.pulls(r.Project)) {
 			stale = append(stale, r)
 		}
 	}
@@ -101,18 +117,34 @@ func (s *Server) pullHandoffs(ctx context.Context, local *Local, done *Pulled) e
 	var id, key, owner string
 	var data []byte
 	byProject, taken := make(map[string][]memory.Entry), make(map[string]bool)
+	purged, err := local.Memory.PurgedHandoffs(ctx)
+	if err != nil {
+		return err
+	}
+	for _, id := range purged {
+		taken[id] = true
+	}
+	var shared []string
+	for _, key := range s.config.Push {
+		shared = append(shared, s.config.Key(key))
+	}
 	// Ids are random, so whoever pushed one first is its author.
-	err := s.each(ctx, "SELECT id, project, owner, data FROM agent_history.handoffs WHERE "+offered+" AND ($2 OR project = ANY ($3)) ORDER BY pushed",
-		[]any{s.config.Installation, s.config.pulls(Everything), s.config.Pull}, []any{&id, &key, &owner, &data}, func() error {
+	var own bool
+	err = s.each(ctx, "SELECT id, project, owner, data, "+fromHere+" FROM agent_history.handoffs WHERE ("+isGranted+" OR "+fromHere+
+		") AND ($2 OR project = ANY ($3) OR "+fromHere+" AND project = ANY ($4)) ORDER BY pushed",
+		[]any{s.config.Installation, s.config.pulls(Everything), s.config.Pull, shared}, []any{&id, &key, &owner, &data, &own}, func() error {
+			if own {
+				key = project.Received(key, s.config.Machine)
+			}
 			e, err := memory.Decode(memory.KindHandoff, data)
 			if err == nil {
 				m := e.Head()
-				m.ID, m.ProjectKey, m.Project, m.Owner = id, key, projectName(key), s.owner(owner)
+				m.ID, m.ProjectKey, m.Project, m.Owner = id, key, project.NameOf(key), s.owner(owner)
 				err = local.Memory.Admit(e)
 			}
 			if err != nil {
 				local.Notef("Left out a damaged handoff of %s.", owner)
-			} else if !taken[id] && !local.Exclude(e.Head().Root, index.Project{Key: key, Name: projectName(key), Root: e.Head().Root}) {
+			} else if !taken[id] && !local.Exclude(e.Head().Root, index.Project{Key: key, Name: project.NameOf(key), Root: e.Head().Root}) {
 				byProject[key], taken[id] = append(byProject[key], e), true
 			}
 			return nil
@@ -156,10 +188,8 @@ func Drop(ctx context.Context, local *Local, chosen func(key string) bool) (done
 			gone = append(gone, v.Session)
 		}
 	}
-	if done.RemovedSessions = len(gone); len(gone) > 0 {
-		if err := local.Index.Remove(ctx, gone); err != nil {
-			return done, err
-		}
+	if err := done.remove(ctx, local.Index, gone); err != nil {
+		return done, err
 	}
 	_, done.RemovedHandoffs, err = mirrorHandoffs(ctx, local.Memory, nil, chosen)
 	return done, err
@@ -170,8 +200,8 @@ func Drop(ctx context.Context, local *Local, chosen func(key string) bool) (done
 func (s *Server) Fetch(ctx context.Context, im *index.Importer, id string, preferred []model.Source) (string, error) {
 	const enough = 50 // to tell that an id is ambiguous
 	start, owner, _ := strings.Cut(id, "@")
-	rows, err := collect[row](ctx, s, "SELECT "+rowColumns+" FROM agent_history.sessions WHERE "+offered+
-		" AND session_id ~>=~ $2 AND session_id ~<~ ($2::text || $3::text) AND $4::text IN ('', owner::text) ORDER BY owner != session_user, id LIMIT $5",
+	rows, err := collect[row](ctx, s, "SELECT "+rowColumns+" FROM agent_history.sessions WHERE ("+isGranted+" OR "+fromHere+
+		") AND session_id ~>=~ $2 AND session_id ~<~ ($2::text || $3::text) AND $4::text IN ('', owner::text) ORDER BY owner != session_user, id LIMIT $5",
 		s.config.Installation, start, "\U0010FFFF", owner, enough)
 	if err != nil {
 		return "", s.explain(err)

@@ -3,8 +3,6 @@ package team
 import (
 	"context"
 	"fmt"
-	"path"
-	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -12,6 +10,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/transfer"
 	"github.com/agent-history/agent-history/model"
 )
@@ -57,9 +56,10 @@ type row struct {
 	Project, Owner           string
 	Source                   model.Source
 	SessionID, Machine, Hash string
+	Installation             string
 }
 
-const rowColumns = "id, project, owner, source, session_id, machine, digest"
+const rowColumns = "id, project, owner, source, session_id, machine, digest, installation"
 
 // stamp changes whenever a mirror of the row must.
 func (r *row) stamp() string { return r.Hash + " " + r.Project }
@@ -67,15 +67,13 @@ func (r *row) stamp() string { return r.Hash + " " + r.Project }
 // describe overwrites what a head says of itself with what the server enforces.
 func (s *Server) describe(session *model.Session, r *row) {
 	session.ID, session.Source, session.Owner, session.Machine = r.SessionID, r.Source, s.owner(r.Owner), r.Machine
-	session.ProjectKey, session.Project = r.Project, projectName(r.Project)
+	session.ProjectKey, session.Project = r.Project, project.NameOf(r.Project)
 }
 
 func (s *Server) session(r *row) (session model.Session) {
 	s.describe(&session, r)
 	return session
 }
-
-func projectName(key string) string { return strings.TrimSuffix(path.Base(key), ".git") }
 
 // download imports a session, unless the importer does not want it. The error
 // may be [index.ErrUnsound].
@@ -93,6 +91,9 @@ func (s *Server) download(ctx context.Context, r *row, im *index.Importer) error
 	if err != nil {
 		return err
 	}
+	if s.isFromHere(r) {
+		return im.Restore(ctx, t, index.Placement{})
+	}
 	return im.Add(ctx, t, r.stamp())
 }
 
@@ -108,7 +109,7 @@ func (s *Server) records(ctx context.Context, r *row, im *index.Importer) (head 
 		return nil, nil, err
 	}
 	s.describe(&head.Session, r)
-	if wanted, err := im.Wants(ctx, &head.Session); err != nil || !wanted {
+	if wanted, err := im.Wants(ctx, &head.Session); err != nil || !wanted && !s.isFromHere(r) {
 		return nil, nil, err
 	}
 	total := 0

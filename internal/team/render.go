@@ -40,6 +40,7 @@ func (plan *Plan) WriteText(p *terminal.Printer) {
 		for _, h := range out.Handoffs {
 			p.Printf("handoff %s  %s\n", terminal.Accent(h.ShortID()), plain.Line(h.Summary, summaryLength))
 		}
+		writeHeldBack(p, out.HeldBack)
 		leaves = leaves || len(out.Sessions)+len(out.Handoffs) > 0
 	}
 	if plan.Withdrawn > 0 {
@@ -78,6 +79,16 @@ func (done Pushed) WriteText(p *terminal.Printer) {
 	p.Println(".")
 	for _, key := range done.NotGranted {
 		p.Printf("%s You are no longer granted %s. Ask for it, or stop sharing it with `team withdraw`.\n", terminal.Warn("!"), key)
+	}
+	writeHeldBack(p, done.HeldBack)
+}
+
+func writeHeldBack(p *terminal.Printer, held []HeldBack) {
+	for _, h := range held {
+		p.Printf("%s Held back from %s: %s, because %s.\n", terminal.Warn("!"), h.Key, amount(h.Sessions, h.Handoffs, ""), h.Reason)
+	}
+	if len(held) > 0 {
+		p.Hintf("To see them and decide: agent-history team push --held")
 	}
 }
 
@@ -139,6 +150,7 @@ func (st Status) WriteText(p *terminal.Printer) {
 	} else {
 		st.writeProjects(p)
 	}
+	writeHeldBack(p, st.HeldBack)
 	if st.ToWithdraw > 0 {
 		p.Printf("\nThe next push deletes %s forgotten here.\n", terminal.Plural(st.ToWithdraw, "record"))
 	}

@@ -4,7 +4,7 @@
 // is no second store: a pull imports them into the local index, where every
 // command works on them. Its one query of substance finds the pages that hold a
 // word (shortlist.go). Its roles and row-level security decide who sees what
-// (schema.sql).
+// (schema/1.sql).
 //
 // What was pushed is known to the server alone, and each session is one
 // transaction, so a push can be killed at any moment and has no state to repair.
@@ -16,7 +16,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	_ "embed"
 	"errors"
 	"fmt"
 	"net"
@@ -29,12 +28,6 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/fail"
 )
-
-// formatVersion covers the schema, the records and the terms.
-const formatVersion = 1
-
-//go:embed schema.sql
-var schema string
 
 const (
 	// connectTimeout holds unless the URL or the environment names another.
@@ -72,24 +65,16 @@ func Connect(ctx context.Context, c *Config) (*Server, error) {
 	return s, nil
 }
 
-// Init connects, and creates the tables if they are missing.
+// Init connects, and creates the tables or brings them to today's format.
 func Init(ctx context.Context, c *Config) (_ *Server, created bool, _ error) {
 	s, err := dial(ctx, c)
 	if err != nil {
 		return nil, false, err
 	}
-	err = pgx.BeginFunc(ctx, s.conn, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock(hashtext('agent_history'))"); err != nil {
-			return err
-		}
-		err := tx.QueryRow(ctx, "SELECT NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'agent_history')").Scan(&created)
-		if err == nil && created {
-			_, err = tx.Exec(ctx, fmt.Sprintf("%s INSERT INTO format VALUES (%d)", schema, formatVersion))
-		}
-		return err
-	})
+	db := &database{conn: s.conn}
+	err = migrations().Run(ctx, s.Address, db)
 	if code(err) == insufficientPrivilege {
-		err = fail.New(fail.Refused, "%s is not set up yet, and %s may not create a schema there", s.Address, s.conn.Config().User).
+		err = fail.New(fail.Refused, "%s is not set up for this release, and %s may not do that", s.Address, s.conn.Config().User).
 			Try("have the database's owner run `agent-history team init` first")
 	}
 	if err == nil {
@@ -99,7 +84,7 @@ func Init(ctx context.Context, c *Config) (_ *Server, created bool, _ error) {
 		s.Close()
 		return nil, false, err
 	}
-	return s, created, nil
+	return s, db.created, nil
 }
 
 // parse never passes on the parser's error, which may quote the password.
@@ -181,10 +166,13 @@ func (s *Server) check(ctx context.Context) error {
 	switch {
 	case code(err) == undefinedTable:
 		return fail.New(fail.Refused, "%s is not set up", s.Address).Try("have the database's owner run `agent-history team init`")
-	case err == nil && version > formatVersion:
-		return fail.New(fail.Refused, "%s has format %d, and this release reads up to %d", s.Address, version, formatVersion).Try("upgrade agent-history")
+	case err != nil:
+		return s.explain(err)
+	case version < migrations().Format():
+		return fail.New(fail.Refused, "%s has format %d, of an earlier release", s.Address, version).
+			Try("have the team's administrator run `agent-history team init` again")
 	}
-	return s.explain(err)
+	return migrations().Check(s.Address, version)
 }
 
 // explain names the server in an error that came from it.

@@ -13,8 +13,9 @@ type Status struct {
 	Problem  string          `json:"problem,omitempty"` // why the server's side is missing
 	Projects []ProjectStatus `json:"projects"`
 	// ToWithdraw counts what was forgotten or purged here and is still there.
-	ToWithdraw int     `json:"to_withdraw"`
-	Grants     []Grant `json:"grants"` // for the administrator
+	ToWithdraw int        `json:"to_withdraw"`
+	HeldBack   []HeldBack `json:"held_back,omitempty"`
+	Grants     []Grant    `json:"grants"` // for the administrator
 }
 
 // Failed reports whether the server could not be asked.
@@ -65,13 +66,14 @@ func (st *Status) ask(ctx context.Context, c *Config, local *Local) error {
 	for _, p := range projects {
 		st.Projects = append(st.Projects, ProjectStatus{Project: p})
 	}
-	plan, err := s.Plan(ctx, local, c.Push)
+	plan, err := s.Plan(ctx, local, c.Push, nil)
 	if err != nil {
 		return err
 	}
 	for _, out := range plan.Projects {
 		p := st.project(out.Key)
 		p.ToPush, p.NotGranted = len(out.Sessions)+len(out.Handoffs), !out.Granted
+		st.HeldBack = append(st.HeldBack, out.HeldBack...)
 	}
 	st.ToWithdraw = plan.Withdrawn
 	st.Grants, err = s.grants(ctx)

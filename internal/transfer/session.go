@@ -31,6 +31,8 @@ type Head struct {
 	model.Session
 	Threads []ThreadHead `json:"threads"`
 	Pages   int          `json:"pages"`
+	// Placement is set only in a backup.
+	Placement index.Placement `json:"placement,omitzero"`
 }
 
 // A ThreadHead is all of a thread but its events and requests.

@@ -26,18 +26,21 @@ func (w *writer) writeSessions(ctx context.Context, opts *ExportOptions) (writte
 	if opts.Project != nil {
 		filter.Projects = []string{opts.Project.Key}
 	}
-	sessions, err := opts.Sessions.Sessions(ctx, filter)
+	sessions, err := opts.Sessions.Versions(ctx, filter)
 	if err != nil {
 		return 0, err
 	}
 	for _, s := range sessions {
-		head, pages, err := Pack(ctx, opts.Sessions, s, opts.Machine, opts.Unmasked)
+		head, pages, err := Pack(ctx, opts.Sessions, s.Session, opts.Machine, opts.Unmasked)
 		if errors.Is(err, index.ErrUnsound) {
 			opts.Notef("Left out session %.40q: %v.", s.ID, err)
 			continue
 		}
 		if err != nil || w.err != nil {
 			return written, err
+		}
+		if opts.isBackup() {
+			head.Placement = s.Placement
 		}
 		w.write(sessionRecord, head)
 		for _, p := range pages {
@@ -54,22 +57,26 @@ type spool struct {
 	file *os.File
 	z    *zstd.Encoder
 
-	sessions int
-	owed     int // the pages of the last session that are still to come
-	size     int // of that session so far
+	own  []bool // for each session, whether it was read on this machine
+	owed int    // the pages of the last session that are still to come
+	size int    // of that session so far
 }
 
-func (s *spool) add(dir, kind string, line []byte) (err error) {
+func (s *spool) add(dir, kind string, line []byte, isOwn func(machine string) bool) (err error) {
 	if kind == sessionRecord {
 		var head Head
 		if s.owed != 0 || json.Unmarshal(line, &head) != nil {
 			return errors.New("a session is damaged")
 		}
-		s.sessions, s.owed, s.size = s.sessions+1, head.Pages, 0
-	} else if s.owed--; s.owed < 0 {
+		s.own, s.owed, s.size = append(s.own, isOwn(head.Machine)), head.Pages, 0
+	} else {
+		s.owed--
+	}
+	if s.owed < 0 {
 		return errors.New("a page is of no session")
 	}
-	if s.size += len(line); s.size > MaxSession {
+	s.size += len(line)
+	if s.size > MaxSession {
 		return fail.New(fail.Refused, "a session is over %d MiB", MaxSession>>20).Try("export the other projects one by one, or leave out --sessions")
 	}
 	if s.file == nil {
@@ -89,37 +96,40 @@ func (s *spool) close() {
 	}
 }
 
-// store imports the sessions, and returns how many were added.
-func (s *spool) store(ctx context.Context, opts *ImportOptions) (added int, _ error) {
+// store imports the sessions, and counts them in done.
+func (s *spool) store(ctx context.Context, opts *ImportOptions, backup bool, done *Imported) error {
 	if s.file == nil {
-		return 0, nil
+		return nil
 	}
-	im, err := opts.Sessions(ctx)
+	im, err := opts.Target.Importer(ctx, backup)
 	if err != nil {
-		return 0, err
+		return err
 	}
+	defer func() {
+		done.Added.Sessions, done.MovedSessions = im.Added, im.Moved
+		done.SkippedSessions = len(s.own) - im.Added - im.Moved
+	}()
 	if err := s.z.Close(); err != nil {
-		return 0, err
+		return err
 	}
 	if _, err := s.file.Seek(0, io.SeekStart); err != nil {
-		return 0, err
+		return err
 	}
 	content := decompressed(s.file)
 	defer content.Close()
 	records := json.NewDecoder(bufio.NewReader(content))
-	for i := range s.sessions {
-		err := importSession(ctx, records, im)
+	for i, own := range s.own {
+		err := importSession(ctx, records, im, own)
 		if errors.Is(err, index.ErrUnsound) {
 			opts.Notef("Left out session %d of the export: %v.", i+1, err)
 		} else if err != nil {
-			return im.Added, err
+			return err
 		}
 	}
-	err = im.Flush(ctx)
-	return im.Added, err
+	return im.Flush(ctx)
 }
 
-func importSession(ctx context.Context, records *json.Decoder, im *index.Importer) error {
+func importSession(ctx context.Context, records *json.Decoder, im *index.Importer, own bool) error {
 	var head Head
 	if err := errors.Join(ctx.Err(), records.Decode(&head)); err != nil {
 		return err
@@ -134,6 +144,9 @@ func importSession(ctx context.Context, records *json.Decoder, im *index.Importe
 	t, err := Unpack(&head, pages)
 	if err != nil {
 		return err
+	}
+	if own {
+		return im.Restore(ctx, t, head.Placement)
 	}
 	return im.Add(ctx, t, "")
 }

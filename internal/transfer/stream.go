@@ -1,11 +1,12 @@
 // Package transfer carries what one store holds to another, as JSON Lines:
 //
-//	{"record":"header","format":"agent-history","version":1,...}
+//	{"record":"header","format":"agent-history","version":2,...}
 //	{"record":"handoff","id":"b41f...","summary":"...",...}
 //	{"record":"note",...}
+//	{"record":"forgotten","source":"codex","session_id":"77aa..."}
 //	{"record":"session","session_id":"3f09...",...,"pages":1}
 //	{"record":"page","thread":0,"events":[...],"usage":[...]}
-//	{"record":"end","records":4}
+//	{"record":"end","records":5}
 //
 // "record" says what a line is, and its other fields are that thing's own. The
 // last line counts the records, so that a stream that a pipe cut between two
@@ -36,7 +37,7 @@ import (
 
 const (
 	format  = "agent-history"
-	version = 1
+	version = 2 // the events of its sessions have more fields; an export without sessions is still of version 1
 
 	headerRecord = "header"
 	endRecord    = "end"
@@ -47,6 +48,8 @@ type header struct {
 	Version    int       `json:"version"`
 	Exported   time.Time `json:"exported"`
 	ProjectKey string    `json:"project_key,omitempty"` // set if only this project was exported
+	Machine    string    `json:"machine,omitempty"`
+	Backup     bool      `json:"backup,omitempty"` // it holds all that the machine had
 }
 
 type end struct {
@@ -71,7 +74,7 @@ type writer struct {
 }
 
 func newWriter(w io.Writer, h header) *writer {
-	h.Format, h.Version = format, version
+	h.Format = format
 	out := &writer{w: bufio.NewWriter(w)}
 	out.line(headerRecord, h)
 	return out

@@ -77,16 +77,24 @@ func load(t *testing.T, s *memory.Store, text string, opts transfer.ImportOption
 func TestImportingTwiceGivesAnEqualStore(t *testing.T) {
 	from, to, ctx := filled(t), empty(t), t.Context()
 	must(from.SetPaused(ctx, blog, true))
-	must(to.SetPaused(ctx, shop, true))
 	text := export(t, from, nil)
-	all := transfer.Counts{Handoffs: 3, Checkpoints: 1, Autosaves: 1, Notes: 2, NoteChanges: 1}
+	all := transfer.Counts{Handoffs: 3, Checkpoints: 1, Autosaves: 1, Notes: 2, NoteChanges: 1, Paused: 1}
 
 	equal(t, load(t, to, text, transfer.ImportOptions{DryRun: true}), transfer.Imported{Added: all, DryRun: true})
 	equal(t, load(t, to, text, transfer.ImportOptions{}), transfer.Imported{Added: all})
 	equal(t, load(t, to, text, transfer.ImportOptions{}), transfer.Imported{Skipped: 8})
 	equal(t, export(t, to, nil), text)
 	equal(t, must(to.Handoffs(ctx, shop, 0)), must(from.Handoffs(ctx, shop, 0)))
-	equal(t, []bool{must(to.Paused(ctx, shop)), must(to.Paused(ctx, blog))}, []bool{true, false})
+	equal(t, []bool{must(to.Paused(ctx, shop)), must(to.Paused(ctx, blog))}, []bool{false, true})
+}
+
+func TestImportNeverEndsAPause(t *testing.T) {
+	from, to, ctx := empty(t), empty(t), t.Context()
+	must(from.SetPaused(ctx, shop, true))
+	load(t, to, export(t, from, nil), transfer.ImportOptions{})
+	must(from.SetPaused(ctx, shop, false))
+	load(t, to, export(t, from, nil), transfer.ImportOptions{})
+	equal(t, must(to.Paused(ctx, shop)), true)
 }
 
 func TestCopiesAsOtherProgramsSaveThem(t *testing.T) {
@@ -114,11 +122,11 @@ func TestBadExportIsRefusedWhole(t *testing.T) {
 		"it is empty":                       "\n",
 		"line 1: not the header":            "hello\n",
 		"line 1: it is UTF-16":              "\xff\xfe{\x00",
-		"newer release (version 2":          with(`"version":1`, `"version":2`),
+		"newer release (version 3":          with(`"version":1`, `"version":3`),
 		"line 9: the export is cut short":   strings.Join(lines[:9], ""),
 		"line 9: damaged":                   strings.Join(lines[:8], "") + lines[8][:40],
 		"counts 8 records, and there are 7": with(lines[3], ""),
-		`unknown kind of record "pause"`:    with(`"record":"note"`, `"record":"pause"`),
+		`unknown kind of record "sketch"`:   with(`"record":"note"`, `"record":"sketch"`),
 		"summary is over the limit":         with("second", strings.Repeat("x", memory.MaxField+1)),
 		"summary has a control character":   with("second", `\u001b[2J`),
 		"damaged handoff":                   with(`"second"`, `7`),

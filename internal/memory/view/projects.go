@@ -124,10 +124,11 @@ func (w Where) WriteText(p *terminal.Printer) {
 
 // Holdings says what a project has saved: "2 handoffs, 1 note", or "nothing".
 func Holdings(o memory.Overview) string {
-	return inventory(o.Handoffs, o.Checkpoints, o.Autosaves, o.Notes, 0)
+	return Inventory(o.Handoffs, o.Checkpoints, o.Autosaves, o.Notes, 0)
 }
 
-func inventory(handoffs, checkpoints, autosaves, notes, changes int) string {
+// Inventory puts counts of entries into words.
+func Inventory(handoffs, checkpoints, autosaves, notes, changes int) string {
 	nouns := []string{"handoff", "checkpoint", "automatic snapshot", "note", "note change"}
 	var parts []string
 	for i, n := range []int{handoffs, checkpoints, autosaves, notes, changes} {

@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 
@@ -95,5 +96,13 @@ func (r *Report) CheckSources(sources []Source) {
 	}
 	if total == 0 {
 		r.add(Problem{Warning, "history", "no sessions were found", "if your agents keep theirs elsewhere, name the folders under [roots] in config.toml", false})
+	}
+}
+
+// CheckExclusions takes the patterns of config.toml that match nothing.
+func (r *Report) CheckExclusions(unmatched []string) {
+	for _, pattern := range unmatched {
+		what := fmt.Sprintf("the exclusion %q matches no folder, project or remote", pattern)
+		r.add(Problem{Warning, "privacy", what, "correct it in config.toml, unless it is for a project to come", false})
 	}
 }
