@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -141,7 +142,7 @@ func TestKilledBetweenCommits(t *testing.T) {
 func TestKilledAppend(t *testing.T) {
 	t.Parallel()
 	m := settled(t)
-	for _, source := range model.Sources() {
+	for _, source := range fixtures.Sources() {
 		m.History(source, work("in-"+string(source), 6))
 	}
 	killAt(t, m, 25, []string{"refresh"}, wantHoldings(t, m, "refresh", "--rebuild"))
@@ -172,7 +173,7 @@ func TestKilledRereading(t *testing.T) {
 	const stale = "SELECT key FROM units WHERE version = 0 AND NOT gone"
 	m.Query("index.db", "UPDATE units SET version = 0")
 	m.Query("index.db", "UPDATE containers SET version = 0")
-	if len(m.Query("index.db", stale)) < len(model.Sources()) {
+	if len(m.Query("index.db", stale)) < len(fixtures.Sources()) {
 		t.Fatal("there is too little to read again")
 	}
 	verify := wantHoldings(t, m, "refresh", "--rebuild")

@@ -193,7 +193,7 @@ func TestPlantedSecrets(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	var sessions []fixtures.Session
-	for _, source := range model.Sources() {
+	for _, source := range fixtures.Sources() {
 		sessions = append(sessions, m.History(source, planted("in-"+string(source)))...)
 	}
 	// Longer than a block.
@@ -233,7 +233,7 @@ func TestSecretInEachField(t *testing.T) {
 	script, err := fixtures.Script("everything")
 	check(t, err)
 	secret := secrets()[0] + " "
-	for _, source := range model.Sources() {
+	for _, source := range fixtures.Sources() {
 		t.Run(string(source), func(t *testing.T) {
 			m, sample := allSteps(t, source)
 			for i, start := range textFields(t, sample) {
@@ -276,7 +276,7 @@ func plantedUnmasked(m *machine) (sessions []fixtures.Session) {
 	m.Vars = append(m.Vars, "AGENT_HISTORY_REDACT=0")
 	m.Write("shop/.git/HEAD", "ref: refs/heads/main\n")
 	m.Write("shop/.git/config", "[remote \"origin\"]\n\turl = https://deploy:"+noise+"@"+shop+".git\n")
-	for _, source := range model.Sources() {
+	for _, source := range fixtures.Sources() {
 		script := strings.ReplaceAll(planted("in-"+string(source)), "git.example.com", "example.com")
 		sessions = append(sessions, m.History(source, script)...)
 	}
@@ -361,7 +361,7 @@ func TestForgottenTextIsGone(t *testing.T) {
 	m.History(model.Claude, work("kept", 3))
 	var sessions []fixtures.Session
 	forget := []string{"forget", "--apply"}
-	for _, source := range model.Sources() {
+	for _, source := range fixtures.Sources() {
 		sessions = append(sessions, m.History(source, "session in-"+string(source)+story)...)
 		forget = append(forget, "in-"+string(source))
 	}

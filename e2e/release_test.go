@@ -198,7 +198,7 @@ func writeStores(t *testing.T, folder string) {
 		check(t, err)
 		return script
 	}
-	for _, source := range model.Sources() {
+	for _, source := range fixtures.Sources() {
 		m.History(source, story("everything"))
 	}
 	swept := m.History(model.Claude, story("redis-timeout"))[0]

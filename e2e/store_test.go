@@ -21,6 +21,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
 
+	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/model"
 )
@@ -245,7 +246,7 @@ func (m *machine) Spoil(file string, from, length int) {
 func settled(t *testing.T) *machine {
 	t.Helper()
 	m := newMachine(t)
-	for _, source := range model.Sources() {
+	for _, source := range fixtures.Sources() {
 		m.History(source, work("in-"+string(source), 3))
 	}
 	swept := m.History(model.Claude, work("swept", 3))[0]

@@ -126,7 +126,7 @@ func variants(t *testing.T) map[string]func(record string) string {
 
 func TestRecordsSavedOtherwise(t *testing.T) {
 	t.Parallel()
-	for _, source := range model.Sources() {
+	for _, source := range fixtures.Sources() {
 		for name := range variants(t) {
 			if name == "BOM" && recordCells(source) != nil {
 				continue // only files have one
@@ -152,7 +152,7 @@ func TestRecordsSavedOtherwise(t *testing.T) {
 
 func TestSenselessTokenCounts(t *testing.T) {
 	t.Parallel()
-	for _, source := range model.Sources() {
+	for _, source := range fixtures.Sources() {
 		t.Run(string(source), func(t *testing.T) {
 			m, s := allSteps(t, source)
 			editRecords(t, s, replacing(tokenCount, `$1"lots"`))

@@ -134,7 +134,7 @@ func (m *machine) contents() contents {
 		check(m.t, err)
 		c.Transcripts = append(c.Transcripts, transcript)
 	}
-	for _, source := range model.Sources() {
+	for _, source := range fixtures.Sources() {
 		status, err := m.Status(ctx, source)
 		check(m.t, err)
 		c.Skipped = append(c.Skipped, status.Skipped...)

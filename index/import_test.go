@@ -35,7 +35,7 @@ func (m *machine) take(opts index.ImportOptions, stamp string, copies ...*model.
 }
 
 func TestACopyReadsAndIsFoundAsItsOriginal(t *testing.T) {
-	for _, source := range model.Sources() {
+	for _, source := range fixtures.Sources() {
 		from, to := newMachine(t), newMachine(t)
 		from.tell(source, story(t, "everything"))
 		from.refresh()

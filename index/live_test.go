@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/model"
 )
@@ -31,7 +32,7 @@ func outlineOf(t *model.Transcript) (events []model.Event) {
 
 func TestLiveIsWhatARefreshWouldStore(t *testing.T) {
 	const grown = "\nuser One more thing.\nthinking Hm.\nread a.go\n  package a\nrun go vet ./...\n  a.go:1:1: undefined: b\nexit 1\n"
-	for _, source := range model.Sources() {
+	for _, source := range fixtures.Sources() {
 		t.Run(string(source), func(t *testing.T) {
 			m, script := newMachine(t), strings.TrimSpace(story(t, "everything"))
 			m.tell(source, script)

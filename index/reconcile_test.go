@@ -298,7 +298,7 @@ func (l *sourceLife) verify() {
 
 func TestTextOnceIndexedIsFoundUntilItIsForgotten(t *testing.T) {
 	const lives, steps = 3, 16
-	for i, source := range model.Sources() {
+	for i, source := range fixtures.Sources() {
 		for seed := range uint64(lives) {
 			t.Run(fmt.Sprint(source, " seed ", seed), func(t *testing.T) {
 				l, random := &sourceLife{machine: newMachine(t), source: source, turns: 2}, rand.New(rand.NewPCG(seed, uint64(i)))

@@ -19,10 +19,17 @@ const (
 	Gemini   Source = "gemini"
 	OpenCode Source = "opencode"
 	Cursor   Source = "cursor"
+	Copilot  Source = "copilot"
+	Pi       Source = "pi"
+	Qwen     Source = "qwen"
+	Kilo     Source = "kilo"
+	Droid    Source = "droid"
 )
 
 // Sources lists every source, in the order in which they are shown.
-func Sources() []Source { return []Source{Claude, Codex, Gemini, OpenCode, Cursor} }
+func Sources() []Source {
+	return []Source{Claude, Codex, Gemini, OpenCode, Cursor, Copilot, Pi, Qwen, Kilo, Droid}
+}
 
 // A Session sums up one conversation. ToolCalls, FilesEdited and Tokens include
 // its subagents. Nothing that a fork copied from its parent is counted.

@@ -44,6 +44,20 @@ func Run(t *testing.T, a adapters.Adapter, dir string) []*model.Thread {
 	return want
 }
 
+// RunFiles is [Run] for a new root that holds pairs of a file's name and its
+// content. It also checks that nothing is skipped.
+func RunFiles(t *testing.T, open func(roots ...string) adapters.Adapter, files ...string) []*model.Thread {
+	t.Helper()
+	root := t.TempDir()
+	for pair := range slices.Chunk(files, 2) {
+		Append(t, filepath.Join(root, pair[0]), pair[1])
+	}
+	if skipped := Read(t, open(root)).Skipped; len(skipped) > 0 {
+		t.Errorf("skipped %v", skipped)
+	}
+	return Run(t, open(root), root)
+}
+
 // A Reader follows a history in memory, as the index does on disk.
 type Reader struct {
 	adapters.Collector

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/adapters/internal/markup"
-	"github.com/agent-history/agent-history/internal/base/jsonl"
+	"github.com/agent-history/agent-history/adapters/internal/talk"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -34,7 +34,7 @@ func (e *entry) system() {
 	case "", "informational", "microcompact_boundary", "bridge_status",
 		"memory_saved", "agents_killed", "api_metrics", "permission_retry", "file_snapshot", "model_refusal_fallback":
 	default:
-		if holdsWords(e.Value) {
+		if talk.HoldsWords(e.Value) {
 			e.file.unknown("system record", kind)
 		}
 	}
@@ -87,16 +87,10 @@ func (e *entry) attachment() {
 		reason := attachment.Get("blockingError")
 		e.say(model.Injected, model.Hook, cmp.Or(reason.Str(), reason.Get("blockingError").Str()))
 	default:
-		if !isContext(kind) && holdsWords(attachment) {
+		if !isContext(kind) && talk.HoldsWords(attachment) {
 			e.file.unknown("attachment", kind)
 		}
 	}
-}
-
-// holdsWords reports whether a record of an unknown type may hold something to
-// search for. Every release brings new ones that hold only ids and settings.
-func holdsWords(record jsonl.Value) bool {
-	return record.Either("message", "content", "text", "prompt", "data", "payload").Exists()
 }
 
 // isContext reports whether an attachment only tells the model of its

@@ -99,7 +99,7 @@ func (r *reader) line(line jsonl.Value) {
 	default:
 		// Other programs keep logs in these folders, and those are not ours to judge.
 		isOurs := r.Spoken || line.Get("sessionId").Exists()
-		if isOurs && !isBookkeeping(kind) && holdsWords(line) {
+		if isOurs && !isBookkeeping(kind) && talk.HoldsWords(line) {
 			r.unknown("record", kind)
 		}
 	}

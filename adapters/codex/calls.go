@@ -95,7 +95,9 @@ func (r *reader) begin(id string, call model.Call, args jsonl.Value) pending {
 	case "write_stdin":
 		p.Polls = args.Get("session_id").Text()
 	case "request_user_input":
-		r.noteQuestions(args)
+		for q := range args.Get("questions").Items() {
+			r.Questions.Ask(r.rec, q.Get("id").Str(), q)
+		}
 	case "wait":
 		p.Awaits = args.Get("cell_id").Text()
 	}

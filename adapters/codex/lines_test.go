@@ -3,7 +3,6 @@ package codex_test
 import (
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -78,15 +77,7 @@ func tokenCount(total, last int) string {
 // read lays out pairs of a name and a content, and checks the adapter on them.
 func read(t *testing.T, files ...string) []*model.Thread {
 	t.Helper()
-	root := t.TempDir()
-	for i := 0; i < len(files); i += 2 {
-		adaptertest.Append(t, filepath.Join(root, files[i]), files[i+1])
-	}
-	threads := adaptertest.Run(t, codex.New(root), root)
-	if skipped := adaptertest.Read(t, codex.New(root)).Skipped; len(skipped) > 0 {
-		t.Errorf("skipped %v", skipped)
-	}
-	return threads
+	return adaptertest.RunFiles(t, codex.New, files...)
 }
 
 func spent(t *model.Thread) (sum model.Tokens) {

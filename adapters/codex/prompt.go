@@ -7,7 +7,6 @@ import (
 
 	"github.com/agent-history/agent-history/adapters/internal/markup"
 	"github.com/agent-history/agent-history/adapters/internal/talk"
-	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -103,35 +102,11 @@ func (r *reader) rewindTo(ordinal int64) {
 	r.Turns.Rewind(r.thread, first, r.Now)
 }
 
-// A question waits for the user's answer.
-type question struct {
-	ID      string   `json:"id"`
-	Text    string   `json:"text"`
-	Options []string `json:"options,omitempty"`
-}
-
-// noteQuestions reads the arguments of request_user_input.
-func (r *reader) noteQuestions(args jsonl.Value) {
-	r.Questions = nil
-	for q := range args.Get("questions").Items() {
-		asked := question{ID: r.rec.Storable(q.Get("id").Str()), Text: r.rec.Storable(q.Get("question").Str())}
-		for _, label := range talk.Options(q) {
-			asked.Options = append(asked.Options, r.rec.Storable(label))
-		}
-		r.Questions = remember(r.Questions, asked)
-	}
-}
-
-// answers reports what the user chose or wrote in reply.
+// answers reports what the user chose or wrote in reply to request_user_input.
 func (r *reader) answers(output string) {
 	for id, reply := range parse(output).Get("answers").Members() {
-		var asked question
-		if i := slices.IndexFunc(r.Questions, func(q question) bool { return q.ID == id }); i >= 0 {
-			asked = r.Questions[i]
-		}
-		e := talk.Answer(asked.Text, joined(reply.Get("answers")), asked.Options)
+		e := r.Questions.Answer(id, joined(reply.Get("answers")))
 		e.Time = r.Now
 		r.thread.Add(e)
 	}
-	r.Questions = nil
 }

@@ -23,13 +23,13 @@ type state struct {
 	Dir   string         `json:"dir,omitempty"` // the folder of the current turn
 	Now   time.Time      `json:"now,omitzero"`  // of the last line that had a time
 
-	Delegated bool       `json:"delegated,omitempty"` // an agent writes the prompts
-	Paginated bool       `json:"paginated,omitempty"` // every command gets an item
-	Announced bool       `json:"announced,omitempty"` // prompts come as events
-	Turn      turn       `json:"turn,omitzero"`
-	Turns     talk.Turns `json:"turns,omitempty"` // by the ordinals of their prompts
-	Goal      uint64     `json:"goal,omitempty"`  // the key of the latest one
-	Questions []question `json:"questions,omitempty"`
+	Delegated bool           `json:"delegated,omitempty"` // an agent writes the prompts
+	Paginated bool           `json:"paginated,omitempty"` // every command gets an item
+	Announced bool           `json:"announced,omitempty"` // prompts come as events
+	Turn      turn           `json:"turn,omitzero"`
+	Turns     talk.Turns     `json:"turns,omitempty"` // by the ordinals of their prompts
+	Goal      uint64         `json:"goal,omitempty"`  // the key of the latest one
+	Questions talk.Questions `json:"questions,omitempty"`
 
 	Copy  copying       `json:"copy,omitzero"`
 	Meter meter         `json:"meter,omitzero"`

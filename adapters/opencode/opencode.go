@@ -1,4 +1,4 @@
-// Package opencode reads the sessions of OpenCode.
+// Package opencode reads the sessions of OpenCode, and of its fork Kilo.
 //
 // Its data folder can hold three generations at once, since an upgrade copies
 // sessions forward under the same ids. The newest copy is the one that counts:
@@ -48,16 +48,24 @@ const (
 )
 
 type adapter struct {
-	paths []string
-	pool  sqlitefile.Pool
+	source model.Source // also what its databases' names start with
+	paths  []string
+	pool   sqlitefile.Pool
 }
 
 // New returns the adapter. Each path is a data folder or a database file.
-func New(paths ...string) adapters.Adapter { return &adapter{paths: slices.Clone(paths)} }
+func New(paths ...string) adapters.Adapter {
+	return &adapter{source: model.OpenCode, paths: slices.Clone(paths)}
+}
 
-func (*adapter) Source() model.Source { return model.OpenCode }
-func (*adapter) Version() int         { return 3 }
-func (a *adapter) Roots() []string    { return slices.Clone(a.paths) }
+// NewKilo is [New] for Kilo, a fork of OpenCode that keeps the same tables in kilo.db.
+func NewKilo(paths ...string) adapters.Adapter {
+	return &adapter{source: model.Kilo, paths: slices.Clone(paths)}
+}
+
+func (a *adapter) Source() model.Source { return a.source }
+func (*adapter) Version() int           { return 3 }
+func (a *adapter) Roots() []string      { return slices.Clone(a.paths) }
 
 func (a *adapter) List(ctx context.Context, l *adapters.Listing) {
 	var databases []string
@@ -76,7 +84,7 @@ func (a *adapter) List(ctx context.Context, l *adapters.Listing) {
 			l.Fail(path, err)
 		}
 		for _, entry := range entries {
-			if name := entry.Name(); strings.HasPrefix(name, "opencode") && strings.HasSuffix(name, ".db") {
+			if name := entry.Name(); strings.HasPrefix(name, string(a.source)) && strings.HasSuffix(name, ".db") {
 				databases = append(databases, filepath.Join(path, name))
 			}
 		}

@@ -1,9 +1,12 @@
 package opencode
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/agent-history/agent-history/adapters/adaptertest"
+	"github.com/agent-history/agent-history/internal/testing/sqlitetest"
+	"github.com/agent-history/agent-history/model"
 )
 
 func TestUndoAndRedo(t *testing.T) {
@@ -54,4 +57,17 @@ func TestBackgroundCommandsAndScripts(t *testing.T) {
 		mcp mcp__bugs__get failed
 		injected/notice "broken"
 		signal/api-error "The turn failed"`)
+}
+
+func TestKiloReadsItsOwnDatabase(t *testing.T) {
+	s := newStore(t)
+	s.session("other", "")
+	s.message("other", user, text("not ours"))
+	s.Owner = sqlitetest.Open(t, filepath.Join(s.dir, "kilo.db"), tables)
+	s.session("a", "")
+	s.message("a", user, text("weigh it"))
+	s.Close()
+	kilo := NewKilo(s.dir)
+	check(t, model.Kilo, kilo.Source())
+	check(t, []string{"a/ in /src/app", "user typed: weigh it"}, adaptertest.Outline(adaptertest.Run(t, kilo, s.dir)))
 }

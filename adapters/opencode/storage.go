@@ -85,7 +85,7 @@ func (a *adapter) fetchFiles(ctx context.Context, path, id string) (*session, er
 	project := filepath.Dir(path)
 	store := storage(filepath.Dir(filepath.Dir(project)))
 	folder := filepath.Dir(string(store))
-	if a.holds(ctx, filepath.Join(folder, "opencode.db"), id) {
+	if a.holds(ctx, filepath.Join(folder, string(a.source)+".db"), id) {
 		return nil, nil
 	}
 	head, err := adapters.ReadObject(path)

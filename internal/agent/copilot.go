@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/copilot"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -14,7 +15,7 @@ func copilotCLI() *Agent {
 	return &Agent{
 		Name: "copilot", Title: "Copilot CLI", Color: Color{98, "#6f42c1", "#b392f0"},
 		Home: "$COPILOT_HOME|~/.copilot", Marks: []Place{"$DIR/config.json", "$DIR/settings.json"},
-		History: History{Roots: []Root{{Place: "$DIR"}}},
+		History: History{Roots: []Root{{Place: "$DIR"}}, Adapter: from(copilot.New)},
 		Resume:  "copilot --resume=ID", Start: "copilot --interactive PROMPT",
 		Instructions: Instructions{
 			User: allOf("copilot-instructions.md"), Project: allOf(AgentsFile, claudeFile, ".github/copilot-instructions.md"),

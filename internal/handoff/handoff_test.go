@@ -78,7 +78,7 @@ func TestGolden(t *testing.T) {
 }
 
 func TestEveryAgentGivesTheSameFacts(t *testing.T) {
-	for _, source := range model.Sources() {
+	for _, source := range fixtures.Sources() {
 		f := handoff.Of(work.Of(fixturetest.Transcript(t, source, "failing-build")))
 		got := fmt.Sprint(f.OpenTodos, f.Files, commands(f.Unresolved), len(f.Constraints))
 		if want := "[Cap the number of attempts Document the retry settings] [store/retry.go store/client.go] [go build ./...] 2"; got != want {

@@ -1,73 +1,138 @@
-// Package talk holds what the readers of all agents need to follow a
-// conversation: its turns, and the questions that were asked in it.
+// Package talk holds what the readers of different agents share: the blocks of a
+// message, the names of tools and their arguments, todo lists, token counts,
+// questions, and rewinds. Agents copy these from one another, each with spellings
+// of its own, so one vocabulary knows them all.
 package talk
 
 import (
 	"cmp"
-	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/markup"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
 
-// maxTurns is how far back a rewind can be followed. Few sessions have more.
-const maxTurns = 256
-
-// Turns remembers where the turns began that a user can still rewind to. It is
-// meant to be part of a reader's state.
-type Turns []Turn
-
-// A Turn is one that began with event N. Its Key is whatever the agent's record
-// of a rewind names it by.
-type Turn struct {
-	Key uint64 `json:"k,omitempty"`
-	N   int    `json:"n"`
+// A Line reports the events of one record: they share its thread and its time.
+type Line struct {
+	adapters.Thread
+	Recorder *adapters.Recorder
+	Now      time.Time
 }
 
-// Begin notes that the thread's next event begins a turn.
-func (t *Turns) Begin(thread adapters.Thread, key uint64) {
-	if len(*t) == maxTurns {
-		*t = slices.Delete(*t, 0, 1)
-	}
-	*t = append(*t, Turn{Key: key, N: thread.Events})
+// At begins a record of a thread.
+func At(rec *adapters.Recorder, id model.ThreadID, timestamp jsonl.Value) Line {
+	return Line{Thread: rec.Thread(id, 0), Recorder: rec, Now: adapters.TimeOf(timestamp)}
 }
 
-// Find returns the index of the first turn with a key, or -1.
-func (t *Turns) Find(key uint64) int {
-	return slices.IndexFunc(*t, func(turn Turn) bool { return turn.Key == key })
+// Report adds an event at the record's time.
+func (l Line) Report(e model.Event) {
+	e.Time = l.Now
+	l.Add(e)
 }
 
-// Rewind reports that the turn at an index, and all since, were taken back. It
-// does nothing for an index that has no turn.
-func (t *Turns) Rewind(thread adapters.Thread, index int, when time.Time) {
-	if index < 0 || index >= len(*t) {
-		return
-	}
-	if count := thread.Events - (*t)[index].N; count > 0 {
-		thread.Add(model.Event{Kind: model.Signal, Via: model.Rewind, Time: when, Rewound: count})
-	}
-	*t = (*t)[:index]
+// Say adds an event that is only text.
+func (l Line) Say(kind model.Kind, via model.Via, text string) {
+	l.Report(model.Event{Kind: kind, Via: via, Text: text})
 }
 
-// Answer returns the event of a person's answer to a question that offered some
-// options. An answer may be several of them, with commas between.
-func Answer(question, answer string, options []string) model.Event {
-	rest := answer
-	for _, option := range slices.SortedFunc(slices.Values(options), func(a, b string) int { return len(b) - len(a) }) {
-		rest = strings.Replace(rest, option, "", 1)
+// Prompt reports a message in the user's role, apart from the reminders around it.
+// In a subagent it is the parent that speaks.
+func (l Line) Prompt(via model.Via, text, skill string) {
+	text, wrappers := markup.CutWrappers(text, func(tag string) bool { return markup.HasPrefix(tag, "system-", "system_") })
+	text, reminder, _ := markup.CutTrailer(text, "system-reminder")
+	e := model.Event{Kind: model.User, Via: via, Text: text, Skill: skill}
+	switch {
+	case l.ID.Subagent != "":
+		e.Kind, e.Via = model.Injected, model.Task
+	case markup.IsEnvelope(text):
+		e.Kind, e.Via = model.Injected, model.Automation
 	}
-	choice := model.Choice{Question: question, Answer: answer, Written: strings.Trim(rest, ", \n") != ""}
-	return model.Event{Kind: model.User, Via: model.Answer, Text: choice.String(), Choice: &choice}
+	l.Report(e)
+	for _, w := range append(wrappers, markup.Wrapper{Text: reminder}) {
+		l.Say(model.Injected, model.Notice, w.Text)
+	}
 }
 
-// Options returns the labels of a question's options, in the shape that most
-// agents have taken from one another.
-func Options(question jsonl.Value) (labels []string) {
-	for option := range question.Either("options", "choices").Items() {
-		labels = append(labels, cmp.Or(option.Str(), option.Get("label").Str()))
+// Reply reports the content of an assistant's message: a string, or blocks of
+// words, reasoning and calls.
+func (l Line) Reply(content jsonl.Value) {
+	l.Say(model.Assistant, "", content.Str())
+	for block := range content.Items() {
+		switch kind := block.Get("type").Str(); kind {
+		case "text":
+			l.Say(model.Assistant, "", block.Get("text").Str())
+		case "thinking", "reasoning":
+			l.Say(model.Thinking, "", block.Either("thinking", "text").Str())
+		case "tool_use", "toolCall":
+			l.Tool(block.Get("id").Str(), block.Get("name").Str(), block.Either("input", "arguments"))
+		case "redacted_thinking", "image":
+		default:
+			l.Unknown("block", kind)
+		}
 	}
-	return labels
+}
+
+// End ends a call at the record's time, and reports whether one was waiting.
+func (l Line) End(id string, reply adapters.Reply) bool {
+	reply.Time = l.Now
+	return l.Finish(id, reply)
+}
+
+// Action returns what the call with this id does, if it is still waiting.
+func (l Line) Action(id string) model.Action {
+	tool, _ := l.Waiting(id)
+	return ActionOf(tool)
+}
+
+// Decline ends a call that the user refused, in some words or none.
+func (l Line) Decline(id, words string) {
+	tool, _ := l.Waiting(id)
+	if l.End(id, adapters.Reply{Outcome: model.Rejected}) {
+		l.Say(model.Signal, model.Rejection, tool)
+		l.Say(model.User, model.Declining, words)
+	}
+}
+
+// Fault reports an error of the model's service.
+func (l Line) Fault(message string) { l.Say(model.Signal, adapters.Fault(message), message) }
+
+// Unknown counts a record, a block or the like whose type is not known.
+func (l Line) Unknown(what, kind string) {
+	l.Recorder.Skip("unknown " + what + " type " + strconv.Quote(kind))
+}
+
+// Text joins the text of a string or of a list of blocks. A picture leaves a mark.
+func Text(content jsonl.Value) string {
+	var texts []string
+	for block := range content.Items() {
+		if text := cmp.Or(block.Str(), block.Get("text").Str()); text != "" {
+			texts = append(texts, text)
+		} else if block.Get("type").Str() == "image" {
+			texts = append(texts, "[image]")
+		}
+	}
+	return cmp.Or(content.Str(), strings.Join(texts, "\n"))
+}
+
+// CutExitCode splits an output whose last line is before, a number, and after.
+func CutExitCode(output, before, after string) (rest string, code *int) {
+	trimmed := strings.TrimRight(output, "\n")
+	start := strings.LastIndexByte(trimmed, '\n') + 1
+	number, opens := strings.CutPrefix(trimmed[start:], before)
+	number, closes := strings.CutSuffix(number, after)
+	n, err := strconv.Atoi(number)
+	if !opens || !closes || err != nil {
+		return output, nil
+	}
+	return strings.TrimRight(trimmed[:start], "\n"), &n
+}
+
+// HoldsWords reports whether a record of an unknown type may hold something to
+// search for. Every release brings new ones that hold only ids and settings.
+func HoldsWords(record jsonl.Value) bool {
+	return record.Either("message", "content", "text", "prompt", "data", "payload").Exists()
 }
