@@ -24,7 +24,7 @@ func (e *entry) assistant() {
 		e.Response, e.Compacted, e.Invoked, e.Rejected, e.Objection = response, false, false, false, 0
 	}
 	e.Fired = false
-	e.declinePlan()
+	e.settlePlan(model.Rejected)
 	e.thread.Describe(model.Info{Model: name})
 	if content.IsString() {
 		e.say(model.Assistant, "", content.Str())

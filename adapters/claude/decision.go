@@ -30,8 +30,8 @@ func (e *entry) rejection(id, tool, text string) {
 		return
 	case tool == planTool && words == "":
 		// Approving a plan into a new session is logged like this too.
-		e.finish(id, adapters.Reply{Outcome: model.Unknown})
-		e.Rejected, e.Undecided = true, true
+		e.finish(id, adapters.Reply{Outcome: model.Unknown, More: true})
+		e.Rejected, e.Undecided = true, id
 		return
 	case words != "" && !e.marksRefusal() && (action == model.MCP || action == model.Web):
 		// A server chooses the text of its errors, and so could have written this.
@@ -49,12 +49,17 @@ func (e *entry) rejection(id, tool, text string) {
 	}
 }
 
-// declinePlan settles an undecided plan, now that the session goes on without it.
-func (e *entry) declinePlan() {
-	if e.Undecided {
-		e.Undecided = false
+// settlePlan ends the call of an undecided plan, now that the session goes on with
+// it or without it.
+func (e *entry) settlePlan(outcome model.Outcome) {
+	if e.Undecided == "" {
+		return
+	}
+	e.finish(e.Undecided, adapters.Reply{Outcome: outcome})
+	if outcome == model.Rejected {
 		e.say(model.Signal, model.Rejection, planTool)
 	}
+	e.Undecided = ""
 }
 
 // answers reports what the user chose, and whether there was anything.

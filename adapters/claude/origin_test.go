@@ -12,7 +12,7 @@ func TestWhoIsSpeaking(t *testing.T) {
 	const objection = declined + " To tell you how to proceed, the user said:\nalways push"
 	after := func(parent string) string { return `"parentUuid":"` + parent + `"` }
 	proposal := []string{call("p", "ExitPlanMode", `{"plan":"Retry"}`), failure("p", declined), user("[Request interrupted by user for tool use]")}
-	const proposed = "assistant/proposal \"Retry\"\nother ExitPlanMode (Retry) unknown\n"
+	const proposed = "assistant/proposal \"Retry\"\nother ExitPlanMode (Retry) "
 	for name, c := range map[string]struct {
 		lines []string
 		want  string
@@ -61,9 +61,9 @@ func TestWhoIsSpeaking(t *testing.T) {
 			signal/rewind
 			user/typed "four"
 			user/typed "five"`},
-		"a plan that ends the file":       {proposal, proposed},
-		"a plan that is talked over":      {append(proposal[:3:3], user("no")), proposed + "signal/rejection \"ExitPlanMode\"\nuser/typed \"no\""},
-		"a plan that is then carried out": {append(proposal[:3:3], user("Retry", `"planContent":"Retry"`)), proposed + `user/from-plan "Retry"`},
+		"a plan that ends the file":       {proposal, proposed + "unknown"},
+		"a plan that is talked over":      {append(proposal[:3:3], user("no")), proposed + "rejected\nsignal/rejection \"ExitPlanMode\"\nuser/typed \"no\""},
+		"a plan that is then carried out": {append(proposal[:3:3], user("Retry", `"planContent":"Retry"`)), proposed + "passed\n" + `user/from-plan "Retry"`},
 		"answers": {[]string{
 			call("q", "AskUserQuestion", `{}`),
 			result("q", "", `"toolUseResult":{"answers":{"A?":"x, y","B?":"why?"},"questions":[`+

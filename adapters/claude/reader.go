@@ -48,7 +48,7 @@ type conversation struct {
 	Fired     bool   `json:"fired,omitempty"`     // a schedule is about to send a prompt
 
 	Observer  bool       `json:"observer,omitempty"`  // see [isObserver]
-	Undecided bool       `json:"undecided,omitempty"` // a plan was either declined, or approved into a new session
+	Undecided string     `json:"undecided,omitempty"` // the call of a plan that was declined, or approved into a new session
 	Turns     talk.Turns `json:"turns,omitempty"`
 
 	Queue queue `json:"queue,omitzero"`

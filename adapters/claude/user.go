@@ -83,7 +83,8 @@ func (e *entry) words(blocks []string, via model.Via, about jsonl.Value) {
 // typed reports a person's message, or the plan that they approved.
 func (e *entry) typed(text string, via model.Via, about jsonl.Value) {
 	if plan, planner, ok := approvedPlan(text, about); ok {
-		text, via, e.Undecided = plan, model.FromPlan, false
+		text, via = plan, model.FromPlan
+		e.settlePlan(model.Passed)
 		if planner != e.thread.ID.Session {
 			e.thread.Describe(model.Info{Planner: planner})
 		}
@@ -92,7 +93,7 @@ func (e *entry) typed(text string, via model.Via, about jsonl.Value) {
 }
 
 func (e *entry) prompt(event model.Event) {
-	e.declinePlan()
+	e.settlePlan(model.Rejected)
 	event.Kind = model.User
 	if e.thread.ID.Subagent != "" { // it is the parent that speaks
 		event.Kind, event.Via = model.Injected, model.Task

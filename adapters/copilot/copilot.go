@@ -57,6 +57,8 @@ type state struct {
 	Request talk.Early              `json:"request,omitzero"`
 	Totals  map[uint64]model.Tokens `json:"totals,omitempty"` // at the last shutdown, by the model's key
 
+	Prompted int `json:"prompted,omitempty"` // how many events the main thread had after its last prompt
+
 	Calls     []note         `json:"calls,omitempty"`
 	Questions talk.Questions `json:"questions,omitempty"`
 }
@@ -121,13 +123,11 @@ func (e event) conversation(kind string) {
 	switch content := e.data.Get("content").Str(); kind {
 	case "user.message":
 		e.user(content)
-	case "assistant.message":
-		e.Describe(model.Info{Model: e.data.Get("model").Str()})
-		e.Say(model.Thinking, "", e.data.Get("reasoningText").Str())
-		e.Say(model.Assistant, "", content)
-		for request := range e.data.Get("toolRequests").Items() {
-			e.call(request, request.Get("name").Str())
+		if e.ID.Subagent == "" {
+			e.Prompted = e.Events
 		}
+	case "assistant.message":
+		e.assistant(content)
 	case "abort":
 		e.Say(model.Signal, model.Interrupt, "")
 	case "skill.invoked":
@@ -145,11 +145,21 @@ func (e event) conversation(kind string) {
 	}
 }
 
+func (e event) assistant(text string) {
+	e.Describe(model.Info{Model: e.data.Get("model").Str()})
+	e.Say(model.Thinking, "", e.data.Get("reasoningText").Str())
+	e.Say(model.Assistant, "", text)
+	for request := range e.data.Get("toolRequests").Items() {
+		e.call(request, request.Get("name").Str())
+	}
+	if e.ID.Subagent == "" && e.Events > 0 && e.Events == e.Prompted { // the turn is over, and would seem not to have begun
+		e.Say(model.Signal, model.APIError, "The model's reply was empty")
+	}
+}
+
 func (e event) user(text string) {
-	if text == "" && e.data.Get("attachments").IsArray() {
-		for range e.data.Get("attachments").Items() {
-			text = "[attachment]"
-		}
+	for range e.data.Get("attachments").Items() {
+		text = cmp.Or(text, "[attachment]")
 	}
 	switch source := e.data.Get("source").Str(); {
 	case strings.HasPrefix(source, "skill-"): // skill.invoked has it

@@ -38,9 +38,10 @@ func scenes() map[string]struct{ log, want string } {
 		"commands": {
 			call("a", "bash", `{"command":"make"}`, "jam\n<shellId: 1 completed with exit code 2>") + slow("b") + slow("c") + slow("d") +
 				call("e", "read_bash", `{"shellId":"b"}`, "late\n<exited with exit code 3>") + call("f", "stop_bash", `{"shellId":"c"}`, "") +
-				event("system.notification", `"kind":{"type":"shell_completed","shellId":"d","exitCode":0}`),
-			"shell bash `make` failed 2 \"jam\"\nshell bash `./b` failed 3 \"late\"\nshell bash `./c` cancelled\nshell bash `./d` passed 0\n" +
-				"other read_bash passed\nother stop_bash passed",
+				event("system.notification", `"kind":{"type":"shell_completed","shellId":"d","exitCode":0}`) +
+				call("g", "read_bash", `{"shellId":"d"}`, "fine\n<exited with exit code 0>"),
+			"shell bash `make` failed 2 \"jam\"\nshell bash `./b` failed 3 \"late\"\nshell bash `./c` cancelled\nshell bash `./d` passed 0 \"fine\"\n" +
+				"other read_bash passed\nother stop_bash passed\nother read_bash passed",
 		},
 		"other calls": {
 			call("a", "view", `{"path":"a.go","view_range":[3,4]}`, "3. x") + call("b", "bug-list-get_bug", `{}`, "") +
@@ -56,6 +57,10 @@ func scenes() map[string]struct{ log, want string } {
 			user/declining "not there"
 			other ask_user passed "User selected: rye"
 			user/answer "Which?\n→ rye"`,
+		},
+		"an empty reply": {
+			event("user.message", `"content":"grind"`) + event("assistant.message", `"content":""`),
+			"user/typed \"grind\"\nsignal/api-error \"The model's reply was empty\"",
 		},
 		"who is speaking": {
 			event("user.message", `"content":"grind","transformedContent":"Never rush. grind"`) +

@@ -21,6 +21,7 @@ type note struct {
 	ByUser bool   `json:"by_user,omitempty"` // it is a command that the user ran
 	Child  string `json:"child,omitempty"`   // the subagent that it started
 	Shell  string `json:"shell,omitempty"`   // the one in which it goes on
+	Ended  bool   `json:"ended,omitempty"`   // there, but a poll may still fetch its output
 	Polls  string `json:"polls,omitempty"`   // the shell that it reads or stops
 
 	Todos []model.Todos `json:"todos,omitempty"` // its changes to the list, if it succeeds
@@ -168,10 +169,11 @@ func shellReply(output string) (reply adapters.Reply, shell string) {
 // whether one was running there.
 func (e event) endShell(shell string, reply adapters.Reply) bool {
 	n := e.take(func(n note) bool { return n.Shell == shell && shell != "" })
-	if n.Shell == "" {
+	if n.Shell == "" || n.Ended && reply.ExitCode == nil {
 		return false
 	}
-	if reply.Running {
+	if reply.Running || reply.More {
+		n.Ended = reply.More
 		e.remember(n)
 	}
 	return e.End(n.ID, reply)
@@ -179,6 +181,6 @@ func (e event) endShell(shell string, reply adapters.Reply) bool {
 
 func (e event) notified(about jsonl.Value) {
 	if code := about.Get("exitCode"); about.Get("type").Str() == "shell_completed" && code.Text() != "" {
-		e.endShell(about.Get("shellId").Text(), adapters.Reply{Outcome: model.Passed, ExitCode: new(int(code.Int()))})
+		e.endShell(about.Get("shellId").Text(), adapters.Reply{Outcome: model.Passed, ExitCode: new(int(code.Int())), More: true})
 	}
 }
