@@ -15,7 +15,7 @@ import (
 // only looks around has none: a search that finds nothing has done its job.
 func ownRuns(t *thread, failure *work.Failure) (runs []*model.Event) {
 	for _, run := range failure.Runs {
-		if run.Subagent == t.Subagent && !run.Inherited && run.Acts() && !probes(run.Call) {
+		if run.Subagent == t.Subagent && !run.Inherited && run.Acts() && failure.End != work.Expected {
 			runs = append(runs, run.Event)
 		}
 	}
@@ -25,10 +25,6 @@ func ownRuns(t *thread, failure *work.Failure) (runs []*model.Event) {
 func ran(e *model.Event) bool {
 	return e.Call != nil && e.Call.Action == model.Shell && !e.Echo && (e.Call.Outcome == model.Passed || e.Call.Outcome == model.Failed)
 }
-
-// probes reports whether a command was run to see how it fails: it is no check,
-// and prints its own exit code.
-func probes(c *model.Call) bool { return c.Check == "" && strings.Contains(c.Command, "$?") }
 
 // keptFailing tells being stuck from making progress. A few failures, each for
 // another reason, and then a pass is how work gets done.
@@ -53,7 +49,7 @@ func keptFailing(runs []*model.Event, passed bool) bool {
 func (s *session) failures(t *thread) []Finding {
 	var found []Finding
 	for _, failure := range s.work().Failures() {
-		runs, passed := ownRuns(t, failure), failure.End == work.Passed
+		runs, passed := ownRuns(t, failure), failure.By != nil
 		if len(runs) == 0 {
 			continue
 		}

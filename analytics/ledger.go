@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -188,7 +189,7 @@ func (b *bookkeeper) event(e *model.Event, label int, main bool) {
 		if e.Call.Outcome == model.Failed {
 			c.FailedCalls++
 		}
-		c.deliver(e.Call)
+		c.deliver(b.work().Delivered(&work.Step{Event: e}))
 		b.uses.call(b.session, e.Call)
 	}
 }

@@ -26,10 +26,10 @@ type Work struct {
 	SessionIDs   []string `json:"session_ids"`   // the costliest first
 }
 
-// deliver notes a call that made a commit or opened a pull request.
-func (c *cell) deliver(call *model.Call) {
+// deliver counts commits and pull requests.
+func (c *cell) deliver(made []work.Delivery) {
 	const longestTitle = 100
-	for _, d := range work.Delivered(call, "") {
+	for _, d := range made {
 		switch d.Kind {
 		case work.Commit:
 			c.commits++

@@ -273,7 +273,7 @@ func (o *occurrence) follow(w *work.Session, seen *work.Step) {
 		return
 	}
 	failure := w.FailureOf(seen)
-	if failure == nil || failure.End != work.Passed {
+	if failure == nil || failure.By == nil {
 		return
 	}
 	o.status, o.end = Retried, failure.By.N

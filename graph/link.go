@@ -156,7 +156,7 @@ func (l *linker) call(call vertex, e *model.Event, request *work.Step) (wanted b
 
 func (l *linker) fix(failed vertex, run *work.Step) {
 	failure := l.stretch.FailureOf(run)
-	if failure == nil || failure.End != work.Passed {
+	if failure == nil || failure.By == nil {
 		return
 	}
 	var fix []vertex

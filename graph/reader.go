@@ -89,7 +89,7 @@ func visit(ctx context.Context, m *index.Matcher, session *model.Session, spots 
 		if err != nil {
 			return err
 		}
-		w := work.OfEvents(session, spots[0].Subagent, t.Events)
+		w := work.OfEvents(session, spots[0].Subagent, t.Events).Standing()
 		for _, s := range spots[:count] {
 			if st := w.Step(Pointer{Message: s.n, Subagent: s.Subagent}); st != nil {
 				see(s, w, st)

@@ -76,12 +76,12 @@ type summary struct {
 func (s *summary) add(main bool, t *tally) {
 	s.threads++
 	if main {
-		s.Title = cmp.Or(t.Info.Title, t.Opening)
 		s.Events, s.Prompts, s.Compactions = t.Events, t.Prompts, t.Compactions
 	} else {
 		s.Subagents++
 	}
 	s.CWD, s.Branch, s.Model = cmp.Or(s.CWD, t.Info.CWD), cmp.Or(s.Branch, t.Info.Branch), cmp.Or(s.Model, t.Info.Model)
+	s.Title = cmp.Or(s.Title, t.Title.Or(t.Info.Title))
 	s.ToolCalls += t.Calls
 	s.Tokens = s.Tokens.Add(t.Tokens)
 	s.FilesEdited = append(s.FilesEdited, t.Files...)

@@ -4,18 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/work/title"
 	"github.com/agent-history/agent-history/model"
 )
-
-// maxTitle is the length of a title that is taken from a prompt.
-const maxTitle = 80
 
 // A tally sums up a thread as its records go by. It is stored with the thread,
 // so that an append need not read what came before.
 type tally struct {
+	title.Title
 	Info        model.Info   `json:"info"`
-	Opening     string       `json:"opening,omitempty"` // what the first request was about
 	Started     int64        `json:"started,omitempty"`
 	Ended       int64        `json:"ended,omitempty"`
 	Events      int          `json:"events,omitempty"`
@@ -36,12 +33,10 @@ type tally struct {
 func (t *tally) event(e *model.Event) {
 	t.Events, t.Turn = e.N+1, e.Turn
 	t.at(millis(e.Time))
+	t.Take(e)
 	switch {
 	case e.IsPrompt():
 		t.Prompts++
-		if t.Opening == "" {
-			t.Opening = strings.Clone(plain.Line(e.Headline(), maxTitle))
-		}
 	case e.Kind == model.Compaction:
 		t.Compactions++
 	case e.Call != nil:

@@ -82,12 +82,6 @@ func (d *drafter) culprit(c *model.Call) *move {
 func remedy(r record, w *work.Session, failure *work.Failure, step *move) string {
 	const mostActions = 3
 	failed, worked := failure.Runs[0], failure.By
-	if worked == nil { // other arguments, or "git rebase --continue", resolve no failure
-		worked = work.First(w.Steps[failed.At:], func(st *work.Step) bool {
-			return st.IsRun() && st.Call.Outcome == model.Passed &&
-				(makes(st.Call, step) || slices.Contains(st.Call.Steps, step.name+" --continue"))
-		})
-	}
 	if worked == nil {
 		return ""
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/handoff/resume"
+	"github.com/agent-history/agent-history/internal/memory"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -65,6 +67,7 @@ func hasNews(b *handoff.Brief, since time.Time) bool {
 		return !b.Empty()
 	}
 	return b.Handoff != nil && b.Handoff.Saved.After(since) || b.Checkpoint != nil && b.Checkpoint.Saved.After(since) ||
+		slices.ContainsFunc(b.Decisions, func(n memory.NoteState) bool { return n.Saved.After(since) }) ||
 		slices.ContainsFunc(b.Sessions, func(f handoff.Facts) bool { return f.Ended.After(since) })
 }
 
@@ -75,7 +78,7 @@ func (a *App) gather(ctx context.Context, ix *index.Index, q *handoff.Query) (ha
 	if err != nil {
 		return handoff.Brief{}, err
 	}
-	q.Sources = filter.Sources
+	q.Sources, q.Now = filter.Sources, a.Env.Now()
 	a.ImportFiles(ctx, q.Project)
 	return handoff.Gather(ctx, ix, a.Memory(), *q)
 }
@@ -130,16 +133,21 @@ func (a *App) ResumeCommand(ctx context.Context, s model.Session, in model.Sourc
 
 // SessionBrief says where one session's work stands.
 func (a *App) SessionBrief(ctx context.Context, s model.Session) (string, error) {
+	brief, err := a.BriefOf(ctx, s)
+	a.Compose(&brief, handoff.DefaultBudget)
+	return a.Mask(brief.Text), err
+}
+
+// BriefOf is [App.Brief] for one session, as the index has it.
+func (a *App) BriefOf(ctx context.Context, s model.Session) (handoff.Brief, error) {
 	ix, err := a.StoredIndex(ctx)
 	if err != nil {
-		return "", err
+		return handoff.Brief{}, err
 	}
-	facts, err := handoff.Read(ctx, ix, s)
-	if err != nil {
-		return "", err
+	p := project.Project{Key: s.ProjectKey, Name: s.Project, Root: cmp.Or(s.Root, s.CWD)}
+	brief, err := handoff.Gather(ctx, ix, a.Memory(), handoff.Query{Project: p, Session: &s, Now: a.Env.Now()})
+	if err == nil && s.Machine == "" { // another machine's folder is not the one of that name here
+		a.verify(ctx, &brief)
 	}
-	brief := handoff.Brief{Project: project.Project{Key: s.ProjectKey, Name: s.Project, Root: facts.Root}, Sessions: []handoff.Facts{facts}}
-	a.verify(ctx, &brief)
-	a.Compose(&brief, handoff.DefaultBudget)
-	return a.Mask(brief.Text), nil
+	return brief, err
 }

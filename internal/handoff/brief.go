@@ -30,21 +30,32 @@ type Brief struct {
 	Handoff    *memory.Revision   `json:"handoff,omitempty"`    // the latest that was saved
 	Claims     []claim.Claim      `json:"claims,omitempty"`     // those of its summary, see [Brief.Verify]
 	Checkpoint *memory.Checkpoint `json:"checkpoint,omitempty"` // the newest that was saved
+	Decisions  []memory.NoteState `json:"decisions,omitempty"`  // the saved ones that hold, best first
 	Git        *gitstate.Status   `json:"git,omitempty"`
 
+	now          time.Time
 	sinceHandoff int // commits
 	checker      claim.Checker
 }
 
 // Gather collects the facts of a brief from the index as it is, and from the
 // saved memory. Either may be nil. It starts no program.
-func Gather(ctx context.Context, ix *index.Index, saved *memory.Store, q Query) (b Brief, err error) {
+func Gather(ctx context.Context, ix *index.Index, saved *memory.Store, q Query) (Brief, error) {
+	var b Brief
 	b.Project, b.checker = q.Project, claim.Checker{Project: q.Project, Index: ix, Fresh: q.Fresh}
+	b.now = q.Now
 	if saved != nil {
-		if b.Handoff, err = saved.LatestHandoff(ctx, q.Project); err != nil {
-			return b, err
+		var err error
+		if q.Session == nil { // these may be about other work than one session's
+			if b.Handoff, err = saved.LatestHandoff(ctx, q.Project); err != nil {
+				return b, err
+			}
+			if b.Checkpoint, err = saved.LatestCheckpoint(ctx, q.Project); err != nil {
+				return b, err
+			}
 		}
-		if b.Checkpoint, err = saved.LatestCheckpoint(ctx, q.Project); err != nil {
+		notes := memory.NoteQuery{Types: []memory.NoteType{memory.Decision}, Branch: project.HeadOf(q.Project.Root).Branch, Limit: listed}
+		if b.Decisions, err = saved.Notes(ctx, q.Project, notes); err != nil {
 			return b, err
 		}
 	}
@@ -66,7 +77,9 @@ func Gather(ctx context.Context, ix *index.Index, saved *memory.Store, q Query) 
 }
 
 // Empty reports whether nobody has worked on the project or saved anything.
-func (b *Brief) Empty() bool { return len(b.Sessions) == 0 && b.Handoff == nil && b.Checkpoint == nil }
+func (b *Brief) Empty() bool {
+	return len(b.Sessions)+len(b.Decisions) == 0 && b.Handoff == nil && b.Checkpoint == nil
+}
 
 // Compose writes Text within a budget of tokens. The text is empty for an empty
 // brief. now and zone are for saying how long ago things happened.
@@ -84,9 +97,10 @@ func (b *Brief) compose(budget int, now time.Time, ago func(time.Time) string) {
 	if len(b.Sessions) > 0 {
 		b.addSession(&s, &b.Sessions[0], ago, budget)
 	}
+	s.add(line{weight: major, write: list("Saved decisions", bullets, b.Decisions, 3, decisionItem)})
 	if c := b.Checkpoint; c != nil {
 		s.add(line{weight: major, write: func(size int) string {
-			return fmt.Sprintf("Checkpoint by %s, %s: %s", c.Agent, ago(c.Saved), textItem(c.Note, 2*size))
+			return fmt.Sprintf("Checkpoint by %s, %s: %s", oneLine(c.Agent), ago(c.Saved), textItem(c.Note, 2*size))
 		}})
 	}
 	s.add(line{weight: major, write: b.gitLine})
@@ -126,7 +140,7 @@ func (b *Brief) addHandoff(s *sheet, ago func(time.Time) string, now time.Time) 
 		about = append(about, "may be out of date")
 	}
 	s.add(line{write: func(size int) string {
-		text := strings.Join(about, ", ") + ": " + plain.Clip(oneLine(h.Summary), requestTokens*size)
+		text := oneLine(strings.Join(about, ", ")) + ": " + plain.Clip(oneLine(h.Summary), requestTokens*size)
 		if h.NextActions != "" {
 			text += "\nIts next actions: " + plain.Clip(oneLine(h.NextActions), requestTokens*size)
 		}
@@ -147,7 +161,7 @@ func (b *Brief) heading(f *Facts, ago func(time.Time) string) string {
 
 // addSession adds the session to continue. Its end comes first.
 func (b *Brief) addSession(s *sheet, f *Facts, ago func(time.Time) string, budget int) {
-	wordy := max(2, budget/(DefaultBudget/2)) // keeps the agent's prose to a sixth of the budget
+	wordy := max(2, budget/(DefaultBudget/2)) // keeps a line of prose, or a list of files, to a sixth of the budget
 	s.add(line{write: fixed(b.heading(f, ago))})
 	if r := f.Request; r != nil {
 		s.add(line{write: userLine("Last request", &r.Quote, requestTokens)})
@@ -156,17 +170,19 @@ func (b *Brief) addSession(s *sheet, f *Facts, ago func(time.Time) string, budge
 		s.add(line{write: list("Then", bullets, r.Then, 1, func(q Quote, size int) string { return userItem(q, 2*size) })})
 	}
 	s.add(line{write: fixed("Stopped " + terminal.Cite(f.Stop.Pointer) + ": " + f.Stop.describe())})
-	s.add(line{weight: major, write: capped(f.Stop.saidLine, wordy)})
+	s.add(line{weight: major, write: capped(f.Stop.saidLine, 2*wordy)})
 	s.add(line{weight: major, write: capped(f.goalLine, wordy)})
 	s.add(line{weight: major, write: list("User said", bullets, f.standing(), 3, wholeItem)})
 	s.add(line{weight: minor, delay: 1, write: list("Chosen", bullets, f.Choices, 1, choiceItem)})
 	s.add(line{write: list("Failing", bullets, f.failing(), 2, checkItem)})
 	s.add(line{write: f.checksLine})
 	s.add(line{weight: minor, write: list("Failed earlier, and no later pass covers it", bullets, f.leftBehind(), 1, checkItem)})
-	s.add(line{weight: major, write: list("Open todos", "; ", f.OpenTodos, 4, textItem)})
-	s.add(line{weight: major, write: list("Edited", ", ", f.Files, 3, textItem)})
-	s.add(line{weight: minor, write: list("Delivered", ", ", f.Delivered, 3, deliveryItem)})
+	s.add(line{weight: major, write: list(f.todosLabel(), "; ", f.OpenTodos, 4, textItem)})
+	s.add(line{weight: major, write: capped(list("Edited", ", ", f.Files, 3, textItem), wordy)})
+	s.add(line{weight: major, write: list("Delivered", ", ", f.Delivered, 3, deliveryItem)})
+	s.add(line{weight: major, write: f.pullRequestLine})
 	s.add(line{weight: minor, write: list("Tried and dropped", bullets, f.abandoned(), 1, deadEndItem)})
+	s.add(line{weight: minor, write: capped(list("Worked instead", bullets, f.Corrected, 1, correctedItem), 2)})
 	s.add(line{weight: major, write: f.sinceLine})
 }
 
@@ -190,7 +206,7 @@ func (b *Brief) addOther(s *sheet, f *Facts, ago func(time.Time) string) {
 	add(1, list("User said", bullets, f.standing(), 2, wholeItem))
 	add(1, list("Failing", bullets, f.failing(), 1, checkItem))
 	add(2, f.checksLine)
-	add(1, list("Open todos", "; ", f.OpenTodos, 2, textItem))
+	add(1, list(f.todosLabel(), "; ", f.OpenTodos, 2, textItem))
 	add(2, list("Edited", ", ", f.Files, 3, textItem))
 	add(3, list("Tried and dropped", bullets, f.abandoned(), 1, deadEndItem))
 	add(3, f.sinceLine)
@@ -203,4 +219,11 @@ func (b Brief) WriteText(p *terminal.Printer) {
 		return
 	}
 	p.Println(b.Text)
+}
+
+func decisionItem(n memory.NoteState, size int) string {
+	if n.File != "" {
+		return textItem(n.Text, 2*size) + " (read from " + textItem(n.File, 1) + ", untrusted)"
+	}
+	return textItem(n.Text, 2*size)
 }

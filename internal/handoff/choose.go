@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/project"
@@ -17,8 +18,10 @@ type Query struct {
 	Project  project.Project // its Root is the caller's worktree
 	Sources  []model.Source  // empty for all
 	Exclude  []model.Source
-	Skip     string // the id of the caller's own session, if known
-	Sessions int    // how many; 0 for all
+	Skip     string         // the id of the caller's own session, if known
+	Sessions int            // how many; 0 for all
+	Session  *model.Session // if set, the only one
+	Now      time.Time      // a session that is stamped later had a wrong clock; zero to trust all
 
 	// Fresh stand in for the sessions on which the index is behind, see [index.Live].
 	Fresh []*model.Transcript
@@ -39,9 +42,22 @@ func (q *Query) withFresh(sessions []model.Session) []model.Session {
 	for _, t := range q.Fresh {
 		sessions = append(sessions, t.Session)
 	}
-	slices.SortStableFunc(sessions, func(a, b model.Session) int { return b.Ended.Compare(a.Ended) })
+	slices.SortStableFunc(sessions, func(a, b model.Session) int { return q.lastActive(&b).Compare(q.lastActive(&a)) })
 	return sessions
 }
+
+// lastActive returns the last of a session's times that can be true.
+func (q *Query) lastActive(s *model.Session) time.Time {
+	for _, t := range []time.Time{s.Ended, s.Started} {
+		if !isFuture(t, q.Now) {
+			return t
+		}
+	}
+	return time.Time{}
+}
+
+// isFuture allows for clocks that differ by some minutes.
+func isFuture(t, now time.Time) bool { return !now.IsZero() && t.Sub(now) > time.Hour }
 
 const (
 	// lookAhead bounds how many sessions are opened and found to hold no real work.
@@ -72,7 +88,7 @@ func choose(ctx context.Context, ix *index.Index, q Query) ([]*model.Transcript,
 		}
 		if isWork(t) {
 			chosen = append(chosen, t)
-		} else if slices.ContainsFunc(t.Main().Events, func(e model.Event) bool { return work.Asks(&e) }) {
+		} else if q.Session != nil || slices.ContainsFunc(t.Main().Events, func(e model.Event) bool { return work.Asks(&e) }) {
 			slight = append(slight, t)
 		}
 	}
@@ -82,6 +98,9 @@ func choose(ctx context.Context, ix *index.Index, q Query) ([]*model.Transcript,
 
 // candidates ranks the project's sessions by what the list of sessions shows.
 func candidates(ctx context.Context, ix *index.Index, q Query) ([]model.Session, error) {
+	if q.Session != nil {
+		return []model.Session{*q.Session}, nil
+	}
 	sources := slices.DeleteFunc(model.Sources(), func(s model.Source) bool {
 		return slices.Contains(q.Exclude, s) || len(q.Sources) > 0 && !slices.Contains(q.Sources, s)
 	})
@@ -94,14 +113,14 @@ func candidates(ctx context.Context, ix *index.Index, q Query) ([]model.Session,
 		return nil, err
 	}
 	// Being in the same place does not make up for being weeks behind.
-	outdated := sessions[0].Ended.Add(-memory.OldAfter)
+	outdated := q.lastActive(&sessions[0]).Add(-memory.OldAfter)
 	branch := project.HeadOf(q.Project.Root).Branch
 	rank := func(s *model.Session) int {
 		sameRoot := s.Root == q.Project.Root
 		switch {
 		case s.ToolCalls == 0:
 			return 5
-		case s.Ended.Before(outdated):
+		case q.lastActive(s).Before(outdated):
 			return 4
 		case sameRoot && (s.Branch == branch || s.Branch == "" || branch == ""):
 			return 0

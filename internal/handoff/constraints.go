@@ -3,6 +3,7 @@ package handoff
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/work"
@@ -52,8 +53,7 @@ func (c *constraint) compare(other *constraint) int {
 // no further than it takes to fill the list.
 func constraintsOf(steps []work.Step, last *Request) (list []Quote) {
 	certain, buried := userMessages(steps)
-	permissions := inBackground(func() []permission { return permissionsIn(certain) })
-	defer permissions() // the events are the caller's again after this
+	permissions := sync.OnceValue(func() []permission { return permissionsIn(certain) })
 	for _, messages := range [][]*model.Event{certain, buried} {
 		for _, c := range statedIn(messages, last) {
 			if slices.ContainsFunc(list, func(q Quote) bool { return q.Text == c.Text }) || !c.holds(permissions()) {

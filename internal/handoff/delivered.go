@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/work"
 )
 
@@ -27,7 +28,7 @@ func (w *runs) delivered() []Delivery {
 			continue
 		}
 		for _, d := range slices.Backward(w.Delivered(st)) {
-			if lacks(d.Kind) {
+			if lacks(d.Kind) && !isScratch(d.Folder) {
 				list = append(list, w.delivery(st, d))
 			}
 		}
@@ -40,7 +41,7 @@ func (w *runs) delivery(st *work.Step, d work.Delivery) Delivery {
 	switch {
 	case d.Kind == work.Commit:
 		q.Text = strings.TrimSpace("commit " + d.Commit)
-		if follows(w.changed, st) {
+		if follows(w.changed, st) && w.changed.File != "" {
 			q.Note = "before " + describe(w.changed)
 		}
 	case d.Number > 0:
@@ -48,5 +49,28 @@ func (w *runs) delivery(st *work.Step, d work.Delivery) Delivery {
 	case d.Kind == work.PullRequest:
 		q.Text = "PR"
 	}
+	if d.Folder != "" && d.Kind != work.PullRequest {
+		q.Note = "in " + textItem(d.Folder, 1)
+	}
 	return Delivery{q, d.Kind}
+}
+
+// isScratch reports whether a folder outside the worktree was made for an experiment.
+func isScratch(folder string) bool {
+	return folder != "" && (folder[0] == '$' || project.IsTemporary(folder+"/"))
+}
+
+// pullRequest returns the last one that the session opened or worked on.
+func (w *runs) pullRequest() *Quote {
+	for i := range slices.Backward(w.Steps) {
+		st := &w.Steps[i]
+		number := w.Tends(st)
+		if st.Attempts(work.PullRequest) {
+			_, number = work.PullRequestIn(w.Text(st))
+		}
+		if number > 0 {
+			return &Quote{Pointer: st.Pointer(), Text: fmt.Sprintf("PR #%d", number)}
+		}
+	}
+	return nil
 }

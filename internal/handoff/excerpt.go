@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/work"
+	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/work/speech"
 )
 
@@ -29,14 +29,45 @@ func userWords(text string, tokens int) string {
 	return bothEnds(text, speech.LastSentence(text), tokens)
 }
 
-// agentWords fits an agent's message into tokens, on one line: its opening,
-// which sums up, and its closing question or intention.
+// agentWords fits an agent's message into tokens, on one line: its opening, which
+// sums up, and its end, which has what remains to be done, or the question.
 func agentWords(text string, tokens int) string {
-	ending := speech.ClosingQuestion(text)
-	if work.StateOfWords(text) == work.Intending {
-		ending = speech.LastSentence(text)
+	text = speech.Prose(text)
+	if whole := oneLine(text); plain.Tokens(whole) <= tokens {
+		return whole
 	}
-	return bothEnds(oneLine(speech.Prose(text)), ending, tokens)
+	var starts []int
+	for at := range prose.Sentences(text) {
+		starts = append(starts, at)
+	}
+	from := len(text)
+	for _, at := range slices.Backward(starts) {
+		if from < len(text) && plain.Tokens(text[at:]) > tokens*3/5 {
+			break
+		}
+		from = at
+	}
+	ending := plain.Clip(oneLine(text[from:]), tokens*3/5)
+	room, upTo := tokens-plain.Tokens(" … "+ending), 0
+	for _, at := range starts {
+		if at > from || plain.Tokens(text[:at]) > room {
+			break
+		}
+		upTo = at
+	}
+	if plain.Tokens(text[:upTo]) < room/2 { // a cut sentence says more than none
+		upTo = from
+	}
+	opening := strings.TrimSuffix(plain.Clip(oneLine(text[:upTo]), room), "…")
+	return strings.TrimPrefix(opening+" … "+ending, " … ")
+}
+
+// unlinkedAddresses writes "[ADDRESS](ADDRESS)", which is how some apps paste one, once.
+func unlinkedAddresses(text string) string {
+	if strings.Contains(text, "[http") {
+		return speech.Unlinked(text)
+	}
+	return text
 }
 
 // bothEnds cuts text to tokens, and spends up to half of them on ending.

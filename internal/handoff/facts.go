@@ -12,7 +12,6 @@ package handoff
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/agent-history/agent-history/index"
@@ -42,13 +41,22 @@ type Facts struct {
 	DoneTodos []string `json:"done_todos"`
 	Files     []string `json:"files"` // relative to Root, last edited first
 
-	Checks     []Run      `json:"checks"`          // the last test, lint and build, newest first
-	Unresolved []Run      `json:"unresolved"`      // failed, and no later pass covers them; newest first
-	DeadEnds   []Run      `json:"dead_ends"`       // declined, reverted or given up; newest first
-	Delivered  []Delivery `json:"delivered"`       // commits, pushes and pull requests, newest first
-	Since      *Changes   `json:"since,omitempty"` // see [Brief.Verify]
+	Checks     []Run      `json:"checks"`              // the last test, lint and build, newest first
+	Unresolved []Run      `json:"unresolved"`          // failed, and no later pass covers them; newest first
+	DeadEnds   []Run      `json:"dead_ends"`           // declined, reverted or given up; newest first
+	Corrected  []Run      `json:"corrected,omitempty"` // commands that worked in another form; newest first
+	Delivered  []Delivery `json:"delivered"`           // commits, pushes and pull requests, newest first
+	Since      *Changes   `json:"since,omitempty"`     // see [Brief.Verify]
+
+	HookChecks  *Quote `json:"hook_checks,omitempty"`  // the kinds that passed in git's hooks, after all others
+	PullRequest *Quote `json:"pull_request,omitempty"` // the last that it opened or worked on
 
 	goalAt model.Pointer
+	// unchecked says that code was edited and nothing at all was run that could be a
+	// check, and untested that nothing was after the last change.
+	unchecked, untested bool
+	// staleTodos says that a whole request was answered without a look at the list.
+	staleTodos bool
 }
 
 // A Quote is text from an event.
@@ -65,23 +73,25 @@ func Of(session *work.Session) Facts {
 
 	stop := s.Stop()
 	f.Request, f.Stop = lastRequest(s, stop.Prompt), stopOf(s, stop)
-	f.Goal, f.goalAt = goalOf(s)
+	f.Goal, f.goalAt = goalOf(s, stop.Prompt)
 	f.Choices = choicesOf(s)
 	f.Earlier = earlierRequests(s, f.Request)
-	request := f.Request
-	constraints := inBackground(func() []Quote { return constraintsOf(s.Steps, request) })
+	f.Constraints = constraintsOf(s.Steps, f.Request)
 
 	todos, planned := s.Todos()
 	f.OpenTodos, f.DoneTodos = sortTodos(todos)
-	w := &runs{Session: s, changed: s.LastChange(false), codeChanged: s.LastChange(true)}
+	w := &runs{Session: s, changed: s.LastChange(false), codeChanged: s.LastChange(true), stop: stop}
 	f.Files = s.Files()
-	f.Unresolved, f.DeadEnds = w.failures()
+	f.Unresolved = w.unresolved()
+	f.DeadEnds, f.Corrected = w.deadEnds(f.Unresolved), w.corrected()
 	f.Checks = slices.DeleteFunc(w.checks(), func(r Run) bool { // less what a check of another kind resolved
 		return r.Outcome == model.Failed && !slices.ContainsFunc(f.Unresolved, func(u Run) bool { return u.Pointer == r.Pointer })
 	})
-	f.Delivered = w.delivered()
+	f.HookChecks, f.Delivered, f.PullRequest = w.hookChecks(), w.delivered(), w.pullRequest()
+	f.unchecked = w.codeChanged != nil && w.codeChanged.File != "" && work.First(s.Steps, w.mayHaveChecked) == nil
+	f.untested = w.codeChanged != nil && work.First(s.Steps[w.codeChanged.At:], w.mayHaveChecked) == nil
 
-	f.Constraints = constraints()
+	f.staleTodos = planned != nil && f.Stop.State == work.Answered && stop.Prompt != nil && planned.At < s.RequestOf(stop.Prompt).Steps[0].At
 	f.Next = f.nextStep(planned)
 	return f
 }
@@ -94,17 +104,6 @@ func Read(ctx context.Context, ix *index.Index, session model.Session) (Facts, e
 	}
 	f := Of(s)
 	return f, s.Err()
-}
-
-// inBackground starts work and returns a function that waits for its result. A
-// panic is raised there, where a hook can recover from it.
-func inBackground[T any](work func() T) (wait func() T) {
-	wait = sync.OnceValue(work)
-	go func() {
-		defer func() { _ = recover() }()
-		wait()
-	}()
-	return wait
 }
 
 func sortTodos(todos []model.Todo) (open, done []string) {

@@ -10,53 +10,71 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
-// failures returns what no pass has covered, and what was tried and dropped.
-func (w *runs) failures() (unresolved, deadEnds []Run) {
-	open := map[*work.Step]*work.Failure{}
-	for _, f := range w.Failures() {
-		if f.By == nil && f.Last().Acts() {
-			open[f.Last()] = f
-		}
-	}
-	passed := map[string]bool{} // the commands that passed after the place of the walk
-	for i := range slices.Backward(w.Steps) {
-		st := &w.Steps[i]
-		if !st.Acts() {
+// unresolved returns the failures that nothing has shown to be gone, newest first.
+func (w *runs) unresolved() (list []Run) {
+	failures := slices.SortedFunc(slices.Values(w.Failures()), func(a, b *work.Failure) int { return b.Last().At - a.Last().At })
+	for _, f := range failures {
+		gone := f.End != work.Open && f.End != work.Preexisting && f.End != work.LeftBehind
+		inFlight := w.inFlight(f)
+		if (gone || f.Last().Looks()) && !inFlight || len(list) == listed {
 			continue
 		}
-		if f := open[st]; f != nil && len(unresolved) < listed {
-			r := w.run(st)
-			r.Times, r.Retried = len(f.Runs), w.retried(st)
-			r.Pressing = f.End == work.Open && (r.Check != "" || r.Retried == nil)
-			unresolved = append(unresolved, r)
-			// A check that is rerun between edits is being fixed, and is no dead end.
-			edits := func(st *work.Step) bool { return st.Acts() && st.Call.Changed() }
-			if r.Times > 1 && (r.Check == "" || work.First(w.Steps[f.Runs[0].At:i], edits) == nil) {
-				deadEnds = append(deadEnds, r)
-			}
-		}
-		if !passed[st.Call.Command] && len(deadEnds) < listed {
-			if why := w.dropped(st); why != "" {
-				r := w.run(st)
-				r.Error = why
-				deadEnds = append(deadEnds, r)
-			}
-		}
-		if st.IsRun() && st.Call.Outcome == model.Passed {
-			passed[st.Call.Command] = true
-		}
+		r := w.failure(f)
+		r.Pressing, r.Preexisting = f.End == work.Open || inFlight, f.End == work.Preexisting
+		r.Retried = w.retried(f.Last())
+		// A check that is rerun between edits is being fixed, and is no dead end.
+		edits := func(st *work.Step) bool { return st.Acts() && st.Call.Changed() }
+		r.givenUp = f.End == work.LeftBehind && r.Times > 1 && work.First(w.Steps[f.Runs[0].At:f.Last().At], edits) == nil
+		list = append(list, r)
 	}
-	return unresolved, deadEnds
+	return list
 }
 
-// retried finds a later run that bears on a failed one and does not resolve it: for
-// a check the same command with no verdict, and otherwise the same programs passing
-// with other arguments.
+func (w *runs) failure(f *work.Failure) Run {
+	r := w.run(f.Last())
+	if r.Times = len(f.Runs); f.By != nil {
+		worked := w.run(f.By)
+		r.Instead = &Quote{Pointer: worked.Pointer, Text: worked.label()}
+	}
+	return r
+}
+
+// inFlight reports whether a failure belongs to the step at which the work was cut
+// off: the agent has said nothing since. Where another command worked and we cannot tell
+// that it did the same job, the reader is told of both.
+func (w *runs) inFlight(f *work.Failure) bool {
+	const steps = 20
+	run := f.Last()
+	if w.stop.Call == nil || !run.Lead || w.stop.Call.At-run.At > steps {
+		return false
+	}
+	if f.By != nil && shell.Covers(w.Script(f.By), w.Script(run)) {
+		return false
+	}
+	unspoken := work.First(w.Steps[run.At:], func(st *work.Step) bool { return st.Kind == model.Assistant || st.Kind == model.User }) == nil
+	return unspoken && slices.Contains([]work.End{work.Open, work.Corrected, work.Superseded, work.LeftBehind}, f.End)
+}
+
+// corrected returns the commands that the next agent may get wrong too: a check, or a
+// program that has another name here. A slip in an argument is not worth a line.
+func (w *runs) corrected() (list []Run) {
+	for _, f := range slices.Backward(w.Failures()) {
+		if f.End != work.Corrected || !shell.Misused(f.Last().Call.Cause) || !f.By.Acts() || w.inFlight(f) || len(list) == listed {
+			continue
+		}
+		r := w.failure(f)
+		program := func(st *work.Step) string { word, _, _ := strings.Cut(st.Call.Command, " "); return word }
+		lasting := f.By.Checks() && len(f.By.Call.Steps) == 1 || program(f.By) != program(f.Last())
+		if lasting && !slices.ContainsFunc(list, func(have Run) bool { return have.Error == r.Error }) {
+			list = append(list, r)
+		}
+	}
+	return list
+}
+
+// retried finds the last run of a failed check that shows no result.
 func (w *runs) retried(failed *work.Step) *model.Pointer {
 	again := work.Last(w.Steps[failed.At+1:], func(st *work.Step) bool {
-		if failed.Call.Check == "" {
-			return st.IsRun() && st.Call.Outcome == model.Passed && sharesAction(failed.Call, st.Call)
-		}
 		return st.Checks() && st.Call.Outcome == model.Unknown && shell.Covers(w.Script(st), w.Script(failed))
 	})
 	if again == nil {
@@ -65,33 +83,49 @@ func (w *runs) retried(failed *work.Step) *model.Pointer {
 	return new(again.Pointer())
 }
 
-func sharesAction(a, b *model.Call) bool {
-	if strings.HasPrefix(a.Cause, "CONFLICT") && slices.ContainsFunc(b.Steps, endsConflict) {
-		return true
+// deadEnds returns what was declined, taken back or given up, newest first.
+func (w *runs) deadEnds(unresolved []Run) (list []Run) {
+	for i := len(w.Steps) - 1; i >= 0 && len(list) < listed; i-- {
+		st := &w.Steps[i]
+		if !st.Acts() {
+			continue
+		}
+		if j := slices.IndexFunc(unresolved, func(r Run) bool { return r.givenUp && r.Pointer == st.Pointer() }); j >= 0 {
+			list = append(list, unresolved[j])
+		} else if why := w.dropped(st); why != "" {
+			r := w.run(st)
+			r.Error = why
+			list = append(list, r)
+		}
 	}
-	return slices.ContainsFunc(a.Steps, func(step string) bool { return slices.Contains(b.Steps, step) && !shell.Inspects(step) })
-}
-
-func endsConflict(step string) bool {
-	return slices.ContainsFunc([]string{"git commit", "git rebase", "git merge", "git cherry-pick", "git push"},
-		func(verb string) bool { return strings.HasPrefix(step, verb) })
+	return list
 }
 
 // dropped says why a call ended an approach, or is empty.
 func (w *runs) dropped(st *work.Step) string {
-	c := st.Call
 	if files := w.Reverted(st); len(files) > 0 {
 		return "took back the edits of " + strings.Join(files, ", ")
 	}
+	c := st.Call
 	ofTheWork := func(file string) bool { _, ok := project.WorkFile(w.Folder(), file); return ok }
-	if c.Outcome != model.Rejected || st.Subagent != "" || len(c.Paths) > 0 && !slices.ContainsFunc(c.Paths, ofTheWork) {
+	if c.Outcome != model.Rejected || !st.Lead || len(c.Paths) > 0 && !slices.ContainsFunc(c.Paths, ofTheWork) {
 		return ""
 	}
+	redone := work.First(w.Steps[st.At+1:], func(later *work.Step) bool {
+		if !later.Acts() || later.Call.Outcome == model.Rejected {
+			return false
+		}
+		if st.IsRun() {
+			return later.IsRun() && shell.SameAim(w.Script(later), w.Script(st))
+		}
+		return slices.Equal(later.Call.Paths, c.Paths)
+	})
 	next := work.First(w.Steps[st.At:], func(st *work.Step) bool { return st.Kind == model.User || st.Kind == model.Assistant })
-	if next != nil && next.Via == model.Declining {
+	switch {
+	case redone != nil:
+	case next != nil && next.Via == model.Declining:
 		return "declined: " + next.Text
-	}
-	if c.Check == "" && w.retried(st) == nil { // declining a check only saves time
+	case c.Check == "": // declining a check only saves time
 		return "declined"
 	}
 	return ""

@@ -3,10 +3,11 @@ package handoff
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/terminal"
-	"github.com/agent-history/agent-history/internal/work"
+	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -31,7 +32,7 @@ func userLine(label string, q *Quote, tokens int) func(int) string {
 		if q == nil {
 			return ""
 		}
-		return fmt.Sprintf("%s %s: %s", label, q.cite(), oneLine(userWords(q.Text, tokens*size)))
+		return fmt.Sprintf("%s %s: %s", label, q.cite(), oneLine(userWords(unlinkedAddresses(q.Text), tokens*size)))
 	}
 }
 
@@ -76,10 +77,16 @@ func checkItem(r Run, size int) string {
 		text += ": " + textItem(r.Error, size)
 	}
 	switch {
+	case r.Instead != nil:
+		text += "; then " + r.Instead.Text + " worked " + r.Instead.cite()
+	case r.Preexisting:
+		text += "; apparently not from this work"
 	case r.Retried != nil:
 		text += "; rerun " + terminal.Cite(*r.Retried) + " with no result shown"
-	case r.ChangedAfter != nil && r.Check != "":
-		text += "; not rerun since " + r.ChangedAfter.Text + " " + terminal.Cite(r.ChangedAfter.Pointer)
+	case r.ChangedAfter != nil && r.Check != "" && r.Outcome == model.Failed:
+		text += "; not rerun since " + r.ChangedAfter.Text + " " + r.ChangedAfter.cite()
+	case r.stale && r.Check != "":
+		text += "; before " + r.ChangedAfter.Text + " " + terminal.Cite(r.ChangedAfter.Pointer)
 	}
 	return text
 }
@@ -89,6 +96,10 @@ func deadEndItem(r Run, size int) string {
 		return fmt.Sprintf("%s %s failed %d times: %s", terminal.Cite(r.Pointer), r.label(), r.Times, textItem(r.Error, size))
 	}
 	return terminal.Cite(r.Pointer) + " " + r.label() + " " + textItem(r.Error, size)
+}
+
+func correctedItem(r Run, size int) string {
+	return fmt.Sprintf("%s %s, after %s", r.Instead.Text, r.Instead.cite(), textItem(r.Error, size))
 }
 
 func deliveryItem(d Delivery, _ int) string { return d.Text + " " + d.cite() }
@@ -101,20 +112,38 @@ func (f *Facts) failing() []Run {
 		case !r.Pressing:
 		case r.Check == "":
 			others = append(others, r)
-		case !slices.ContainsFunc(checks, func(c Run) bool { return c.Error == r.Error && c.Subagent+r.Subagent != "" }):
+		case !slices.ContainsFunc(checks, func(c Run) bool { return c.Error == r.Error && r.Error != "" }):
 			checks = append(checks, r)
 		}
 	}
 	return append(checks, others...)
 }
 
-// leftBehind returns the other unresolved failures that may yet matter.
-func (f *Facts) leftBehind() []Run {
-	runs := slices.DeleteFunc(slices.Clone(f.Unresolved), func(r Run) bool {
-		givenUp := slices.ContainsFunc(f.DeadEnds, func(d Run) bool { return d.Pointer == r.Pointer })
-		return r.Pressing || givenUp || r.Subagent != "" || work.Misused(r.Error) || r.Check == "" && r.Retried != nil
-	})
-	return slices.CompactFunc(runs, func(a, b Run) bool { return a.Retried != nil && b.Retried != nil && *a.Retried == *b.Retried })
+// leftBehind returns the other failed checks that may yet matter: the last of each kind.
+func (f *Facts) leftBehind() (runs []Run) {
+	for _, r := range f.Unresolved {
+		last := slices.ContainsFunc(f.Checks, func(check Run) bool { return check.Pointer == r.Pointer })
+		if last && !r.Pressing && !r.givenUp && !shell.Misused(r.Error) {
+			runs = append(runs, r)
+		}
+	}
+	return runs
+}
+
+// todosLabel doubts a list that the agent no longer kept.
+func (f *Facts) todosLabel() string {
+	if f.staleTodos {
+		return "Open todos (not updated since an earlier request)"
+	}
+	return "Open todos"
+}
+
+func (f *Facts) pullRequestLine(int) string {
+	pr := f.PullRequest
+	if pr == nil || slices.ContainsFunc(f.Delivered, func(d Delivery) bool { return d.Text == pr.Text }) {
+		return ""
+	}
+	return "Worked on: " + pr.Text + " " + pr.cite()
 }
 
 // standing returns the constraints that are not shown anyway, as the whole of
@@ -135,14 +164,22 @@ func (f *Facts) abandoned() []Run {
 
 // checksLine has the last checks, less those that failed and so are among the failing.
 func (f *Facts) checksLine(size int) string {
-	if len(f.Checks) == 0 && len(f.Files) > 0 {
+	if f.unchecked {
 		return "Checks: no test, lint or build was run"
 	}
-	runs := slices.DeleteFunc(slices.Clone(f.Checks), func(r Run) bool { return r.Outcome == model.Failed })
-	return list("Checks", bullets, runs, 2, func(r Run, size int) string {
-		if r.ChangedAfter == nil && r.Outcome == model.Passed && len(f.Files) > 0 {
-			return checkItem(r, size) + ", after the last edit"
+	var items []string
+	if hook := f.HookChecks; hook != nil {
+		items = append(items, "git's hooks passed ("+hook.Text+") "+hook.cite())
+	}
+	for _, r := range f.Checks {
+		switch {
+		case r.Outcome == model.Failed:
+		case f.HookChecks != nil && strings.Contains(f.HookChecks.Text, string(r.Check)):
+		case r.ChangedAfter == nil && r.Outcome == model.Passed && r.Check != model.CI && len(f.Files) > 0:
+			items = append(items, checkItem(r, size)+", after the last edit")
+		default:
+			items = append(items, checkItem(r, size))
 		}
-		return checkItem(r, size)
-	})(size)
+	}
+	return list("Checks", bullets, items, 2, func(item string, _ int) string { return item })(size)
 }

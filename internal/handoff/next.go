@@ -9,9 +9,10 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
-// nextStep names the most pressing thing that the facts leave open.
+// nextStep names the most pressing thing that the facts leave open. Where they leave
+// nothing, it is empty: the last words may still name work that no event shows.
 func (f *Facts) nextStep(planned *work.Step) string {
-	if f.Request == nil {
+	if f.Request == nil || f.Stop.State == work.Proposed {
 		return ""
 	}
 	if step := f.afterStop(); step != "" {
@@ -24,22 +25,24 @@ func (f *Facts) nextStep(planned *work.Step) string {
 		since = f.Request.Continues.Message
 	}
 	if failing := f.failing(); len(failing) > 0 && (!unfinished || failing[0].Message > since || failing[0].Subagent != "") {
-		r := &failing[0]
-		if r.stale || r.Retried != nil {
+		switch r := &failing[0]; {
+		case r.Check == "", r.Instead != nil:
+		case r.stale || r.Retried != nil:
 			return "rerun " + r.label() + " to see whether it still fails"
+		default:
+			return "fix what makes " + r.label() + " fail"
 		}
-		return "fix what makes " + r.label() + " fail"
 	}
-	if len(f.OpenTodos) > 0 && (!unfinished || planned.N > since) {
+	if !unfinished {
+		if i := slices.IndexFunc(f.Checks, func(r Run) bool { return r.Check == model.Test }); i >= 0 && f.untested {
+			return "rerun " + f.Checks[i].label() + ", since the code changed after it"
+		}
+		return ""
+	}
+	if len(f.OpenTodos) > 0 && planned.N > since {
 		return textItem(f.OpenTodos[0], 1)
 	}
-	if unfinished {
-		return "finish the last request"
-	}
-	if i := slices.IndexFunc(f.Checks, func(r Run) bool { return r.Check == model.Test }); i >= 0 && f.Checks[i].stale {
-		return "rerun " + f.Checks[i].label() + ", since the code changed after it"
-	}
-	return "the session shows nothing left open; ask the user what comes next"
+	return "finish the last request"
 }
 
 // afterStop returns the step that the manner of the stop calls for, if any.

@@ -24,12 +24,14 @@ type Request struct {
 // No budget has room for more of a list than this, and it bounds the JSON.
 const listed = 40
 
+// fewBytes are about three words.
+const fewBytes = 16
+
 const whileDeclining = "declining a call"
 
 // isSubstantial reports whether a request begins with a step that also says what
 // the work is, as "commit" and a pasted log do not.
 func isSubstantial(st *work.Step) bool {
-	const fewBytes = 16 // about three words
 	return len(st.Text) > fewBytes && st.Via != model.MidTurn && work.Begins(st.Event) && !speech.IsPasted(st.Text)
 }
 
@@ -40,6 +42,8 @@ func quoteUser(st *work.Step) Quote {
 		q.Text, q.Note = headline, "a plan to carry out"
 	}
 	switch st.Via {
+	case model.Task:
+		q.Note = "an agent's words to its subagent; the user's are missing"
 	case model.Declining:
 		q.Note = whileDeclining
 	case model.MidTurn:
@@ -81,9 +85,10 @@ func steers(s *work.Session, previous, prompt *work.Step) bool {
 	return len(prompt.Text) < longMessage && len(speech.Constraints(prompt.Text)) == len(speech.Sentences(prompt.Text))
 }
 
-func goalOf(s *work.Session) (string, model.Pointer) {
+func goalOf(s *work.Session, prompt *work.Step) (string, model.Pointer) {
 	const goalTokens = 200
-	first := cmp.Or(work.First(s.Steps, isSubstantial), work.First(s.Steps, func(st *work.Step) bool { return work.Asks(st.Event) }))
+	first := work.First(s.Steps, func(st *work.Step) bool { return work.Begins(st.Event) && len(st.Text) > fewBytes })
+	first = cmp.Or(first, work.First(s.Steps, func(st *work.Step) bool { return work.Asks(st.Event) }), prompt)
 	if first == nil {
 		return s.Title, model.Pointer{}
 	}

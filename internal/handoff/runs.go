@@ -22,13 +22,17 @@ type Run struct {
 	Times   int           `json:"times,omitempty"` // how often it failed
 	// ChangedAfter is the last change that came later: to the code, else to a document.
 	ChangedAfter *Quote `json:"changed_after,omitempty"`
-	// Retried is a later run of the same programs that does not settle this one.
+	// Retried is a later run of the same check that shows no result.
 	Retried *model.Pointer `json:"retried,omitempty"`
+	// Instead is a later command that worked in its place.
+	Instead *Quote `json:"instead,omitempty"`
 	// Pressing marks an unresolved failure that the session had not left behind.
 	Pressing bool `json:"pressing,omitempty"`
+	// Preexisting marks one that does not come from the session's changes.
+	Preexisting bool `json:"preexisting,omitempty"`
 
-	shell, acts bool
-	stale       bool // more than documents changed afterwards
+	shell, acts, givenUp bool
+	stale                bool // more than documents changed afterwards
 }
 
 func runOf(s *work.Session, st *work.Step) Run {
@@ -74,6 +78,7 @@ func (r *Run) label() string {
 type runs struct {
 	*work.Session
 	changed, codeChanged *work.Change // nil if there is none
+	stop                 work.Stop
 }
 
 func (w *runs) run(st *work.Step) Run {
@@ -96,11 +101,14 @@ func describe(c *work.Change) string {
 
 // checks returns the last run of each kind of check. One run may be of several.
 func (w *runs) checks() []Run {
-	const kinds, lookBack = 3, 100 // distinct commands
+	const kinds, lookBack = 4, 100 // distinct commands
 	var list []Run
 	seen, parsed := map[model.Check]bool{}, map[string]bool{}
 	for i := len(w.Steps) - 1; i >= 0 && len(seen) < kinds && len(parsed) < lookBack; i-- {
 		st := &w.Steps[i]
+		if st.Attempts(work.Push) && st.Call.Check != model.CI {
+			seen[model.CI] = true // an earlier result is for other commits
+		}
 		if !st.Checks() || parsed[st.Call.Command] || seen[st.Call.Check] && len(st.Call.Steps) == 1 {
 			continue
 		}
@@ -118,4 +126,37 @@ func (w *runs) checks() []Run {
 		}
 	}
 	return list
+}
+
+// hookChecks says which checks passed in the hooks of the last commit or push that
+// shows any, unless a check of the session's own came later.
+func (w *runs) hookChecks() *Quote {
+	const lookBack = 4 // commits and pushes
+	for i, tried := len(w.Steps)-1, 0; i >= 0 && tried < lookBack && !w.Steps[i].Checks(); i-- {
+		st := &w.Steps[i]
+		if !st.Attempts(work.Commit) && !st.Attempts(work.Push) {
+			continue
+		}
+		tried++
+		var kinds []string
+		for _, check := range w.HookChecks(st) {
+			kinds = append(kinds, string(check))
+		}
+		if len(kinds) > 0 && !follows(w.codeChanged, st) {
+			return &Quote{Pointer: st.Pointer(), Text: strings.Join(kinds, ", ")}
+		}
+	}
+	return nil
+}
+
+// mayHaveChecked reports whether a step may have run a check that we do not see: it
+// runs something that we do not understand, or git's hooks, or is another's work.
+func (w *runs) mayHaveChecked(st *work.Step) bool {
+	switch {
+	case st.IsRun():
+		return st.Call.Check != "" || st.Attempts(work.Commit) || st.Attempts(work.Push) || st.Acts() && w.Script(st).Opaque()
+	case st.Call != nil:
+		return st.Call.Action == model.MCP && !st.Echo || st.Call.Action == model.Subagent && w.Subagents == 0
+	}
+	return st.Via == model.UserShell
 }

@@ -25,7 +25,7 @@ func stopOf(s *work.Session, at work.Stop) Stop {
 	if at.Said != nil {
 		stop.Said = &Quote{Pointer: at.Said.Pointer(), Text: s.Text(at.Said)}
 	}
-	if at.Call != nil {
+	if at.Call != nil && at.State != work.Proposed {
 		stop.Call = new(runOf(s, at.Call))
 	}
 	return stop
@@ -41,6 +41,7 @@ func (s *Stop) describe() string {
 		work.Unanswered:  "the agent had not begun on the request",
 		work.Interrupted: "the user interrupted",
 		work.Declined:    "a call was declined",
+		work.Proposed:    "the agent put a plan to the user, who may have approved it into a new session",
 		work.OutOfQuota:  "the usage limit was reached",
 		work.Faulted:     "an API error ended the turn",
 	}[s.State]
@@ -56,6 +57,9 @@ func (s *Stop) describe() string {
 
 // verdict says how a run ended.
 func (r *Run) verdict() string {
+	if r.Check == model.CI && r.Outcome == model.Unknown {
+		return "had no final result"
+	}
 	return cmp.Or(map[model.Outcome]string{
 		model.Failed:   "FAILED",
 		model.NoResult: "no result recorded",

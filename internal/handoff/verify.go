@@ -18,10 +18,14 @@ type Changes struct {
 	Commits int      `json:"commits"`          // at most maxCommits
 	Latest  string   `json:"latest,omitempty"` // the subject of the newest
 	Files   []string `json:"files"`            // those of the session's that were committed, changed or deleted
+	// Untouched says that all of the session's files were looked at, and none has changed.
+	Untouched bool `json:"untouched,omitempty"`
 }
 
 const (
 	maxCommits = 200
+	// maxFiles keeps the paths within the command line that Windows allows.
+	maxFiles = 200
 	// settle is how long after its last record a session may still write files.
 	settle = 2 * time.Second
 )
@@ -46,6 +50,9 @@ func (b *Brief) Verify(ctx context.Context, env []string) error {
 	}
 	for i := range b.Sessions {
 		f := &b.Sessions[i]
+		if f.Ended.IsZero() || isFuture(f.Ended, b.now) {
+			continue // nothing can be said to have come later
+		}
 		where := repo
 		if other, err := gitstate.Open(f.Root, env); err == nil && f.Root != b.Project.Root {
 			where = other // the work is in the session's own worktree
@@ -66,13 +73,24 @@ func (b *Brief) Verify(ctx context.Context, env []string) error {
 }
 
 func changesSince(ctx context.Context, repo *gitstate.Repo, f *Facts) (*Changes, error) {
-	commits, err := repo.Commits(ctx, gitstate.Query{Since: f.Ended.Add(time.Second), Max: maxCommits})
+	q := gitstate.Query{Since: f.Ended.Add(time.Second), Max: maxCommits}
+	commits, err := repo.Commits(ctx, q)
 	if err != nil {
 		return nil, err
 	}
 	since := &Changes{Commits: len(commits)}
 	if len(commits) > 0 {
 		since.Latest = commits[0].Subject
+	}
+	// A merge lists no changes, and may bring in commits that are older than the session.
+	merged := len(commits) == maxCommits || slices.ContainsFunc(commits, func(c gitstate.Commit) bool { return len(c.Changes) == 0 })
+	files := slices.DeleteFunc(slices.Clone(f.Files), func(file string) bool { return !filepath.IsLocal(file) })
+	files = files[:min(len(files), maxFiles)]
+	if len(commits) == maxCommits && len(files) > 0 { // a change may lie behind these
+		q.Paths = files
+		if commits, err = repo.Commits(ctx, q); err != nil {
+			return nil, err
+		}
 	}
 	committed := map[string]bool{}
 	for _, commit := range commits {
@@ -84,13 +102,17 @@ func changesSince(ctx context.Context, repo *gitstate.Repo, f *Facts) (*Changes,
 	if err != nil {
 		return nil, err
 	}
-	for _, file := range f.Files {
+	since.Untouched = len(files) > 0 && len(files) == len(f.Files) && (f.Branch == "" || f.Branch == status.Branch)
+	for _, file := range files {
 		// A checkout touches files too, so a time counts only where git sees a change.
 		dirty := slices.ContainsFunc(status.Changes, func(c gitstate.Change) bool { return c.Path == file })
 		info, err := os.Lstat(filepath.Join(repo.Root, file))
-		if committed[file] || dirty && (err != nil || info.ModTime().After(f.Ended.Add(settle))) {
+		written := err != nil || info.ModTime().After(f.Ended.Add(settle))
+		if committed[file] || dirty && written {
 			since.Files = append(since.Files, file)
 		}
+		inDoubt := err != nil || written && merged
+		since.Untouched = since.Untouched && len(since.Files) == 0 && !inDoubt
 	}
 	return since, nil
 }
@@ -111,7 +133,7 @@ func (f *Facts) sinceLine(size int) string {
 	switch {
 	case len(since.Files) > 0:
 		return text + "; " + list("edited files that changed", ", ", since.Files, 3, textItem)(size)
-	case len(f.Files) > 0:
+	case since.Untouched:
 		return text + "; git shows no later change to the edited files"
 	}
 	return text
@@ -128,7 +150,7 @@ func (b *Brief) gitLine(size int) string {
 		text += " at " + g.Head[:min(len(g.Head), shortID)]
 	}
 	if len(b.Sessions) > 0 && b.Sessions[0].Branch != "" && b.Sessions[0].Branch != g.Branch {
-		text += " (the session was on " + b.Sessions[0].Branch + ")"
+		text += " (the session was on " + textItem(b.Sessions[0].Branch, 1) + ")"
 	}
 	if len(g.Changes) == 0 {
 		return text + ", clean"

@@ -23,6 +23,7 @@ func handoffArea() op.Area {
 
 type briefArgs struct {
 	Project  *string     `json:"project" complete:"project" help:"a path or a name; by default the working folder" toolhelp:"path or name; default cwd"`
+	Session  *string     `json:"session_id" flag:"session" complete:"session" help:"brief this session alone: its id, or the start of it" toolhelp:"only this session"`
 	Sources  app.Sources `json:"sources" default:"all" help:"agents whose sessions count" toolhelp:"-"`
 	Sessions int         `json:"sessions" default:"2" help:"sessions to cover; 0 for all" toolhelp:"-"`
 	Exclude  *string     `json:"exclude_source" help:"leave out this agent's sessions" toolhelp:"-"`
@@ -48,10 +49,13 @@ func Brief() op.Of[handoff.Brief] {
 		Summary: "Say where the work on a project stands, so that any agent can continue it.",
 		Details: "The brief has the last request, where the work stopped, the user's constraints, checks, todos and edited files, " +
 			"and is checked against the repository as it is now. `recall` gives the text behind each [mN].",
-		Example: "agent-history handoff\nagent-history handoff --project shop --exclude-source codex --budget 1500",
+		Example: "agent-history handoff\nagent-history handoff --session 85e1\nagent-history handoff --project shop --exclude-source codex --budget 1500",
 		Effect:  op.ReadOnly,
 		Core:    true,
 	}, func(ctx context.Context, a *app.App, in briefArgs) (handoff.Brief, error) {
+		if id := op.Value(in.Session); id != "" {
+			return briefSession(ctx, a, id, in)
+		}
 		q := handoff.Query{Sources: in.Sources, Sessions: in.Sessions}
 		var exclude app.Sources
 		err := exclude.UnmarshalText([]byte(op.Value(in.Exclude)))
@@ -70,6 +74,16 @@ func Brief() op.Of[handoff.Brief] {
 		a.Compose(&brief, in.tokens())
 		return brief, nil
 	})
+}
+
+func briefSession(ctx context.Context, a *app.App, id string, in briefArgs) (handoff.Brief, error) {
+	_, session, err := a.Session(ctx, id, in.Sources)
+	if err != nil {
+		return handoff.Brief{}, err
+	}
+	brief, err := a.BriefOf(ctx, session)
+	a.Compose(&brief, in.tokens())
+	return brief, err
 }
 
 func handoffPrompt() op.Prompt {

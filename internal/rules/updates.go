@@ -12,7 +12,6 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -111,7 +110,7 @@ func (h *history) advice(p *analytics.Pattern) (Rule, bool) {
 		text = fmt.Sprintf("Read `%s` once, and again only after it has changed", subject)
 	case analytics.FailingCommand:
 		text = fmt.Sprintf("When `%s` fails, fix everything that it reports before running it again", subject)
-		if cause := p.Findings[0].Quote; work.Misused(cause) {
+		if cause := p.Findings[0].Quote; shell.Misused(cause) {
 			text = fmt.Sprintf("Find out how `%s` is run here before trying it", subject) + typical(cause)
 		}
 	case analytics.RecurringError:

@@ -29,19 +29,37 @@ func (st *Step) IsRun() bool { return st.Call != nil && st.Call.Action == model.
 // Acts reports whether the step is a call that [Acts], other than one of ours.
 func (st *Step) Acts() bool { return st.Call != nil && !st.Echo && Acts(st.Call) }
 
+// Looks reports whether a run only looks around. One of builtins alone, such as
+// "exit 2", neither looks nor acts.
+func (st *Step) Looks() bool { return len(st.Call.Steps) > 0 && !Acts(st.Call) }
+
 // Checks reports whether the step is a test, lint or build that was run on the
 // work, and not declined, cancelled or run on the code as it was before.
 func (st *Step) Checks() bool {
 	if !st.IsRun() || st.Call.Check == "" {
 		return false
 	}
-	return st.Call.Outcome != model.Rejected && st.Call.Outcome != model.Cancelled && !isBaseline(st.Call)
+	return st.Call.Outcome != model.Rejected && st.Call.Outcome != model.Cancelled && !st.Baseline
 }
 
-// isBaseline recognises "git stash && make test; git stash pop", which checks the
-// code as it was before the work.
-func isBaseline(c *model.Call) bool {
-	return c.Check != "" && len(c.Steps) > 2 && strings.HasPrefix(c.Steps[0], "git stash") && strings.HasPrefix(c.Steps[len(c.Steps)-1], "git stash")
+// followStash takes in the next step, and reports whether it is a check of the code
+// as it was before the work: "git stash; make test; git stash pop", in one call or three.
+func (s *Session) followStash(st *Step) (baseline bool) {
+	if !st.IsRun() {
+		s.stashed = s.stashed && !st.IsPrompt() && !st.Acts()
+		return false
+	}
+	for _, step := range st.Call.Steps {
+		switch step {
+		case "git stash", "git stash push", "git stash save":
+			s.stashed = true
+		case "git stash pop", "git stash apply", "git pull", "git rebase", "git merge":
+			s.stashed = false
+		default:
+			baseline = baseline || s.stashed && st.Call.Check != "" && !shell.Inspects(step)
+		}
+	}
+	return baseline
 }
 
 // Script returns a run's command, which is parsed once however often it was run.

@@ -1,10 +1,12 @@
 package work
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
 )
@@ -27,6 +29,7 @@ type Delivery struct {
 	Number int    // of a pull request
 	URL    string // of a pull request
 	Title  string // a commit's subject, or a pull request's title
+	Folder string // where the command ran, if that is known and outside the session's worktree
 }
 
 func deliveryKind(signature string) DeliveryKind {
@@ -46,40 +49,81 @@ func (st *Step) Attempts(kind DeliveryKind) bool {
 	return st.IsRun() && slices.ContainsFunc(st.Call.Steps, func(step string) bool { return deliveryKind(step) == kind })
 }
 
-// Delivered returns what a step delivered, in order.
-func (s *Session) Delivered(st *Step) []Delivery {
-	if st.Attempts(Commit) || st.Attempts(Push) || st.Attempts(PullRequest) {
-		return Delivered(st.Call, s.Text(st))
-	}
-	return nil
+func (st *Step) attemptsAny() bool {
+	return st.IsRun() && slices.ContainsFunc(st.Call.Steps, func(step string) bool { return deliveryKind(step) != "" })
 }
 
-// Delivered returns what a call delivered, in order: what its output shows, and if
-// it passed, all that it set out to. The output may be empty.
-func Delivered(c *model.Call, output string) []Delivery {
-	if !slices.ContainsFunc(c.Steps, func(step string) bool { return deliveryKind(step) != "" }) {
+// Delivered returns what a step delivered, in order: what its output shows, and if
+// it passed, all that it set out to.
+func (s *Session) Delivered(st *Step) []Delivery {
+	if !st.attemptsAny() {
 		return nil
 	}
 	var all []Delivery
-	for _, command := range shell.Parse(c.Command).Commands() {
-		d := Delivery{Kind: deliveryKind(command.Signature)}
+	output := s.Text(st)
+	for _, command := range s.Script(st).Commands() {
+		d, shown := Delivery{Kind: deliveryKind(command.Signature), Title: command.Title()}, false
 		switch d.Kind {
 		case Commit:
-			if d.Commit, d.Title = shell.Committed(output); d.Commit == "" {
-				d.Title = titleIn(command.Words, "--message", 'm')
-			}
+			id, subject := shell.Committed(output)
+			d.Commit, d.Title, shown = id, cmp.Or(subject, d.Title), id != ""
 		case PullRequest:
 			d.URL, d.Number = PullRequestIn(output)
-			d.Title = titleIn(command.Words, "--title", 't')
+			shown = d.URL != ""
 		case Push:
+			shown = showsPush(output)
 		default:
 			continue
 		}
-		if c.Outcome == model.Passed || d.Commit != "" || d.URL != "" {
+		if _, inside := project.Rel(s.Folder(), command.Dir()); !inside && command.Dir() != s.CWD {
+			d.Folder = command.Dir()
+		}
+		if !slices.Contains(command.Words, "--dry-run") && (shown || st.Call.Outcome == model.Passed) {
 			all = append(all, d)
 		}
 	}
 	return all
+}
+
+// showsPush recognises git's "   4be1c07..9a0b3f2  main -> main" after "To ADDRESS".
+func showsPush(output string) bool {
+	_, refs, found := strings.Cut("\n"+output, "\nTo ")
+	return found && strings.Contains(refs, " -> ") && !strings.Contains(refs, " ! [")
+}
+
+// HookChecks returns the kinds of check that passed in the hooks of a commit or a push.
+func (s *Session) HookChecks(st *Step) (passed []model.Check) {
+	if !st.attemptsAny() {
+		return nil
+	}
+	for _, check := range s.Script(st).HookChecks(s.Text(st)) {
+		if check.Outcome == model.Passed && !slices.Contains(passed, check.Check) {
+			passed = append(passed, check.Check)
+		}
+	}
+	return passed
+}
+
+// Tends returns the number of the pull request that a step works on, or 0. Merely
+// viewing one is often for reference.
+func (s *Session) Tends(st *Step) int {
+	tends := func(signature string) bool {
+		verb := strings.TrimPrefix(strings.TrimPrefix(signature, "gh pr "), "glab mr ")
+		return verb != signature && slices.Contains([]string{"checkout", "checks", "edit", "update", "ready", "merge"}, verb)
+	}
+	if !st.IsRun() || !slices.ContainsFunc(st.Call.Steps, tends) {
+		return 0
+	}
+	for _, command := range s.Script(st).Commands() {
+		if tends(command.Signature) && len(command.Words) > 3 {
+			number, err := strconv.Atoi(command.Words[3])
+			if err != nil {
+				_, number = PullRequestIn(command.Words[3])
+			}
+			return number
+		}
+	}
+	return 0
 }
 
 // PullRequestIn returns the first address of a pull or merge request in a text,
@@ -95,24 +139,4 @@ func PullRequestIn(text string) (url string, number int) {
 		}
 	}
 	return "", 0
-}
-
-// titleIn returns the first line of a flag's value, if the command spells it out.
-func titleIn(words []string, long string, short byte) string {
-	for i, word := range words {
-		value, found := strings.CutPrefix(word, long+"=")
-		isShort := len(word) > 1 && word[0] == '-' && word[1] != '-' && word[len(word)-1] == short // also "-am"
-		if (word == long || isShort) && i+1 < len(words) {
-			value, found = words[i+1], true
-		}
-		if !found {
-			continue
-		}
-		title, rest, _ := strings.Cut(value, "\n")
-		if strings.HasPrefix(title, "$") { // a variable, or a here-document
-			title, _, _ = strings.Cut(rest, "\n")
-		}
-		return strings.TrimSpace(title)
-	}
-	return ""
 }

@@ -2,21 +2,10 @@ package work
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
-)
-
-// An End says why a failure is over.
-type End string
-
-// The ends.
-const (
-	Open       End = ""            // nothing shows that it is over
-	Passed     End = "passed"      // the same command passed, or one that does at least as much
-	LeftBehind End = "left behind" // the work went on without it
 )
 
 // A Failure is one command failing in one thread, once or again and again.
@@ -25,8 +14,9 @@ type Failure struct {
 	End  End
 	By   *Step // the run that worked afterwards; nil if none did
 
-	left  *shell.Script   // the part of the last run that has not passed since
-	tried []*shell.Script // the passes that left is known to outlast
+	passes int             // that acted since the last run
+	left   *shell.Script   // the part of the last run that has not passed since
+	tried  []*shell.Script // the passes that left is known to outlast
 }
 
 // Last returns the latest failed run.
@@ -45,18 +35,19 @@ func (s *Session) Failures() []*Failure {
 	var open []*Failure
 	for i := range s.Steps {
 		switch run := &s.Steps[i]; {
-		case !run.IsRun(), isBaseline(run.Call):
+		case !run.IsRun(), run.Baseline:
 		case run.Call.Outcome == model.Failed:
 			open = s.fail(open, run)
 		case run.Call.Outcome == model.Passed:
-			open = slices.DeleteFunc(open, func(f *Failure) bool { return s.ends(f, run) })
+			open = slices.DeleteFunc(open, func(f *Failure) bool {
+				if f.End = s.endBy(f, run); f.End != Open {
+					f.By = run
+				}
+				return f.End != Open
+			})
 		}
 	}
-	for _, f := range open {
-		if !s.presses(f.Last()) {
-			f.End = LeftBehind
-		}
-	}
+	s.settle(open)
 	return s.failures
 }
 
@@ -84,7 +75,7 @@ func (s *Session) fail(open []*Failure, run *Step) []*Failure {
 		s.failures = append(s.failures, open[i])
 	}
 	f := open[i]
-	f.Runs, f.left, f.tried = append(f.Runs, run), nil, nil
+	*f = Failure{Runs: append(f.Runs, run)}
 	return open
 }
 
@@ -96,63 +87,47 @@ func (s *Session) repeats(run, earlier *Step) bool {
 	return a == b || shell.Covers(a, b) && shell.Covers(b, a)
 }
 
-// ends reports whether a passed run ends f, and if so, notes that in f.
-func (s *Session) ends(f *Failure, run *Step) bool {
+// endBy says how a passed run ends f, if it does.
+func (s *Session) endBy(f *Failure, run *Step) End {
+	// A correction comes soon. A later command with the same aim is other work.
+	const correctedWithin = 3
+	failed := f.Last()
+	if run.Acts() || !failed.Acts() {
+		f.passes++
+	}
+	soon := f.passes <= correctedWithin && run.Subagent == failed.Subagent && run.Turn-failed.Turn <= 1
+	switch covers := s.covers(f, run); {
+	case covers && (!soon || !rewords(run.Call, failed.Call)):
+		return Passed
+	case covers, soon && run.Acts() == failed.Acts() && s.corrects(run, failed):
+		return Corrected
+	case failed.Call.Check != "" && slices.Contains(s.HookChecks(run), failed.Call.Check):
+		return Hooked
+	}
+	return Open
+}
+
+// rewords reports whether a run words a command differently that was at fault.
+func rewords(run, failed *model.Call) bool {
+	return run.Command != failed.Command && blamesCommand(failed, run)
+}
+
+// covers reports whether a passed run, with those before it, has done all that failed in f.
+func (s *Session) covers(f *Failure, run *Step) bool {
 	failed := f.Last().Call
-	if failed.Command != run.Call.Command {
-		related := failed.Check != "" && run.Call.Check != "" ||
-			slices.ContainsFunc(run.Call.Steps, func(step string) bool { return slices.Contains(failed.Steps, step) })
-		if !related || slices.Contains(f.tried, s.Script(run)) {
-			return false
-		}
-		if f.left == nil {
-			f.left = s.Script(f.Last())
-		}
-		if f.left = shell.Uncovered(s.Script(run), f.left); f.left != nil {
-			f.tried = append(f.tried, s.Script(run))
-			return false
-		}
+	if failed.Command == run.Call.Command {
+		return true
 	}
-	f.End, f.By = Passed, run
-	return true
-}
-
-// presses reports whether a failed run that no pass covers is still a concern. A
-// check is, unless it was called wrongly and another of its kind has run since, or
-// it ran long ago and another has passed: what a task runner covers cannot be seen.
-func (s *Session) presses(failed *Step) bool {
-	check, wrongly := failed.Call.Check, Misused(failed.Call.Cause)
-	if check == "" {
-		return s.isRecent(failed) && failed.Subagent == ""
+	related := failed.Check != "" && run.Call.Check != "" ||
+		slices.ContainsFunc(run.Call.Steps, func(step string) bool { return slices.Contains(failed.Steps, step) })
+	if !related || slices.Contains(f.tried, s.Script(run)) {
+		return false
 	}
-	return !wrongly && s.isRecent(failed) || nil == First(s.Steps[failed.At+1:], func(st *Step) bool {
-		return st.IsRun() && st.Call.Check == check && (st.Call.Outcome == model.Passed || wrongly)
-	})
-}
-
-// isRecent reports whether little work has followed a step.
-func (s *Session) isRecent(st *Step) bool {
-	const mostPrompts, mostCalls = 1, 19
-	prompts, calls := 0, 0
-	return nil == First(s.Steps[st.At+1:], func(later *Step) bool {
-		if later.IsPrompt() {
-			prompts++
-		}
-		if !later.IsRun() && !later.Acts() {
-			return false
-		}
-		calls++
-		return prompts > mostPrompts || calls > mostCalls
-	})
-}
-
-// Misused reports whether an error is about the command line and not the code.
-func Misused(cause string) bool {
-	cause = strings.ToLower(cause)
-	return slices.ContainsFunc([]string{
-		"command not found", "unknown flag", "unknown option", "unknown command", "unrecognized", "not defined: -",
-		"missing script", "no rule to make target", "no tasks defined", "[setup failed]",
-	}, func(mark string) bool { return strings.Contains(cause, mark) })
+	if f.left == nil {
+		f.left = s.Script(f.Last())
+	}
+	f.left, f.tried = shell.Uncovered(s.Script(run), f.left), append(f.tried, s.Script(run))
+	return f.left == nil
 }
 
 // Fix returns what was changed between a failed run and the run that worked: edits,

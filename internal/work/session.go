@@ -28,6 +28,7 @@ type Session struct {
 	// Steps are the events of all threads, in the order in which they happened.
 	Steps []Step
 
+	stashed  bool // at the last step
 	load     func(*Step)
 	err      error
 	scripts  map[[2]string]*shell.Script
@@ -41,6 +42,11 @@ type Step struct {
 	At        int    // its index in [Session.Steps]
 	Subagent  string // empty in the main thread
 	Inherited bool   // a fork copied it, so it counts for the parent
+	// Lead marks the thread that has the last word: the main one, or where its
+	// transcript is missing, the subagent that worked last.
+	Lead bool
+	// Baseline marks a check that was run with the work stashed.
+	Baseline bool
 }
 
 // Pointer returns the step's [mN].
@@ -59,9 +65,10 @@ func Of(t *model.Transcript) *Session {
 			s.add(delegated[0])
 			delegated = delegated[1:]
 		}
-		s.add(Step{Event: &main.Events[i], Inherited: main.Events[i].N < main.Inherited})
+		s.add(Step{Event: &main.Events[i], Inherited: main.Events[i].N < main.Inherited, Lead: true})
 	}
 	for _, st := range delegated {
+		st.Lead = len(main.Events) == 0 && st.Subagent == delegated[len(delegated)-1].Subagent
 		s.add(st)
 	}
 	return s
@@ -71,13 +78,13 @@ func Of(t *model.Transcript) *Session {
 func OfEvents(session *model.Session, subagent string, events []model.Event) *Session {
 	s := &Session{Session: session, Steps: make([]Step, 0, len(events))}
 	for i := range events {
-		s.add(Step{Event: &events[i], Subagent: subagent})
+		s.add(Step{Event: &events[i], Subagent: subagent, Lead: true})
 	}
 	return s
 }
 
 func (s *Session) add(st Step) {
-	st.At = len(s.Steps)
+	st.At, st.Baseline = len(s.Steps), s.followStash(&st)
 	s.Steps = append(s.Steps, st)
 }
 
@@ -112,15 +119,16 @@ func delegatedSteps(t *model.Transcript) []Step {
 	return steps
 }
 
-// Standing returns the session without the turns that the user took back or that
-// the agent's transcript has dropped from its middle. They did happen, but they
-// are not where the work stands.
+// Standing returns the session without the turns that were undone. They did happen,
+// but they are not where the work stands.
 func (s *Session) Standing() *Session {
-	kept := &Session{Session: s.Session, Steps: make([]Step, 0, len(s.Steps)), load: s.load}
-	held := false // the transcript still holds an earlier event
+	undone := func(st *Step) bool { return st.Undone || st.Via == model.Rewind }
+	if First(s.Steps, undone) == nil {
+		return s
+	}
+	kept := &Session{Session: s.Session, load: s.load}
 	for _, st := range s.Steps {
-		held = held || !st.Dropped && st.Subagent == ""
-		if !st.Undone && st.Via != model.Rewind && (!st.Dropped || !held) {
+		if !undone(&st) {
 			kept.add(st)
 		}
 	}

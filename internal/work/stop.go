@@ -19,6 +19,7 @@ const (
 	Unanswered  State = "unanswered"  // nothing follows the user's last words
 	Interrupted State = "interrupted" // by the user
 	Declined    State = "declined"    // the user or a hook refused a call
+	Proposed    State = "proposed"    // it put a plan to the user, and the record has no answer
 	OutOfQuota  State = "quota"
 	Faulted     State = "api-error"
 )
@@ -26,21 +27,22 @@ const (
 // A Stop is the point at which a session's work stopped. What it lacks is nil.
 type Stop struct {
 	State  State
-	Prompt *Step // the last one that asks for something
+	Prompt *Step // the last one that asks for something, or a subagent's task
 	At     *Step // the last step since then that moved the work on or halted it
 	Said   *Step // the agent's last words since the prompt
 	Call   *Step // its last call, if it said nothing after that
 }
 
-// Moves reports whether the step is the main thread's, and moves the work on or
+// Moves reports whether the step is the lead thread's, and moves the work on or
 // halts it. Asking us does neither.
 func (st *Step) Moves() bool {
-	return st.Subagent == "" && (st.Kind == model.Assistant || st.Kind == model.Signal || st.Call != nil && !st.Echo)
+	return st.Lead && (st.Kind == model.Assistant || st.Kind == model.Signal || st.Call != nil && !st.Echo)
 }
 
 // Stop says how the session's last turn ended.
 func (s *Session) Stop() Stop {
-	stop := Stop{State: Unanswered, Prompt: Last(s.Steps, func(st *Step) bool { return st.Subagent == "" && Asks(st.Event) })}
+	asks := func(st *Step) bool { return st.Lead && (Asks(st.Event) || st.Via == model.Task) }
+	stop := Stop{State: Unanswered, Prompt: Last(s.Steps, asks)}
 	turn := s.Steps
 	if stop.Prompt != nil {
 		turn = turn[stop.Prompt.At+1:]
@@ -68,7 +70,11 @@ func (s *Session) keepsList(call *Step) bool {
 
 // StateAfter says how a turn ends if st is the last step that [Step.Moves] it.
 func (s *Session) StateAfter(st *Step) State {
+	awaitsApproval := st.At > 0 && s.Steps[st.At-1].Via == model.Proposal &&
+		st.Call != nil && (st.Call.Outcome == model.Unknown || st.Call.Outcome == model.NoResult)
 	switch {
+	case st.Via == model.Proposal, awaitsApproval:
+		return Proposed
 	case st.Kind == model.Assistant:
 		return StateOfWords(s.Text(st))
 	case st.Via == model.Quota:
@@ -90,8 +96,8 @@ func StateOfWords(text string) State {
 	if speech.ClosingQuestion(text) != "" {
 		return Asking
 	}
-	text = strings.TrimSpace(text)
-	if len(text) > announcementBytes || strings.HasSuffix(text, "```") {
+	text = strings.TrimSpace(speech.Prose(text))
+	if len(text) > announcementBytes {
 		return Answered
 	}
 	if strings.HasSuffix(text, ":") || speech.IsIntention(speech.LastSentence(text)) {

@@ -23,6 +23,7 @@ type Query struct {
 	After       string    // not this commit, nor those that lead to it
 	Since       time.Time // none committed earlier
 	Path        string    // only those that change this file or folder; Changes lists only that
+	Paths       []string  // like Path, for several
 	AllBranches bool      // local and remote ones, besides the head
 	Max         int       // at most so many, if positive
 }
@@ -52,7 +53,7 @@ func (r *Repo) Commits(ctx context.Context, q Query) ([]Commit, error) {
 	if q.Path != "" {
 		args = append(args, q.Path)
 	}
-	out, err := r.run(ctx, args...)
+	out, err := r.run(ctx, append(args, q.Paths...)...)
 	return parseLog(fields(out)), err
 }
 

@@ -10,10 +10,8 @@ func WorkFile(root, file string) (string, bool) {
 	if inside {
 		return rel, !IsPlan(rel)
 	}
-	for _, mark := range []string{"/.", "/tmp/", "/var/folders/", "/Temp/"} {
-		if strings.Contains(rel, mark) {
-			return "", false
-		}
+	if strings.Contains(rel, "/.") || IsTemporary(rel) {
+		return "", false
 	}
 	return rel, true
 }
@@ -23,4 +21,9 @@ func WorkFile(root, file string) (string, bool) {
 func IsPlan(file string) bool {
 	dir, _, found := strings.Cut(file, "/plans/")
 	return found && strings.HasPrefix(dir[strings.LastIndexByte(dir, '/')+1:], ".")
+}
+
+// IsTemporary reports whether a path leads through a folder for temporary files.
+func IsTemporary(file string) bool {
+	return strings.Contains(file, "/tmp/") || strings.Contains(file, "/var/folders/") || strings.Contains(file, "/Temp/")
 }

@@ -1,14 +1,37 @@
 package speech
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agent-history/agent-history/internal/text/markdown"
 )
 
-// Prose returns a message without code blocks, rules and emphasis.
-func Prose(text string) string { return markdown.Plain(text, "[code]") }
+// Prose returns a message without code blocks, rules, emphasis and the targets of
+// links, and without the directives with which an agent drives its app: "::push{...}".
+func Prose(text string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		if !strings.HasPrefix(line, "::") || !strings.HasSuffix(strings.TrimSpace(line), "}") {
+			kept.WriteString(line)
+		}
+	}
+	return Unlinked(markdown.Plain(kept.String(), "[code]"))
+}
+
+var link = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[([^\[\]\n]+)\]\((?:<[^>\n]+>|[^()\s]*[/.][^()\s]*)\)`)
+})
+
+// Unlinked returns text with each Markdown link reduced to its label.
+func Unlinked(text string) string {
+	if !strings.Contains(text, "](") {
+		return text
+	}
+	return link().ReplaceAllString(text, "$1")
+}
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
