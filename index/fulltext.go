@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -17,10 +18,10 @@ import (
 
 // pendingText holds full-text rows back until the commit. FTS5 gathers terms in
 // memory, but writes them out early whenever another statement opens a journal,
-// which makes a build half again as slow.
+// which makes a build half again as slow (BenchmarkPendingText).
 type pendingText struct {
-	prose, bulk []textRow
-	nextProse   int64 // the next rowid of prose; 0 until it is looked up
+	prose, bulk []textRow // by id
+	nextProse   int64     // the next rowid of prose; 0 until it is looked up
 }
 
 type textRow struct {
@@ -72,9 +73,13 @@ func (w *writer) removePassages(ctx context.Context, thread int64) {
 // withdraw drops the rows from first to last, and reports whether they were
 // still pending.
 func withdraw(rows *[]textRow, first, last int64) bool {
-	before := len(*rows)
-	*rows = slices.DeleteFunc(*rows, func(r textRow) bool { return first <= r.id && r.id <= last })
-	return len(*rows) < before
+	place := func(id int64) int {
+		i, _ := slices.BinarySearchFunc(*rows, id, func(r textRow, id int64) int { return cmp.Compare(r.id, id) })
+		return i
+	}
+	from, to := place(first), place(last+1)
+	*rows = slices.Delete(*rows, from, to)
+	return from < to
 }
 
 func (w *writer) flushText(ctx context.Context) {

@@ -176,20 +176,24 @@ func (s *survey) compare(ctx context.Context, q querier, opts *RefreshOptions, e
 			})
 		}
 	}
+	unchanged := make(map[string]bool) // containers, whose units the listing leaves out
+	for _, c := range s.listing.Containers {
+		unchanged[c.Path] = c.Unchanged
+	}
 	for _, old := range stored {
-		if !old.listed && !old.gone && !s.unlisted(old.path) && !s.outOfSight(old.path) {
+		missing := !old.listed && !old.gone && !unchanged[old.path]
+		if missing && !s.failedToList(old.path) && !s.outOfSight(old.path) {
 			s.vanished = append(s.vanished, old.id)
 		}
 	}
 	return nil
 }
 
-// unlisted reports whether the listing says nothing about a path either way.
-func (s *survey) unlisted(path string) bool {
-	return slices.ContainsFunc(s.listing.Containers, func(c adapters.Container) bool { return c.Unchanged && c.Path == path }) ||
-		slices.ContainsFunc(s.listing.Failed, func(failed string) bool {
-			return failed == "" || project.Holds(filepath.ToSlash(failed), filepath.ToSlash(path))
-		})
+// failedToList reports whether a path is in a place that could not be listed.
+func (s *survey) failedToList(path string) bool {
+	return slices.ContainsFunc(s.listing.Failed, func(failed string) bool {
+		return failed == "" || project.Holds(filepath.ToSlash(failed), filepath.ToSlash(path))
+	})
 }
 
 // outOfSight reports whether a file still exists under a root that was not
@@ -206,7 +210,7 @@ func (s *survey) outOfSight(path string) bool {
 }
 
 func loadUnits(ctx context.Context, q querier, source model.Source, expected int) (map[string]*storedUnit, error) {
-	// One string for all rows is five times as fast as a call into C for each field.
+	// char(31) parts the values of a row and char(30) the rows, see fields.
 	var packed string
 	if err := queryRow(ctx, q, `
 		SELECT coalesce(group_concat(concat_ws(char(31), id, version, gone, stamp, excluded, key, path), char(30)), '')

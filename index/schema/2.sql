@@ -11,3 +11,8 @@ ALTER TABLE folders ADD COLUMN repository TEXT NOT NULL DEFAULT '';  -- a projec
 ALTER TABLE folders ADD COLUMN former TEXT NOT NULL DEFAULT '';      -- the keys that it had before, one a line
 ALTER TABLE folders ADD COLUMN presumed INTEGER NOT NULL DEFAULT 0;  -- its sessions are older than the repository
 ALTER TABLE folders ADD COLUMN moved INTEGER NOT NULL DEFAULT 0;     -- the repository has left root for main
+
+-- With source first, the planner took this index to look up one session, and
+-- walked through all of that agent's.
+DROP INDEX sessions_brief;
+CREATE INDEX sessions_brief ON sessions (name, source, owner, machine, archived, cwd, sent_folder, folder, title, branch, started, ended);
