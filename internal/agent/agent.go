@@ -57,7 +57,7 @@ var table = sync.OnceValue(func() []*Agent {
 		claudeCode(), codexCLI(), geminiCLI(), openCode(), cursorAgent(),
 		copilotCLI(), piAgent(), qwenCode(), clineAgent(), kiloCode(),
 		crushAgent(), gooseAgent(), continueAgent(), kimiCode(), factoryDroid(),
-		vsCode(), junie(), kiro(), windsurf(), antigravity(), zed(), claudeDesktop(), codeGeeX(),
+		vsCode(), junie(), kiro(), windsurf(), devin(), antigravity(), zed(), claudeDesktop(), codeGeeX(), amp(),
 	}
 })
 

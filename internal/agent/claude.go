@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
@@ -47,14 +48,14 @@ func claudeCode() *Agent {
 		Skills: Skills{"$DIR/skills", ".claude/skills"},
 		Server: Server{Files: []Place{account}, Type: "stdio", Inherits: true},
 		Hooks: Hooks{
-			File: "$DIR/settings.json", Windows: GitBash, Decode: decodeClaude, Encode: encodeClaude,
+			File: "$DIR/settings.json", Windows: GitBash, TakesArgs: true, Decode: decodeClaude, Encode: encodeClaude,
 			Events: []Event{
 				{Name: "SessionStart", Hook: SessionStart},
 				{Name: "PreCompact", Hook: PreCompact},
 				{Name: "SessionEnd", Hook: SessionEnd},
 				{Name: "PreToolUse", Hook: PreToolUse, Matcher: "Read"},
-				{Name: "PostToolUse", Hook: PostToolUse, Matcher: "Bash"},
-				{Name: "PostToolUseFailure", Hook: PostToolUse, Matcher: "Bash"},
+				{Name: "PostToolUse", Hook: PostToolUse, Matcher: "Bash|PowerShell"},
+				{Name: "PostToolUseFailure", Hook: PostToolUse, Matcher: "Bash|PowerShell"},
 				{Name: "Stop", Hook: Stop},
 			},
 		},
@@ -62,8 +63,19 @@ func claudeCode() *Agent {
 	}
 }
 
-// configureClaude finds its notes on the project. Worktrees share those of the main one.
+// configureClaude applies the choice of whether to read AGENTS.md, and finds its
+// notes on the project. Worktrees share those of the main one.
 func configureClaude(in *Instructions, site Site) {
+	own, shared := in.Project.Alternatives[0], in.Project.Alternatives[1]
+	for _, plugin := range []string{"agents-md@builtin", "cc-plugin-agents-md@builtin"} {
+		choice := jsonStrings(filepath.Join(site.Home, "settings.json"), "pluginConfigs", plugin, "options", "instructionFiles")
+		switch strings.Join(choice, "") {
+		case "claude-md-and-agents-md":
+			in.Project.Alternatives = [][]string{slices.Concat(own, shared)}
+		case "claude-md":
+			in.Project.Alternatives = [][]string{own}
+		}
+	}
 	slug := strings.Map(func(r rune) rune {
 		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
 			return r

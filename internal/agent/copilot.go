@@ -3,7 +3,7 @@ package agent
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
@@ -21,7 +21,10 @@ func copilotCLI() *Agent {
 			User: allOf("copilot-instructions.md"), Project: allOf(AgentsFile, claudeFile, ".github/copilot-instructions.md"),
 		},
 		Skills: Skills{"$DIR/skills", ".github/skills"},
-		Server: Server{Files: []Place{"$DIR/mcp-config.json"}, Type: "local", ListsTools: true},
+		Server: Server{
+			Files: []Place{"$DIR/mcp-config.json"}, Type: "local",
+			Defaults: []Field{{"tools", []string{"*"}}}, // offered, which is not approved
+		},
 		Hooks: Hooks{
 			File: "$DIR/hooks/agent-history.json", Layout: PerShell, Decode: decodeCopilot, Encode: encodeCopilot,
 			StartRepeats: true,
@@ -82,11 +85,12 @@ func (p *copilotPayload) shellEnding() adapters.Reply {
 		return p.ending()
 	}
 	end := adapters.Reply{Outcome: model.Unknown, Output: text}
-	if at := strings.LastIndex(text, "<exited with "); at >= 0 {
-		var code int
-		if _, err := fmt.Sscanf(text[at:], "<exited with exit code %d>", &code); err == nil {
-			end.Output, end.ExitCode = strings.TrimSpace(text[:at]), &code
-		}
+	// The last line is "<shellId: 0 completed with exit code 1>", or in older
+	// releases "<exited with exit code 1>".
+	at := max(strings.LastIndexByte(text, '<'), 0)
+	_, ending, _ := strings.Cut(text[at:], " with exit code ")
+	if code, err := strconv.Atoi(strings.TrimSuffix(strings.TrimSpace(ending), ">")); err == nil && text[at] == '<' {
+		end.Output, end.ExitCode = strings.TrimSpace(text[:at]), &code
 	}
 	return end
 }

@@ -9,5 +9,9 @@ func gooseAgent() *Agent {
 		Resume: "goose session --resume --session-id ID", Start: "goose run --interactive --text PROMPT",
 		Instructions: Instructions{User: allOf(AgentsFile, ".goosehints", "~/.agents/AGENTS.md"), Project: allOf(AgentsFile, ".goosehints")},
 		Skills:       Skills{"$DIR/skills", ".goose/skills"},
+		Server: Server{
+			Files: []Place{"$DIR/config.yaml"}, Key: "extensions", Type: "stdio", CommandKey: "cmd", EnvKey: "envs",
+			Defaults: []Field{{"name", "agent-history"}, {"enabled", true}},
+		},
 	}
 }

@@ -16,11 +16,12 @@ import (
 // History says where an agent keeps its transcripts, and what reads them.
 type History struct {
 	Roots []Root
-	// Adapter gets the paths of each of the roots. Without one, doctor names the
-	// roots that exist as history that we cannot read.
+	// Adapter gets the paths of each of the roots.
 	Adapter func(paths [][]string) adapters.Adapter
 	// Scattered says that the files of one session may be in any of its folders.
 	Scattered bool
+	// Unread are the places of history that no adapter reads, for doctor to name.
+	Unread []Place
 }
 
 // A Root is a kind of folder that an adapter is given.
@@ -40,6 +41,17 @@ func from(open func(roots ...string) adapters.Adapter) func([][]string) adapters
 
 // IsRead reports whether we read a's transcripts.
 func (a *Agent) IsRead() bool { return a.History.Adapter != nil }
+
+// Unread returns the places on this machine at which a has history that we cannot read.
+func (a *Agent) Unread(env config.Env) (paths []string) {
+	for _, place := range a.History.Unread {
+		paths = append(paths, a.Paths(env, place)...)
+	}
+	if !a.IsRead() {
+		paths = append(paths, slices.Concat(a.Roots(env, nil)...)...)
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return !exists(path) })
+}
 
 // Roots returns the paths of each of a's roots, followed by the extra ones that
 // config.toml gives by key.

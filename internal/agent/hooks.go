@@ -31,9 +31,12 @@ type Hooks struct {
 	File         Place
 	Layout       Layout
 	Events       []Event
-	Plugin       string  // for that layout; SETTINGS stands for a JSON object
+	Script       string  // of a plugin
 	Milliseconds bool    // the unit of its timeouts, rather than seconds
 	Windows      Dialect // the shell that runs a hook there
+	// TakesArgs says that a hook may be a program with a list of "args". That is
+	// for a path that would need quotes on Windows, where its shell may be any.
+	TakesArgs bool
 
 	// Trust is the TOML file in which it notes the hooks that the user has
 	// approved, and HowToTrust what the user must do before new ones run.
@@ -66,6 +69,7 @@ const (
 	Grouped  Layout = iota // of {"matcher", "hooks": [{"type", "command"}]}
 	Flat                   // of {"matcher", "command"}, and the file has a "version"
 	PerShell               // as Flat, with "bash" and "powershell" for "command"
+	Tables                 // TOML, with a table [[hooks]] for each event
 	Plugin                 // JavaScript that starts our hooks itself
 )
 

@@ -39,6 +39,8 @@ type Site struct {
 	Home string // the agent's
 	Root string // the top of the worktree; empty outside a project
 	Main string // the top of the main worktree
+
+	Has func(Place) bool // reports whether a file exists
 }
 
 // A FileSet names the files that an agent looks for in one folder. A name may

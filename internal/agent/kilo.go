@@ -14,12 +14,9 @@ func kiloCode() *Agent {
 		Instructions: Instructions{
 			User: firstOf(AgentsFile, "~/.claude/CLAUDE.md"), Project: firstOf(AgentsFile, claudeFile), Configure: listedFiles("kilo.json"),
 		},
-		Skills: Skills{"$DIR/skills", ".kilo/skills"},
-		Server: Server{Files: []Place{"$DIR/kilo.json", "$DIR/kilo.jsonc"}, Key: "mcp", Type: "local", Argv: true, Inherits: true},
-		Hooks: Hooks{
-			File: "$DIR/plugins/agent-history.js", Layout: Plugin, Plugin: openCodePlugin,
-			Decode: decodePlugin, Encode: encodePlugin,
-		},
+		Skills:   Skills{"$DIR/skills", ".kilo/skills"},
+		Server:   Server{Files: []Place{"$DIR/kilo.json", "$DIR/kilo.jsonc"}, Key: "mcp", Type: "local", Argv: true, Inherits: true},
+		Hooks:    plugin("$DIR/plugins/agent-history.js", openCodeScript),
 		Commands: Commands{"$DIR/commands", MarkdownCommand},
 	}
 }

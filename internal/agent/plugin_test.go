@@ -16,8 +16,8 @@ func TestPlugin(t *testing.T) {
 		t.Skip("needs node and /bin/sh")
 	}
 	const driver = `
-		import { AgentHistory } from "./plugin.mjs"
-		const hooks = await AgentHistory({ directory: "/src/shop" }), input = { sessionID: "s", apiKey: "private" }
+		import plugin from "./plugin.mjs"
+		const hooks = await plugin.server({ directory: "/src/shop" }), input = { sessionID: "s", apiKey: "private" }
 		const parts = [{ id: "prt_1" }], system = []
 		await hooks["chat.message"](input, { message: { id: "m" }, parts })
 		await hooks["experimental.session.compacting"](input, { context: [] })
@@ -30,7 +30,7 @@ func TestPlugin(t *testing.T) {
 	binary := filepath.Join(dir, `a "$1" b`)
 	for path, text := range map[string]string{
 		binary:                           "#!/bin/sh\ncat >>sent\n" + `echo "{\"context\":\"$2\",\"block\":\"no\"}"`,
-		filepath.Join(dir, "plugin.mjs"): strings.Replace(openCodePlugin, "SETTINGS", fmt.Sprintf(`{binary: %q, source: "opencode", optional: ["pre-tool-use"]}`, binary), 1),
+		filepath.Join(dir, "plugin.mjs"): openCode().Hooks.PluginText(fmt.Appendf(nil, `{binary: %q, source: "opencode", optional: ["pre-tool-use"]}`, binary)),
 		filepath.Join(dir, "driver.mjs"): driver,
 	} {
 		if err := os.WriteFile(path, []byte(text), 0o700); err != nil {

@@ -155,6 +155,7 @@ func runDoctor(ctx context.Context, a *app.App, in doctorArgs) (doctor.Report, e
 	if in.CheckUpdate {
 		report.CheckUpdate(ctx, a.Env)
 	}
+	report.FindUnread(a.Env)
 	report.Measure()
 	return report, ctx.Err()
 }

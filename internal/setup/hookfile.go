@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/jsonedit"
+	"github.com/agent-history/agent-history/internal/shell"
 )
 
 // A handler is a hook in any of the JSON layouts, or a group of hooks.
@@ -15,11 +17,20 @@ type handler struct {
 	Matcher    string    `json:"matcher,omitempty"`
 	Type       string    `json:"type,omitempty"`
 	Command    string    `json:"command,omitempty"`
+	Args       []string  `json:"args,omitempty"`
 	Bash       string    `json:"bash,omitempty"`
 	PowerShell string    `json:"powershell,omitempty"`
 	Timeout    int       `json:"timeout,omitempty"`
 	TimeoutSec int       `json:"timeoutSec,omitempty"`
 	Hooks      []handler `json:"hooks,omitempty"`
+}
+
+// line returns the command line that h runs.
+func (h handler) line() string {
+	if h.Args != nil {
+		return shell.Quote(h.Command) + " " + strings.Join(h.Args, " ")
+	}
+	return cmp.Or(h.Command, h.Bash, h.PowerShell)
 }
 
 // A wired hook is one of ours, or the Python tool's, where it stands in a file.
@@ -36,7 +47,7 @@ func wiredIn(list []handler, e agent.Event, program string) (all []wired) {
 	for i, element := range list {
 		item := []string{"hooks", e.Name, strconv.Itoa(i)}
 		add := func(h handler, at ...string) {
-			if call, ok := parseHookCall(cmp.Or(h.Command, h.Bash, h.PowerShell), program); ok && call.hook == e.Hook {
+			if call, ok := parseHookCall(h.line(), program); ok && call.hook == e.Hook {
 				h.Matcher = element.Matcher
 				all = append(all, wired{call, h, item, slices.Concat(item, at), len(element.Hooks) <= 1})
 			}
@@ -56,6 +67,7 @@ type hookEntries struct {
 	client  string
 	program string
 	shell   agent.Dialect
+	bare    bool // a new hook is a program with arguments, which no shell reads
 	answer  func(Offer) Answer
 	// elsewhere are the lists of hooks in the client's other file of settings.
 	elsewhere func(event string) []handler
@@ -65,6 +77,7 @@ func (in *Installer) hookEntries(c Client) hookEntries {
 	h := hookEntries{Hooks: c.Hooks, client: c.Name, program: in.program, shell: agent.POSIX, answer: in.Answer}
 	if in.env.OS == "windows" {
 		h.shell = c.Hooks.Windows
+		h.bare = h.TakesArgs && strings.HasPrefix(quoteProgram(agent.GitBash, in.program), "'")
 	}
 	h.elsewhere = func(event string) []handler { return inlineHooks(c.Path(in.env, c.Hooks.Trust), event) }
 	return h
@@ -166,20 +179,28 @@ func (h hookEntries) wire(ed *editing, e agent.Event, found []wired) {
 			ed.set(e.Matcher, w.item, "matcher")
 		}
 	}
-	if h.Layout == agent.PerShell {
+	switch {
+	case h.Layout == agent.PerShell:
 		ed.set(h.command(agent.POSIX, e, w.flags), w.at, "bash")
 		ed.set(h.command(agent.PowerShell, e, w.flags), w.at, "powershell")
-	} else {
+	case h.bare || w.Args != nil:
+		ed.set(h.program, w.at, "command")
+		ed.set(strings.Fields(h.arguments(e, w.flags)), w.at, "args")
+	default:
 		ed.set(h.command(h.shell, e, w.flags), w.at, "command")
 	}
 }
 
 func (h hookEntries) command(d agent.Dialect, e agent.Event, flags string) string {
-	line := quoteProgram(d, h.program) + " hook " + string(e.Hook) + " --source " + h.client + flags
+	line := quoteProgram(d, h.program) + " " + h.arguments(e, flags)
 	if e.Strict {
 		line += neverFail
 	}
 	return line
+}
+
+func (h hookEntries) arguments(e agent.Event, flags string) string {
+	return "hook " + string(e.Hook) + " --source " + h.client + flags
 }
 
 // element returns a new element for an event's list.
@@ -190,7 +211,11 @@ func (h hookEntries) element(e agent.Event) handler {
 	case agent.PerShell:
 		return handler{Matcher: e.Matcher, Type: "command", Bash: h.command(agent.POSIX, e, ""), PowerShell: h.command(agent.PowerShell, e, ""), TimeoutSec: h.timeout(e)}
 	default:
-		return handler{Matcher: e.Matcher, Hooks: []handler{{Type: "command", Command: h.command(h.shell, e, ""), Timeout: h.timeout(e)}}}
+		inner := handler{Type: "command", Command: h.command(h.shell, e, ""), Timeout: h.timeout(e)}
+		if h.bare {
+			inner.Command, inner.Args = h.program, strings.Fields(h.arguments(e, ""))
+		}
+		return handler{Matcher: e.Matcher, Hooks: []handler{inner}}
 	}
 }
 

@@ -41,7 +41,7 @@ func (in *Installer) plugin(c Client) string {
 		Source   string       `json:"source"`
 		Optional []agent.Hook `json:"optional"`
 	}{in.program, c.Name, append([]agent.Hook{}, in.chosenExtras()...)})
-	return strings.Replace(c.Hooks.Plugin, "SETTINGS", string(settings), 1)
+	return c.Hooks.PluginText(settings)
 }
 
 // neverFail ends the command of a strict event, or deleting our program would

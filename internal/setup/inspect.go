@@ -53,8 +53,17 @@ func (in *Installer) Inspect(c Client) Link {
 		return link
 	}
 	file, _ = regularfile.ReadFile(path)
-	_, _ = jsonedit.Get(file, []string{"disableAllHooks"}, &link.HooksOff)
 	entries := in.hookEntries(c)
+	if c.Hooks.Layout == agent.Tables {
+		_, calls, _ := hookTables{entries}.calls(file)
+		for _, call := range calls {
+			if call != nil {
+				link.Hooks = append(link.Hooks, call.hook)
+			}
+		}
+		return link
+	}
+	_, _ = jsonedit.Get(file, []string{"disableAllHooks"}, &link.HooksOff)
 	for _, e := range c.Hooks.Events {
 		found, _ := entries.find(file, e)
 		if len(found) == 0 || slices.Contains(link.Hooks, e.Hook) {

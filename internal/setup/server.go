@@ -11,6 +11,7 @@ import (
 	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/jsonedit"
 	"github.com/agent-history/agent-history/internal/base/tomledit"
+	"github.com/agent-history/agent-history/internal/base/yamledit"
 )
 
 // passedOn lists the variables that decide what a server reads, and where it keeps it.
@@ -39,9 +40,13 @@ type serverEntry struct {
 func (in *Installer) serverEntry(c Client, file string) serverEntry {
 	e := serverEntry{Server: c.Server, editor: editor{jsonedit.Get, jsonedit.Set, jsonedit.Revert}, program: in.program}
 	e.toolsets = in.toolsets
-	e.Key = cmp.Or(e.Key, "mcpServers")
-	if strings.HasSuffix(file, ".toml") {
+	e.Key, e.CommandKey, e.EnvKey = cmp.Or(e.Key, "mcpServers"), cmp.Or(e.CommandKey, "command"), cmp.Or(e.EnvKey, "env")
+	switch path.Ext(file) {
+	case ".toml":
 		e.editor = editor{tomledit.Get, tomledit.Set, tomledit.Revert}
+	case ".yaml", ".yml":
+		yaml := yamledit.Editor{List: e.YAMLList}
+		e.editor = editor{yaml.Get, yaml.Set, yaml.Revert}
 	}
 	for _, name := range passedOn() {
 		value := in.env.Get(name)
@@ -58,9 +63,9 @@ func (in *Installer) serverEntry(c Client, file string) serverEntry {
 
 // A launch is how an entry starts its server.
 type launch struct {
-	name  string
+	entry []string // its path in the file
+	at    []string // that of the fields that start it: entry, or an object within
 	words []string // the program and its arguments; none for a remote server
-	tools bool     // it has a list of tools
 	off   bool
 }
 
@@ -70,31 +75,48 @@ func (e serverEntry) find(file []byte) (launch, bool, error) {
 	if _, err := e.get(file, []string{e.Key}, &entries); err != nil {
 		return launch{}, false, err
 	}
-	if entry, ok := entries[ourName]; ok {
-		return launchOf(ourName, entry), true, nil
-	}
-	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		if l := launchOf(name, entries[name]); startsUs(l.words) {
+	if inner, ok := entries[e.Within].(map[string]any); ok && e.Within != "" {
+		if l, found := e.findIn(inner, e.Key, e.Within); found {
 			return l, true, nil
 		}
 	}
-	return launch{name: ourName}, false, nil
+	l, found := e.findIn(entries, e.Key)
+	return l, found, nil
+}
+
+func (e serverEntry) findIn(entries map[string]any, list ...string) (launch, bool) {
+	if entry, ok := entries[ourName]; ok {
+		return launchOf(append(list, ourName), entry), true
+	}
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		if l := launchOf(append(list, name), entries[name]); startsUs(l.words) {
+			return l, true
+		}
+	}
+	return launchOf(append(list, ourName), nil), false
 }
 
 // launchOf reads what it can of anybody's entry.
-func launchOf(name string, entry any) launch {
+func launchOf(path []string, entry any) launch {
 	var fields struct {
-		Command, Tools json.RawMessage
-		Args           []string
-		Disabled       bool
-		Enabled        *bool
+		Command, Cmd json.RawMessage
+		Transport    map[string]any
+		Args         []string
+		Disabled     bool
+		Enabled      *bool
 	}
 	data, _ := json.Marshal(entry)
 	_ = json.Unmarshal(data, &fields)
-	l := launch{name: name, tools: fields.Tools != nil, off: fields.Disabled || fields.Enabled != nil && !*fields.Enabled}
-	if program := ""; json.Unmarshal(fields.Command, &program) == nil {
+	l := launch{entry: path, at: path, off: fields.Disabled || fields.Enabled != nil && !*fields.Enabled}
+	if fields.Command == nil {
+		fields.Command = fields.Cmd
+	}
+	switch program := ""; {
+	case fields.Command == nil && fields.Transport != nil:
+		l.at, l.words = slices.Concat(path, []string{"transport"}), launchOf(nil, fields.Transport).words
+	case json.Unmarshal(fields.Command, &program) == nil:
 		l.words = append([]string{program}, fields.Args...)
-	} else {
+	default:
 		_ = json.Unmarshal(fields.Command, &l.words)
 	}
 	return l
@@ -133,7 +155,7 @@ func (e serverEntry) put(file []byte) ([]byte, error) {
 	}
 	set := func(value any, field ...string) {
 		if err == nil {
-			file, err = e.set(file, append([]string{e.Key, now.name}, field...), value)
+			file, err = e.set(file, slices.Concat(now.at, field), value)
 		}
 	}
 	args := []string{"serve", "--toolsets", cmp.Or(e.toolsets, "lean")}
@@ -144,16 +166,18 @@ func (e serverEntry) put(file []byte) ([]byte, error) {
 		set(e.Type, "type")
 	}
 	if e.Argv {
-		set(append([]string{e.program}, args...), "command")
+		set(append([]string{e.program}, args...), e.CommandKey)
 	} else {
-		set(e.program, "command")
+		set(e.program, e.CommandKey)
 		set(args, "args")
 	}
-	if e.ListsTools && !now.tools {
-		set([]string{"*"}, "tools") // offered, which is not approved
+	for _, field := range e.Defaults {
+		if has, _ := e.get(file, slices.Concat(now.at, []string{field.Name}), new(any)); !has {
+			set(field.Value, field.Name)
+		}
 	}
 	for _, v := range e.vars {
-		set(v[1], "env", v[0])
+		set(v[1], e.EnvKey, v[0])
 	}
 	return file, err
 }
@@ -163,5 +187,5 @@ func (e serverEntry) take(file []byte, was origin) ([]byte, error) {
 	if !found || len(now.words) == 0 || !was.known && !sameFile(now.words[0], e.program) {
 		return file, err
 	}
-	return e.revert(file, was.text, []string{e.Key, now.name})
+	return e.revert(file, was.text, now.entry)
 }

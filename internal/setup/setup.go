@@ -125,6 +125,8 @@ func (in *Installer) piece(c Client, part Part, path string) piece {
 		return in.serverEntry(c, path)
 	case part == Hooks && c.Hooks.Layout == agent.Plugin:
 		return in.ownFile(path, "// "+ownMark+"\n"+in.plugin(c))
+	case part == Hooks && c.Hooks.Layout == agent.Tables:
+		return hookTables{in.hookEntries(c)}
 	case part == Hooks:
 		return in.hookEntries(c)
 	case part == Instructions:

@@ -38,6 +38,9 @@ func lived() map[string]string {
 		".cursor/mcp.json":                "",
 		".cursor/hooks.json":              "{ }",
 		".config/Code/User/":              "",
+		".config/goose/config.yaml":       "# mine\nextensions:\n  todo:\n    enabled: true\nGOOSE_MODE: auto\n",
+		".continue/config.yaml":           "name: mine\r\nmcpServers: []\r\n",
+		".kimi-code/config.toml":          "[[hooks]]\nevent = 'Stop'\ncommand = 'theirs'\n\n[models]\n",
 		".zshrc":                          "autoload -U compinit; compinit\n",
 	}
 }
@@ -395,5 +398,58 @@ func TestAProgramOfGoRunIsRefused(t *testing.T) {
 	m.move("go-build123/exe")
 	if _, err := m.installer().Run(t.Context(), Request{}); err == nil || !strings.Contains(err.Error(), "go run") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnEntryIsUpdatedWhereALaterReleaseKeepsIt(t *testing.T) {
+	t.Parallel()
+	for name, text := range map[string]string{
+		".config/opencode/opencode.json":               `{"mcp":{"servers":{"agent-history":{"type":"local","command":["/old/agent-history"]}}}}`,
+		".cline/data/settings/cline_mcp_settings.json": `{"mcpServers":{"agent-history":{"transport":{"command":"/old/agent-history"}}}}`,
+	} {
+		m := newMachine(t, map[string]string{name: text})
+		m.run(Request{})
+		if got := m.read(name); strings.Contains(got, "/old") || strings.Count(got, m.env.Executable) != 1 {
+			t.Errorf("got %s", got)
+		}
+		m.run(Request{Remove: true})
+		if got := m.read(name); got != text {
+			t.Errorf("after removal: %s", got)
+		}
+	}
+}
+
+func TestNoShellReadsAPathWithASpaceOnWindows(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t, map[string]string{".claude/": ""})
+	m.env.OS = "windows"
+	m.run(Request{})
+	m.move("Program Files")
+	m.run(Request{AllHooks: true})
+	if got := m.read(".claude/settings.json"); strings.Contains(got, " hook ") || strings.Count(got, `"args"`) != 7 {
+		t.Errorf("got %s", got)
+	}
+	if m.run(Request{}).Files.Changes() || len(m.installer().Inspect(Clients()[0]).Hooks) != len(agent.AllHooks()) {
+		t.Error("the hooks are not recognised")
+	}
+}
+
+func TestHooksInTablesSurviveARewrite(t *testing.T) {
+	t.Parallel()
+	const name = ".kimi-code/config.toml"
+	m := newMachine(t, map[string]string{name: "hooks = []\n"})
+	m.run(Request{})
+	m.write(name, "theme = 'dark'\n"+strings.ReplaceAll(m.read(name), "'", `"`))
+	if m.run(Request{}).Files.Changes() {
+		t.Error("a second run plans changes")
+	}
+	m.move("elsewhere")
+	m.run(Request{})
+	if got := m.read(name); strings.Count(got, "[[hooks]]") != 3 || strings.Count(got, "elsewhere") != 3 {
+		t.Errorf("got %s", got)
+	}
+	m.run(Request{Remove: true})
+	if got := m.read(name); got != "theme = 'dark'\n" {
+		t.Errorf("after removal: %q", got)
 	}
 }

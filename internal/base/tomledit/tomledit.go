@@ -73,8 +73,8 @@ func Delete(doc []byte, path Path) ([]byte, error) {
 			continue
 		}
 		before := text[:s.start]
-		if shorter := strings.TrimSuffix(before, d.eol); s.header && (shorter == "" || strings.HasSuffix(shorter, "\n")) {
-			before = shorter // the blank line above a table
+		if s.header {
+			before = d.withoutBlankLine(before)
 		}
 		text = before + text[s.end:]
 	}

@@ -26,6 +26,9 @@ var failures = []struct {
 	{"cursor", `{"hook_event_name":"postToolUse","tool_name":"Shell","tool_input":{"command":"make deploy"},"tool_output":"{\"exitCode\":2,\"stdout\":\"error: no region\"}"}`},
 	{"cursor", `{"hook_event_name":"postToolUseFailure","tool_name":"Shell","tool_input":{"command":"make deploy"},"error_message":"error: no region"}`},
 	{"copilot", `{"toolName":"bash","toolArgs":{"command":"make deploy"},"toolResult":{"textResultForLlm":"error: no region\n<exited with exit code 2>"}}`},
+	{"copilot", `{"toolName":"bash","toolArgs":{"command":"make deploy"},"toolResult":{"textResultForLlm":"error: no region\n<shellId: 0 completed with exit code 2>"}}`},
+	{"qwen", `{"hook_event_name":"PostToolUseFailure","tool_name":"run_shell_command","tool_input":{"command":"make deploy"},"error":"Command: make deploy\nDirectory: (root)\nOutput: error: no region\nError: (none)\nExit Code: 2\nSignal: (none)\nProcess Group PGID: 7"}`},
+	{"pi", `{"session_id":"s","tool":"bash","input":{"command":"make deploy"},"output":"error: no region","failed":true}`},
 	{"copilot", `{"hook_event_name":"PostToolUseFailure","tool_name":"Bash","tool_input":{"command":"make deploy"},"error":"error: no region"}`},
 }
 

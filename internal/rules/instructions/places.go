@@ -23,7 +23,10 @@ func (l Layout) viewOf(source model.Source) view {
 	a := agent.Of(source)
 	v := view{l, a.Instructions, a.Path(l.Env, a.Home)}
 	if v.Configure != nil && v.home != "" {
-		v.Configure(&v.Instructions, agent.Site{Home: v.home, Root: l.root(), Main: cmp.Or(l.Project.Main, l.Project.Root)})
+		v.Configure(&v.Instructions, agent.Site{
+			Home: v.home, Root: l.root(), Main: cmp.Or(l.Project.Main, l.Project.Root),
+			Has: func(p agent.Place) bool { return exists(a.Path(l.Env, p)) },
+		})
 	}
 	return v
 }

@@ -18,6 +18,7 @@ type Report struct {
 
 	Clients []Client     `json:"clients"`
 	Sources []Source     `json:"sources"`
+	Unread  []Unread     `json:"unread"`
 	Stores  []Store      `json:"stores"`
 	Project string       `json:"project"` // its root
 	Memory  []MemoryFile `json:"memory_files"`
@@ -49,6 +50,12 @@ type Source struct {
 	Archived int          `json:"archived"`
 	Roots    []string     `json:"roots"`
 	Notes    []string     `json:"notes"` // on what was skipped or not recognised
+}
+
+// Unread is an agent's history that is on this machine, in a format that we don't read.
+type Unread struct {
+	Name  string   `json:"name"`
+	Paths []string `json:"paths"`
 }
 
 // A Store is one of our databases.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/memory"
@@ -74,6 +75,16 @@ func (r *Report) CheckPrivacy(env config.Env, fix bool) {
 		r.Fixed = append(r.Fixed, "made "+dir+" private")
 	default:
 		r.add(Problem{Warning, "privacy", "other users can look into " + dir, "run `chmod 700` on it", !fix})
+	}
+}
+
+// FindUnread looks for the history that we cannot read. It is no problem that
+// the user could fix, but a search that misses it should be no surprise.
+func (r *Report) FindUnread(env config.Env) {
+	for _, a := range agent.All() {
+		if paths := a.Unread(env); len(paths) > 0 {
+			r.Unread = append(r.Unread, Unread{a.Name, paths})
+		}
 	}
 }
 

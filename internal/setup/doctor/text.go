@@ -66,7 +66,7 @@ func (r Report) writeClients(p *terminal.Printer) {
 }
 
 func (r Report) writeSources(p *terminal.Printer) {
-	if len(r.Sources) == 0 {
+	if len(r.Sources)+len(r.Unread) == 0 {
 		return
 	}
 	t := section(p, "History", 3)
@@ -75,11 +75,10 @@ func (r Report) writeSources(p *terminal.Printer) {
 		if s.Archived > 0 {
 			found += ", " + terminal.Count(s.Archived) + " archived"
 		}
-		roots := make([]string, len(s.Roots))
-		for i, root := range s.Roots {
-			roots[i] = p.Path(root)
-		}
-		t.Row(terminal.Source(s.Name), found, terminal.Dim(strings.Join(roots, ", ")))
+		t.Row(terminal.Source(s.Name), found, places(p, s.Roots))
+	}
+	for _, u := range r.Unread {
+		t.Row(u.Name, terminal.Warn("a format that we don't read"), places(p, u.Paths))
 	}
 	t.End()
 	for _, s := range r.Sources {
@@ -89,6 +88,14 @@ func (r Report) writeSources(p *terminal.Printer) {
 			}
 		}
 	}
+}
+
+func places(p *terminal.Printer, paths []string) terminal.Text {
+	short := make([]string, len(paths))
+	for i, path := range paths {
+		short[i] = p.Path(path)
+	}
+	return terminal.Dim(strings.Join(short, ", "))
 }
 
 func (r Report) writeMemory(p *terminal.Printer) {
