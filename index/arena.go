@@ -3,7 +3,7 @@ package index
 import "github.com/agent-history/agent-history/model"
 
 // An arena holds the lists and calls of the threads that are loaded into it.
-// Allocating them one by one takes longer than decoding them.
+// Allocating them one by one nearly doubles the time to decode them (BenchmarkArena).
 type arena struct {
 	events   slab[model.Event]
 	calls    slab[model.Call]

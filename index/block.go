@@ -99,7 +99,8 @@ func (b *block) records() (decoder, error) {
 	return decoder{data: data, encoding: b.encoding}, err
 }
 
-// frozen returns b as a string, without a copy. b must not be written again.
+// frozen returns b as a string, without a copy (BenchmarkUnpackWithoutACopy).
+// b must not be written again.
 func frozen(b []byte) string {
 	return unsafe.String(unsafe.SliceData(b), len(b)) // see above
 }

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -13,8 +14,11 @@ const maxFaults = 3
 // Check reads the whole index and returns what is damaged in it, in a few lines.
 // It changes nothing, and works while another process refreshes.
 func (ix *Index) Check(ctx context.Context) (faults []string, err error) {
+	checks := []func(context.Context, querier) ([]string, error){
+		checkPages, checkLinks, checkBlocks, checkDirectories, checkTallies,
+	}
 	err = ix.view(ctx, func(q querier) error {
-		for _, check := range []func(context.Context, querier) ([]string, error){checkPages, checkLinks, checkBlocks, checkDirectories, checkTallies} {
+		for _, check := range checks {
 			if faults, err = check(ctx, q); err != nil || len(faults) > 0 {
 				return err // the later checks rest on this one
 			}
@@ -71,9 +75,7 @@ func checkBlocks(ctx context.Context, q querier) ([]string, error) {
 		SELECT b.data, s.name FROM blocks b CROSS JOIN threads t ON t.id = b.thread CROSS JOIN sessions s ON s.id = t.session`,
 		nil, []any{&data, &session}, func() error {
 			if _, err := unpack(data); err != nil {
-				if damaged++; first == "" {
-					first = session
-				}
+				damaged, first = damaged+1, cmp.Or(first, session)
 			}
 			return nil
 		})

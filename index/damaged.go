@@ -84,13 +84,15 @@ func (x *damagedIndex) transcript(ctx context.Context, s *salvagedSession, block
 	for _, subagent := range slices.Sorted(maps.Keys(s.threads)) {
 		stored := s.threads[subagent]
 		t := &model.Thread{ThreadID: model.ThreadID{Session: s.ID, Subagent: subagent}, Inherited: stored.inherited}
-		if t.Info.CWD = dirOfRow(s.folder); s.Machine != "" {
+		t.Info.CWD = dirOfRow(s.folder)
+		if s.Machine != "" {
 			t.Info.CWD = f.Root
 		}
 		if threads, _ := findThreads(ctx, x.db, "t.id = ?", stored.row); len(threads) > 0 {
 			t.Info = threads[0].Info
 		}
-		if x.load(ctx, t, blocks[stored.row]); len(t.Events)+len(t.Usage) > 0 {
+		x.load(ctx, t, blocks[stored.row])
+		if len(t.Events)+len(t.Usage) > 0 {
 			transcript.Threads = append(transcript.Threads, t)
 		}
 	}
@@ -117,7 +119,10 @@ func (x *damagedIndex) load(ctx context.Context, t *model.Thread, blocks []int64
 			if d.int() == tagResult {
 				d.result(&r, a)
 				t.Apply(model.Record{Result: &r})
-			} else if d.event(&e, a); d.err == nil && e.N >= len(t.Events) {
+				continue
+			}
+			d.event(&e, a)
+			if d.err == nil && e.N >= len(t.Events) {
 				fillTo(t, e.N)
 				t.Apply(model.Record{Event: &e})
 			}

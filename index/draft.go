@@ -22,12 +22,13 @@ type packer struct {
 	terms terms.Analyzer
 
 	scratch []byte    // output whose size is not known yet
-	spare   []encoder // the tails of drafts that have ended
+	spare   []encoder // buffers of drafts that have ended, to use again (BenchmarkSpareBuffers)
 }
 
 func newPacker() *packer { return &packer{zstd: newCompressor()} }
 
-// A growth is what a thread gained, ready to be written.
+// A growth is what one reading adds to a thread: compressed, tokenised and ready
+// to be written.
 type growth struct {
 	id    model.ThreadID
 	fresh bool // it starts the thread, and replaces what was there
@@ -58,12 +59,12 @@ func (g *growth) size() int {
 // needs no database, so that many can run beside the one writer.
 type draft struct {
 	*packer
-	growth   growth
-	tally    tally
-	spending spending
-	tails    [lanes]tail
-	held     int   // bytes of records since the last take
-	err      error // a stored block that it went on from is damaged
+	growth growth
+	tally  tally
+	tokens tokenCount
+	tails  [lanes]tail
+	held   int   // bytes of records since the last take
+	err    error // a stored block that it went on from is damaged
 }
 
 // A tail is the end of a lane: the records that are not yet in a full block.
@@ -87,7 +88,7 @@ func (d *draft) record(r model.Record) {
 	case r.Result != nil:
 		d.result(r.Result)
 	case r.Usage != nil:
-		d.spending.added.Apply(r)
+		d.tokens.added.Apply(r)
 		d.add(usageLane, r.Usage.At, func(e *encoder) { e.usage(r.Usage) })
 	}
 }
@@ -133,7 +134,8 @@ func (d *draft) anchor(e *model.Event) {
 
 func (d *draft) addPassage(n int, role Role, text string) {
 	var words int
-	if d.scratch, words = d.terms.AppendAll(d.scratch[:0], text); len(d.scratch) > 0 {
+	d.scratch, words = d.terms.AppendAll(d.scratch[:0], text)
+	if len(d.scratch) > 0 {
 		p := NewPassage(n, d.tally.Turn, role, words)
 		d.growth.passages = append(d.growth.passages, draftPassage{p, string(d.scratch)})
 		d.held += len(d.scratch)
@@ -208,8 +210,9 @@ func (d *draft) take() (growth, error) {
 		}
 	}
 	var err error
-	d.tally.Tokens, err = d.spending.total()
-	if d.err = cmp.Or(d.err, err); d.err != nil {
+	d.tally.Tokens, err = d.tokens.total()
+	d.err = cmp.Or(d.err, err)
+	if d.err != nil {
 		return growth{}, d.err
 	}
 	g := d.growth

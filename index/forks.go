@@ -23,13 +23,13 @@ func (w *writer) relatives(ctx context.Context, thread int64) []int64 {
 }
 
 func (w *writer) settleForks(ctx context.Context) {
-	for _, thread := range slices.Sorted(maps.Keys(w.kin)) {
-		if !w.kin[thread] {
+	for _, thread := range slices.Sorted(maps.Keys(w.unsettled)) {
+		if !w.unsettled[thread] {
 			continue // settled with a relative
 		}
 		family := []int64{thread}
 		for i := 0; i < len(family); i++ {
-			delete(w.kin, family[i])
+			delete(w.unsettled, family[i])
 			for _, relative := range w.relatives(ctx, family[i]) {
 				if !slices.Contains(family, relative) {
 					family = append(family, relative)

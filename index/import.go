@@ -223,7 +223,7 @@ func (w *writer) saveCopy(ctx context.Context, c *draftCopy) (saved bool) {
 		w.grow(ctx, author{source: c.Source, session: session}, &t.growth)
 		var thread int64
 		w.get(ctx, "UPDATE threads SET inherited = ? WHERE session = ? AND subagent = ? RETURNING id", []any{t.inherited, session, t.id.Subagent}, &thread)
-		delete(w.kin, thread)
+		delete(w.unsettled, thread)
 		if t.own != nil {
 			w.exec(ctx, "UPDATE tallies SET own = ? WHERE thread = ?", string(t.own), thread)
 		}

@@ -40,9 +40,9 @@ func (l *loader) load(ctx context.Context, q querier, threads []storedThread) er
 	return l.unpack(ctx, q, threads, l.apply)
 }
 
-// loadQuickly is load on two cores, for a caller that leaves one idle. Unpacking
-// a long session takes as long as making its events.
-func (l *loader) loadQuickly(ctx context.Context, q querier, threads []storedThread) error {
+// loadOnTwoCores is load on two cores, for a caller that leaves one idle. Unpacking
+// a long session takes as long as making its events (BenchmarkLoadOnTwoCores).
+func (l *loader) loadOnTwoCores(ctx context.Context, q querier, threads []storedThread) error {
 	const ahead = 16
 	blocks := make(chan unpacked, ahead)
 	var unpacking, applying error
@@ -76,6 +76,7 @@ func (l *loader) unpack(ctx context.Context, q querier, threads []storedThread, 
 		parts |= Events
 	}
 	var data sql.RawBytes
+	// Parts has a bit for each lane. For the "+", see isSession.
 	for i := range threads {
 		b := unpacked{thread: threads[i].Thread}
 		err := eachRow(ctx, q, `
@@ -113,7 +114,8 @@ func applyOutline(t *model.Thread, d *decoder, a *arena, from, end int) {
 	for d.more() {
 		switch d.int() {
 		case tagEvent:
-			if d.event(&e, a); from <= e.N && e.N < end {
+			d.event(&e, a)
+			if from <= e.N && e.N < end {
 				t.Apply(model.Record{Event: &e})
 			}
 		case tagResult:

@@ -28,7 +28,7 @@ type Matcher struct {
 	spans   []span // by first rowid
 }
 
-// A Doc is a session as a whole text.
+// A Doc is a session, as the document that a ranking scores.
 type Doc struct {
 	ID             string
 	Source         model.Source
@@ -40,7 +40,7 @@ type Doc struct {
 	Passages, Words int
 }
 
-// A Strand is a thread of a Doc.
+// A Strand is one thread of a Doc: its main thread, or a subagent's.
 type Strand struct {
 	Doc      int // its place in Docs
 	Subagent string

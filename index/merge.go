@@ -22,7 +22,8 @@ func (w *writer) willDelete(ctx context.Context, rows int64) {
 	if d.count == 0 {
 		w.get(ctx, "SELECT coalesce(sum(count), 0) FROM spans", nil, &d.of)
 	}
-	if d.count += rows; !d.deferred && 100*d.count > deletedShare*d.of {
+	d.count += rows
+	if !d.deferred && 100*d.count > deletedShare*d.of {
 		d.deferred = true
 		w.mergeDeletedAt(ctx, 0)
 		w.mark(ctx, markUnmerged)

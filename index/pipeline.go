@@ -150,8 +150,8 @@ func (w *writer) save(ctx context.Context, c *chunk, unmasked bool) {
 		w.check(err)
 		skipped = string(encoded)
 	}
-	// A unit that writes no thread keeps no cursor: should it come to be the
-	// better record, it has to tell its threads from the start.
+	// The inner SELECT is NULL for a unit that writes no thread. It keeps no cursor,
+	// because it must be read from the start if it ever becomes the better record.
 	w.exec(ctx, "INSERT OR REPLACE INTO readings VALUES (?1, ?2, (SELECT ?3 FROM threads WHERE unit = ?1))",
 		by.unit, skipped, cursor)
 }

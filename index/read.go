@@ -37,13 +37,16 @@ const noLimit = math.MaxInt32
 // Transcript loads a session with all its threads.
 func (ix *Index) Transcript(ctx context.Context, s model.Session, parts Parts) (t *model.Transcript, err error) {
 	err = ix.view(ctx, func(q querier) error {
-		t, err = loadTranscript(ctx, q, s, wholeThreads(new(arena), parts).loadQuickly)
+		t, err = loadTranscript(ctx, q, s, wholeThreads(new(arena), parts).loadOnTwoCores)
 		return err
 	})
 	return t, err
 }
 
-func loadTranscript(ctx context.Context, q querier, s model.Session, load func(context.Context, querier, []storedThread) error) (*model.Transcript, error) {
+// A loadFunc is [loader.load] or [loader.loadOnTwoCores].
+type loadFunc func(context.Context, querier, []storedThread) error
+
+func loadTranscript(ctx context.Context, q querier, s model.Session, load loadFunc) (*model.Transcript, error) {
 	transcript := &model.Transcript{Session: s}
 	threads, err := queryThreads(ctx, q, tallyHead, isSession, s.ID, s.Source, s.Owner)
 	if len(threads) == 0 || threads[0].Subagent != "" {
@@ -130,7 +133,9 @@ type Page struct {
 func (ix *Index) Page(ctx context.Context, s model.Session, p Page, parts Parts) (_ *model.Thread, length int, _ error) {
 	found := storedThread{Thread: &model.Thread{ThreadID: model.ThreadID{Session: s.ID}}}
 	err := ix.view(ctx, func(q querier) error {
-		threads, err := findThreads(ctx, q, isSession+" AND (t.subagent = ?4 OR ?4 != '' AND instr(t.subagent, ?4) = 1)", s.ID, s.Source, s.Owner, p.Subagent)
+		// The empty id is the main thread's, and not the start of every subagent's.
+		const startsWithID = " AND (t.subagent = ?4 OR ?4 != '' AND instr(t.subagent, ?4) = 1)"
+		threads, err := findThreads(ctx, q, isSession+startsWithID, s.ID, s.Source, s.Owner, p.Subagent)
 		switch {
 		case err != nil, len(threads) == 0 && p.Subagent == "":
 			return err

@@ -27,8 +27,8 @@ type Filter struct {
 
 // isSession picks a session s by its id, source and owner. Without the owner,
 // one person could pass a session off as another's.
-// The "+" hides a value from the planner, which would else compile the statement
-// anew for each.
+// A unary "+" keeps SQLite's planner from looking at a parameter's value. Without
+// it, the statement would be compiled again for each new value.
 const isSession = "s.name = +?1 AND s.source = +?2 AND s.owner = +?3"
 
 // where returns f as a condition on sessions s and their folders f.
@@ -87,7 +87,7 @@ func (ix *Index) Session(ctx context.Context, id string, preferred ...model.Sour
 	if id == "" {
 		return model.Session{}, fail.New(fail.Usage, "the session id is empty").Try("list the ids with: agent-history sessions")
 	}
-	const starts = "s.name >= ?1 AND s.name < ?1 || char(1114111)"
+	const starts = "s.name >= ?1 AND s.name < ?1" + afterPrefix
 	found, err := findSessions(ctx, ix.db, starts, 0, id)
 	if start, owner, ok := strings.Cut(id, "@"); ok && err == nil && len(found) == 0 {
 		found, err = findSessions(ctx, ix.db, starts+" AND s.owner = ?2", 0, start, owner)

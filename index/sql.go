@@ -15,8 +15,9 @@ type querier interface {
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 }
 
-// Given a context that can be cancelled, the driver starts a goroutine for
-// every row. Our statements are short, so they look at the context themselves.
+// uncancelled spares the driver the goroutine that it starts for every row if a
+// context can be cancelled (BenchmarkUncancelledQuery). Our statements are short,
+// and their callers look at the context.
 func uncancelled(ctx context.Context) context.Context { return context.WithoutCancel(ctx) }
 
 func queryRow(ctx context.Context, q querier, query string, args ...any) *sql.Row {
@@ -77,6 +78,10 @@ func marked(ctx context.Context, q querier, name string) (bool, error) {
 	return found, err
 }
 
+// afterPrefix, appended in SQL to a prefix, sorts after every text that starts with
+// it: it is the last code point. Unlike LIKE, such a range can use an index.
+const afterPrefix = " || char(1114111)"
+
 // millis is how times are stored. The zero time is 0.
 func millis(t time.Time) int64 {
 	if t.IsZero() {
@@ -92,7 +97,8 @@ func fromMillis(ms int64) time.Time {
 	return time.UnixMilli(ms).UTC()
 }
 
-// fields takes apart what group_concat put together.
+// fields takes apart what group_concat put together. One string for all rows is
+// quicker than a call into C for each value (BenchmarkRowsAsOneString).
 type fields struct{ rest string }
 
 // separator is char(31) in SQL. No stored text has control characters.
@@ -104,8 +110,8 @@ func (f *fields) next() string {
 	return field
 }
 
-// int reads a number that is not negative. Every command reads thousands,
-// so it spares them the generality of strconv.
+// int reads a number that is not negative, in half the time of strconv
+// (BenchmarkFieldsInt). Every command reads thousands.
 func (f *fields) int() (n int) {
 	i := 0
 	for ; i < len(f.rest) && f.rest[i]-'0' <= 9; i++ {

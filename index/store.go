@@ -70,7 +70,7 @@ func (w *writer) add(ctx context.Context, session, thread int64, g *growth) {
 		w.exec(ctx, "INSERT OR IGNORE INTO anchors VALUES (?, ?)", int64(key), thread) // SQLite's integers are signed
 	}
 	w.exec(ctx, "INSERT OR REPLACE INTO tallies VALUES (?, ?, NULL)", thread, string(g.tally))
-	w.touched[session], w.kin[thread] = true, true
+	w.touched[session], w.unsettled[thread] = true, true
 }
 
 // sessionOf finds the row of g's session, or makes it if g starts a thread.
@@ -122,7 +122,7 @@ func (t heldThread) outranks(by author, rank int) bool {
 // empty removes all that a thread holds.
 func (w *writer) empty(ctx context.Context, thread int64) {
 	for _, relative := range w.relatives(ctx, thread) {
-		w.kin[relative] = true
+		w.unsettled[relative] = true
 	}
 	for l := range lanes {
 		w.removeBlocks(ctx, thread, l, false)

@@ -26,7 +26,7 @@ type writer struct {
 	followed  map[int64]bool // sessions that have lost what their transcripts had
 	folders   *locator       // see [writer.locator]
 	touched   map[int64]bool // sessions to sum up again before the commit
-	kin       map[int64]bool // threads whose forks or parents are to be looked for
+	unsettled map[int64]bool // threads whose forks or parents are to be looked for
 }
 
 // write calls change with a writer, and commits what it left open.
@@ -44,7 +44,7 @@ func writeTo(ctx context.Context, db *sql.DB, store *sqlitefile.Own, change func
 	w := &writer{
 		store: store, conn: conn, statements: make(map[string]*sql.Stmt),
 		created: make(map[int64]bool), followed: make(map[int64]bool),
-		touched: make(map[int64]bool), kin: make(map[int64]bool),
+		touched: make(map[int64]bool), unsettled: make(map[int64]bool),
 	}
 	defer w.close(ctx)
 	if err := change(w); err != nil {

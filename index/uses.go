@@ -16,8 +16,8 @@ type Use struct {
 	Places []uint16 // where the term stands among the passage's terms, in order; they wrap around
 }
 
-// placeBits is enough for the terms of the longest line. The queries below spell
-// it out: with each further operator, a common word takes a tenth longer.
+// The queries below pack a passage's rowid and a term's place in it into one
+// number, rowid<<placeBits | place. That has room for the terms of the longest line.
 const placeBits = 27
 
 // Uses returns the passages that hold a term, by ID.
@@ -28,7 +28,8 @@ func (m *Matcher) Uses(ctx context.Context, term string) ([]Use, error) {
 // Near returns the passages that hold all the terms with at most slack others
 // among them, by ID. Their Places mean nothing.
 func (m *Matcher) Near(ctx context.Context, terms []string, slack int) ([]Use, error) {
-	return m.uses(ctx, "SELECT group_concat(rowid << 27) FROM prose WHERE prose MATCH ?", fmt.Sprintf("NEAR(%s, %d)", quoted(terms), len(terms)+slack))
+	near := fmt.Sprintf("NEAR(%s, %d)", quoted(terms), len(terms)+slack)
+	return m.uses(ctx, "SELECT group_concat(rowid << 27) FROM prose WHERE prose MATCH ?", near)
 }
 
 // quoted writes terms for MATCH, so that none is an operator.
@@ -124,7 +125,8 @@ func describe(uses []Use, within []*span) ([]Use, error) {
 		for ; next < len(uses) && uses[next].ID < s.end(); next++ {
 			u := &uses[next]
 			u.Passage = d.passage(p, u.ID-id)
-			if p, id = u.Passage, u.ID; u.N < s.strand.inherited {
+			p, id = u.Passage, u.ID
+			if u.N < s.strand.inherited {
 				continue
 			}
 			if own < next {

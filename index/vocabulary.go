@@ -14,7 +14,7 @@ type Term struct {
 
 // Vocabulary returns the terms of all passages that start with prefix.
 func (m *Matcher) Vocabulary(ctx context.Context, prefix string) ([]Term, error) {
-	return m.vocabulary(ctx, "prose_terms WHERE term >= ?1 AND term < ?1 || char(1114111)", prefix)
+	return m.vocabulary(ctx, "prose_terms WHERE term >= ?1 AND term < ?1"+afterPrefix, prefix)
 }
 
 // Known returns those of the terms that some passage holds.

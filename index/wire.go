@@ -43,7 +43,7 @@ func (e *encoder) strings(list []string) {
 // After a fault it returns zero values, and err says so.
 type decoder struct {
 	data string
-	at   int // an offset, since storing a shorter string costs a write barrier
+	at   int
 	err  error
 
 	encoding encoding // of the block, if data is one
@@ -55,25 +55,27 @@ func (d *decoder) fail() { d.at, d.err = len(d.data), errCorrupt }
 
 func (d *decoder) int() int { return int(d.int64()) }
 
+// int64 has a shortcut for one byte, which most lengths and flags are (BenchmarkVarint).
 func (d *decoder) int64() int64 {
-	if at := d.at; at < len(d.data) && d.data[at] < 0x80 { // most are lengths and flags
+	if at := d.at; at < len(d.data) && d.data[at] < 0x80 {
 		d.at++
-		return unzigzag(uint64(d.data[at]))
+		return unzigzag(d.data[at])
 	}
-	var u uint64
-	for at, shift := d.at, 0; at < len(d.data) && shift < 64; at, shift = at+1, shift+7 {
-		b := d.data[at]
-		u |= uint64(b&0x7f) << shift
-		if b < 0x80 {
-			d.at = at + 1
-			return unzigzag(u)
-		}
-	}
-	d.fail()
-	return 0
+	return d.varint()
 }
 
-func unzigzag(u uint64) int64 { return int64(u>>1) ^ -int64(u&1) }
+// unzigzag reads a varint of one byte.
+func unzigzag(b byte) int64 { return int64(b>>1) ^ -int64(b&1) }
+
+func (d *decoder) varint() int64 {
+	n, size := binary.Varint([]byte(d.data[d.at:min(d.at+binary.MaxVarintLen64, len(d.data))]))
+	if size <= 0 {
+		d.fail()
+		return 0
+	}
+	d.at += size
+	return n
+}
 
 func (d *decoder) key() uint64 {
 	if s := d.take(8); s != "" {

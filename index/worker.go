@@ -63,7 +63,8 @@ func (r *refresh) read(ctx context.Context, p *packer, j *job, send func(chunk))
 
 	var from adapters.Cursor
 	if j.resume {
-		if err := queryRow(ctx, r.ix.db, "SELECT coalesce(cursor, x'') FROM readings WHERE unit = ?", j.id).Scan(&from); !errors.Is(err, sql.ErrNoRows) {
+		err := queryRow(ctx, r.ix.db, "SELECT coalesce(cursor, x'') FROM readings WHERE unit = ?", j.id).Scan(&from)
+		if !errors.Is(err, sql.ErrNoRows) {
 			u.err = err
 		}
 	}
@@ -109,7 +110,8 @@ func (u *unitReader) Record(id model.ThreadID, r model.Record) {
 	resumed := i < 0
 	if resumed {
 		var d *draft
-		if d, u.err = u.resume(id); u.err != nil {
+		d, u.err = u.resume(id)
+		if u.err != nil {
 			return
 		}
 		i, u.drafts = len(u.drafts), append(u.drafts, d)
@@ -198,7 +200,7 @@ func (ix *Index) resumeDraft(ctx context.Context, p *packer, j *job, id model.Th
 			return err
 		}
 		t := threads[0]
-		d.tally, d.spending.stored = t.tally, t.tally.Tokens
+		d.tally, d.tokens.stored = t.tally, t.tally.Tokens
 
 		var b block
 		return eachRow(ctx, q, "SELECT lane, first, last, open, encoding, data FROM blocks WHERE thread = ? AND (open OR lane = +?)",
@@ -207,7 +209,7 @@ func (ix *Index) resumeDraft(ctx context.Context, p *packer, j *job, id model.Th
 					return errCorrupt
 				}
 				if b.lane == usageLane {
-					d.spending.blocks = append(d.spending.blocks, b)
+					d.tokens.blocks = append(d.tokens.blocks, b)
 				}
 				if b.open && b.encoding == currentEncoding { // one of an earlier encoding stays as it is
 					d.tails[b.lane] = tail{stored: b.data, first: b.first, last: b.last}

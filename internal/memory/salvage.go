@@ -64,7 +64,8 @@ func carryOver(ctx context.Context, tx *sql.Tx, db *sql.DB) (carried int, failed
 		var m Meta
 		if json.Unmarshal(data, &m) == nil && failed == nil {
 			var added bool
-			if added, failed = insertRow(ctx, tx, kind, &m, data); added {
+			added, failed = insertRow(ctx, tx, kind, &m, data)
+			if added {
 				carried++
 			}
 		}

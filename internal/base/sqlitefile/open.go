@@ -94,7 +94,8 @@ func fileURI(path, query string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if path = filepath.ToSlash(path); !strings.HasPrefix(path, "/") {
+	path = filepath.ToSlash(path)
+	if !strings.HasPrefix(path, "/") {
 		path = "/" + path // a drive letter
 	}
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: query}).String(), nil

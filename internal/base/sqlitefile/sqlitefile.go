@@ -96,7 +96,8 @@ func (d *database) view(ctx context.Context, path string, read func(*Tx) error) 
 		if d.conn != nil && d.conn.mode == shared {
 			d.close() // its owner may have gone since
 		}
-		if d.locked = isLocked(err); d.locked {
+		d.locked = isLocked(err)
+		if d.locked {
 			return errLocked
 		}
 		if before.current() {

@@ -2,15 +2,15 @@ package index
 
 import "github.com/agent-history/agent-history/model"
 
-// A spending counts a thread's tokens as it grows. A request may be reported
+// A tokenCount counts a thread's tokens as it grows. A request may be reported
 // again at any time, and counts once.
-type spending struct {
+type tokenCount struct {
 	stored model.Tokens // the sum of blocks
 	blocks []block      // the usage lane as it was when the thread was resumed
 	added  model.Thread // holds only Usage, to merge repeated reports
 }
 
-func (s *spending) total() (model.Tokens, error) {
+func (s *tokenCount) total() (model.Tokens, error) {
 	earlier, err := s.earlierReports()
 	if err != nil {
 		return model.Tokens{}, err
@@ -25,7 +25,7 @@ func (s *spending) total() (model.Tokens, error) {
 }
 
 // earlierReports returns what the blocks hold of the added requests, by key.
-func (s *spending) earlierReports() (map[uint64]model.Usage, error) {
+func (s *tokenCount) earlierReports() (map[uint64]model.Usage, error) {
 	if len(s.blocks) == 0 || len(s.added.Usage) == 0 {
 		return nil, nil
 	}
