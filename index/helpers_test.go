@@ -9,13 +9,10 @@ import (
 	"testing"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/adapters/claude"
-	"github.com/agent-history/agent-history/adapters/codex"
-	"github.com/agent-history/agent-history/adapters/cursor"
-	"github.com/agent-history/agent-history/adapters/gemini"
-	"github.com/agent-history/agent-history/adapters/opencode"
 	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/agent"
+	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -44,14 +41,11 @@ func check(t *testing.T, err error) {
 	}
 }
 
+// adapters returns those of the agents for which fixtures can be written.
 func (m *machine) adapters() []adapters.Adapter {
-	return []adapters.Adapter{
-		claude.New(filepath.Join(m.home, ".claude")),
-		codex.New(filepath.Join(m.home, ".codex")),
-		gemini.New(filepath.Join(m.home, ".gemini")),
-		opencode.New(filepath.Join(m.home, ".local", "share", "opencode")),
-		cursor.New([]string{filepath.Join(m.home, ".config", "Cursor", "User")}, []string{filepath.Join(m.home, ".cursor")}),
-	}
+	all, err := agent.Adapters(config.Env{Home: m.home, OS: "linux"}, nil)
+	check(m.t, err)
+	return slices.DeleteFunc(all, func(a adapters.Adapter) bool { return !slices.Contains(fixtures.Sources(), a.Source()) })
 }
 
 func (m *machine) tell(source model.Source, script string) []fixtures.Session {
