@@ -106,7 +106,7 @@ func (c *cleaner) time(t *time.Time) {
 }
 
 func (c *cleaner) thread(t *model.Thread) {
-	c.labels(&t.Info.CWD, &t.Info.Remote, &t.Info.Branch, &t.Info.Model, &t.Info.Title, &t.Info.Parent)
+	c.labels(&t.Info.CWD, &t.Info.Remote, &t.Info.Branch, &t.Info.Model, &t.Info.Title, &t.Info.Parent, &t.Info.Planner)
 	c.require(0 <= t.Inherited && t.Inherited <= len(t.Events), "it inherits more events than it has")
 	turn := 0
 	for n := range t.Events {
@@ -153,6 +153,10 @@ func (c *cleaner) event(e *model.Event) {
 			e.Call.Cause = shell.Cause(e.Text)
 		}
 		c.call(e.Call)
+	}
+	if e.Choice != nil {
+		c.text(&e.Choice.Question)
+		c.text(&e.Choice.Answer)
 	}
 	if e.Todos != nil {
 		for i := range e.Todos.Items {

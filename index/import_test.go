@@ -178,3 +178,13 @@ func TestRevisionsChangeOnlyWithTheirSessions(t *testing.T) {
 		t.Errorf("from %v to %v", before, after)
 	}
 }
+
+func TestAChoiceIsMaskedOnItsWayOut(t *testing.T) {
+	choice := model.Choice{Question: "Use " + fixtures.Secret + "?", Answer: "No, " + fixtures.Secret}
+	if err := index.CleanEvents([]model.Event{{Kind: model.User, Via: model.Answer, Choice: &choice}}); err != nil {
+		t.Fatal(err)
+	}
+	if strings.Contains(choice.String(), fixtures.Secret) {
+		t.Error("the secret is still there")
+	}
+}

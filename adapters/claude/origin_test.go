@@ -2,6 +2,7 @@ package claude_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/agent-history/agent-history/adapters/adaptertest"
@@ -74,6 +75,7 @@ func TestWhoIsSpeaking(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			adaptertest.WantEvents(t, files{"p/s.jsonl": c.lines}.threads(t)[0], c.want)
+			adaptertest.Masks(t, claude.New, "projects/p/s.jsonl", strings.Join(c.lines, "\n")+"\n")
 		})
 	}
 }

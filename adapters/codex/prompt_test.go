@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/agent-history/agent-history/adapters/adaptertest"
+	"github.com/agent-history/agent-history/adapters/codex"
 )
 
 func TestWhoIsSpeaking(t *testing.T) {
@@ -58,6 +59,7 @@ func TestWhoIsSpeaking(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			adaptertest.WantEvents(t, read(t, rollout(id(1)), header(id(1), "")+c.log)[0], c.want)
+			adaptertest.Masks(t, codex.New, rollout(id(1)), header(id(1), "")+c.log)
 		})
 	}
 }

@@ -17,7 +17,7 @@
 // tool call with its result. An assistant's message is one model request.
 // Messages and parts are rewritten in place while a turn runs, so a session that
 // changed is read whole. The 2.x tables are read according to OpenCode's
-// published schema, and have not been checked against a real installation.
+// published schema; only prompts, replies and MCP calls were seen in a real one.
 //
 // A subagent is a session with a parent. A fork copies every message under a new
 // id but with its old time, so the copies are those older than their session.

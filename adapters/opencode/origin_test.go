@@ -47,7 +47,8 @@ func TestBackgroundCommandsAndScripts(t *testing.T) {
 	for seq, m := range [][2]string{
 		{"assistant", `{"content":[
 			{"type":"tool","name":"shell","state":{"status":"completed","input":{"command":"make"},"metadata":{"shellID":"j"}}},
-			{"type":"tool","name":"execute","state":{"status":"completed","metadata":{"error":true,"toolCalls":[{"tool":"bugs.get"}]}}}]}`},
+			{"type":"tool","name":"execute","state":{"status":"completed","metadata":{"error":true,"toolCalls":[{"tool":"bugs.get"}]}}},
+			{"type":"tool","name":"execute","state":{"status":"running","input":{"code":"tools['bug-list'].add({})"}}}]}`},
 		{"synthetic", `{"text":"broken","metadata":{"shellID":"j","exit":2}}`},
 		{"idle", `{"outcome":"failed"}`},
 	} {
@@ -55,6 +56,7 @@ func TestBackgroundCommandsAndScripts(t *testing.T) {
 	}
 	adaptertest.WantEvents(t, adaptertest.Read(t, New(s.dir)).Threads()[0], "shell shell `make` failed 2 \"broken\""+`
 		mcp mcp__bugs__get failed
+		mcp mcp__bug-list__add
 		injected/notice "broken"
 		signal/api-error "The turn failed"`)
 }

@@ -5,8 +5,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -120,8 +122,9 @@ func (t tool) call() model.Call {
 	case "todowrite":
 	case "execute": // a script that calls the tools of MCP servers
 		c.Input = adapters.Arguments(t.input)
-		if used := texts(t.metadata.Get("toolCalls.#.tool")); len(used) > 0 {
-			c.Name, c.Action, c.Detail = "mcp__"+strings.Replace(used[0], ".", "__", 1), model.MCP, strings.Join(used[1:], ", ")
+		if used := t.scriptTools(); len(used) > 0 {
+			c.Name, c.Action = "mcp__"+strings.Replace(used[0], ".", "__", 1), model.MCP
+			c.Detail = strings.Join(used[1:], ", ")
 		}
 	case "plan_enter", "plan_exit", "image_generate", "lsp_diagnostics", "lsp_hover",
 		"list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource":
@@ -134,6 +137,23 @@ func (t tool) call() model.Call {
 		}
 	}
 	return c
+}
+
+// scriptCall matches tools.server.tool( and tools["server"].tool( in a script.
+var scriptCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\btools(?:\.|\[["'])([\w-]+)(?:["']\])?\.(\w+)\(`)
+})
+
+// scriptTools names the tools that a script called, as "server.tool". While it
+// runs, only its code tells.
+func (t tool) scriptTools() []string {
+	if used := texts(t.metadata.Get("toolCalls.#.tool")); len(used) > 0 {
+		return used
+	}
+	if match := scriptCall().FindStringSubmatch(t.arg("code")); match != nil {
+		return []string{match[1] + "." + match[2]}
+	}
+	return nil
 }
 
 func (t tool) reply(action model.Action) adapters.Reply {

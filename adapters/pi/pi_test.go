@@ -91,6 +91,7 @@ func TestEvents(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			adaptertest.WantEvents(t, read(t, logName, header+s.log)[0], s.want)
+			adaptertest.Masks(t, pi.New, logName, header+s.log)
 		})
 	}
 }

@@ -96,6 +96,7 @@ func TestEvents(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			adaptertest.WantEvents(t, read(t, logName, header+s.log)[0], s.want)
+			adaptertest.Masks(t, qwen.New, logName, header+s.log)
 		})
 	}
 }
