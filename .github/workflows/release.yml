@@ -31,6 +31,12 @@ jobs:
           args: release --clean
       - name: Try what was built
         run: .ci/smoke dist/*_"$(go env GOARCH)"*/agent-history*
+      - name: Try the install script
+        if: runner.os == 'Windows'
+        shell: powershell
+        run: |
+          ./install.ps1 -From dist -NoSetup
+          ./install.ps1 -Uninstall
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
@@ -58,7 +64,11 @@ jobs:
         run: |
           ./install.sh --from dist --dir "$RUNNER_TEMP/bin"
           .ci/smoke "$RUNNER_TEMP/bin/agent-history"
+      - name: Make the npm package, the plugin and the formula
+        run: |
+          packaging/build dist "$GITHUB_REF_NAME"
+          (cd dist && sha256sum agent-history-* >>checksums.txt)
       - name: Publish
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/* install.sh
+        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/* install.sh install.ps1

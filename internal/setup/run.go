@@ -42,6 +42,10 @@ func (in *Installer) Run(ctx context.Context, r Request) (Report, error) {
 		return Report{}, fail.New(fail.Refused, "%s is deleted when `go run` ends, so no client could start it", in.program).
 			Try("install the program, and run setup from there")
 	}
+	if strings.Contains(filepath.ToSlash(in.program), "/_npx/") && !r.PrintConfig {
+		return Report{}, fail.New(fail.Refused, "%s is in the cache of npx, which npm may clear", in.program).
+			Try("install the package with `npm install -g`, and run setup from there")
+	}
 	in.toolsets = strings.Join(r.Toolsets, ",")
 	if r.Reset {
 		in.forget()
