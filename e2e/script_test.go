@@ -33,6 +33,7 @@ func TestScripts(t *testing.T) {
 			"history": cmdHistory,
 			"json":    cmdJSON,
 			"mcp":     cmdMCP,
+			"model":   cmdModel,
 		},
 	})
 }

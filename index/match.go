@@ -22,10 +22,11 @@ type Matcher struct {
 	// Strands is the number of their threads.
 	Strands int
 
-	q       querier
-	threads map[int]*Strand
-	bulks   map[int]Bulk
-	spans   []span // by first rowid
+	q        querier
+	sessions map[int]int // the place in Docs of each row
+	threads  map[int]*Strand
+	bulks    map[int]Bulk
+	spans    []span // by first rowid
 }
 
 // A Doc is a session, as the document that a ranking scores.
@@ -82,9 +83,9 @@ func (m *Matcher) loadDocs(ctx context.Context, filter *Filter) error {
 	where, args := filter.where()
 	f, err := m.concat(ctx, "concat_ws(char(31), s.id, s.name, s.source, s.owner, coalesce(f.key, ''), s.title, s.branch, s.started, s.ended)",
 		"sessions s LEFT JOIN folders f ON f.path = s.folder WHERE "+where, args...)
-	docs := make(map[int]int)
+	m.sessions = make(map[int]int)
 	for err == nil && f.rest != "" {
-		docs[f.int()] = len(m.Docs)
+		m.sessions[f.int()] = len(m.Docs)
 		m.Docs = append(m.Docs, Doc{
 			ID: f.next(), Source: model.Source(f.next()), Owner: f.next(), ProjectKey: f.next(),
 			Title: f.next(), Branch: f.next(),
@@ -96,7 +97,7 @@ func (m *Matcher) loadDocs(ctx context.Context, filter *Filter) error {
 	}
 	for err == nil && f.rest != "" {
 		id, session, subagent, inherited := f.int(), f.int(), f.next(), f.int()
-		if doc, ok := docs[session]; ok {
+		if doc, ok := m.sessions[session]; ok {
 			m.threads[id] = &Strand{Doc: doc, Subagent: subagent, Order: m.Strands, row: id, inherited: inherited}
 			m.Strands++
 		}

@@ -78,6 +78,7 @@ func (w *writer) follow(ctx context.Context, s sessionKey, unit int64, now []gro
 		}
 	}
 	w.exec(ctx, "DELETE FROM digests WHERE session = ?", session)
+	w.exec(ctx, "DELETE FROM vectors WHERE session = ?", session)
 	w.touched[session], w.followed[session] = true, true
 	if len(w.ids(ctx, "SELECT id FROM threads WHERE session = ?", session)) == 0 {
 		w.removeSession(ctx, session)

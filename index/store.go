@@ -151,5 +151,6 @@ func (w *writer) removeSession(ctx context.Context, session int64) {
 	}
 	w.exec(ctx, "DELETE FROM threads WHERE session = ?", session)
 	w.exec(ctx, "DELETE FROM digests WHERE session = ?", session)
+	w.exec(ctx, "DELETE FROM vectors WHERE session = ?", session)
 	w.exec(ctx, "DELETE FROM sessions WHERE id = ?", session)
 }

@@ -16,3 +16,11 @@ ALTER TABLE folders ADD COLUMN moved INTEGER NOT NULL DEFAULT 0;     -- the repo
 -- walked through all of that agent's.
 DROP INDEX sessions_brief;
 CREATE INDEX sessions_brief ON sessions (name, source, owner, machine, archived, cwd, sent_folder, folder, title, branch, started, ended);
+
+-- What search by meaning made of each session, see vectors.go.
+CREATE TABLE vectors (
+  session  INTEGER PRIMARY KEY,
+  revision INTEGER NOT NULL,
+  model    TEXT NOT NULL,
+  data     BLOB NOT NULL
+);

@@ -40,6 +40,8 @@ type shared struct {
 	memory *memory.Store
 	bases  sync.Map // by project key, the id of the handoff that the caller last got or saved
 
+	embedder embedder
+
 	mu        sync.Mutex
 	refresher *refresher     // holds the index; nil until that is opened
 	answers   *bufio.Scanner // nil until the first question

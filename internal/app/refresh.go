@@ -76,6 +76,11 @@ func (a *App) Refresh(ctx context.Context, rebuild bool) (Inventory, error) {
 	if report.Read >= manyTranscripts {
 		a.prepareDigests(ctx, r.ix)
 	}
+	if a.Surface == CLI {
+		if err := a.embed(ctx, r.ix); err != nil {
+			a.Notef("Search by meaning was not brought up to date: %v", err)
+		}
+	}
 	inventory := Inventory{Index: r.ix.Path(), Read: report.Read}
 	if err := r.ix.TrackMoves(ctx); err != nil {
 		return Inventory{}, err

@@ -38,6 +38,8 @@ type refresher struct {
 
 	mu     sync.Mutex
 	latest *refreshRun
+
+	embedding sync.Mutex // held while a server embeds what a refresh has read
 }
 
 type refreshRun struct {
@@ -76,6 +78,8 @@ func (r *refresher) close() error {
 	if run := r.last(); run != nil {
 		<-run.over
 	}
+	r.embedding.Lock()
+	defer r.embedding.Unlock()
 	return r.ix.Close()
 }
 
@@ -210,6 +214,7 @@ func (r *refresher) work(a *App, run *refreshRun, opts index.RefreshOptions) {
 	if run.err == nil && a.Surface != CLI {
 		sessions, err := r.ix.Sessions(r.ctx, index.Filter{Limit: largeHistory})
 		run.large = err == nil && len(sessions) == largeHistory
+		r.embedMeanwhile(a)
 	}
 	run.ended = a.Env.Now()
 }

@@ -95,7 +95,7 @@ func (a *App) Search(ctx context.Context, ix *index.Index, req search.Request) (
 	if err != nil {
 		return search.Result{}, err
 	}
-	req.Here, req.Now = here.Key, a.Env.Now().In(a.Env.Zone)
+	req.Here, req.Now, req.Meaning = here.Key, a.Env.Now().In(a.Env.Zone), a.meaning()
 	return search.Run(ctx, ix, req)
 }
 

@@ -16,7 +16,8 @@ import (
 )
 
 func historyArea() op.Area {
-	return op.Area{Name: "history", Title: "Sessions", Ops: []op.Op{Search().Op, Sessions().Op, Show().Op, refreshOp(), forgetOp()}}
+	sessions := []op.Op{Search().Op, Sessions().Op, Show().Op, refreshOp(), forgetOp()}
+	return op.Area{Name: "history", Title: "Sessions", Ops: append(sessions, semanticOps()...)}
 }
 
 // origin narrows a list to sessions that came from elsewhere.

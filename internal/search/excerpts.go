@@ -11,6 +11,7 @@ import (
 	"github.com/agent-history/agent-history/internal/text/markdown"
 	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/text/snippet"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -100,7 +101,13 @@ func (r *reading) bestMessages(most int) []message {
 		all, r.held = append(all, m), r.held|m.terms
 	}
 	slices.SortStableFunc(all, func(a, b message) int { return cmp.Or(cmp.Compare(b.score, a.score), b.N-a.N) })
-	return all[:min(len(all), most)]
+	best := all[:min(len(all), most)]
+	for _, near := range r.nearMessages() {
+		if !slices.ContainsFunc(best, func(m message) bool { return m.Strand == near.Strand && m.N == near.N }) {
+			best = append(best, near)
+		}
+	}
+	return best
 }
 
 // add adds the passages of a message, or the line of a call.
@@ -119,13 +126,17 @@ func (r *reading) add(ctx context.Context, m message) error {
 		return nil
 	}
 	weight := answerWeight(m.Role)
-	context := requestWeight*r.weight(m.asked) + messageWeight*r.weight(m.terms)
+	context := requestWeight*r.weight(m.asked) + messageWeight*r.weight(m.terms) + r.nearness(m)
 	text := readable(e)
-	if m.Role == index.Said && !concludes(thread, e) {
+	if e.Kind == model.Assistant && !work.Concludes(thread, e) {
 		// A few words before a call announce it: "Now let me check the pool."
 		weight *= midTurnFactor * max(min(float64(len(text))/announcementSize, 1), announcementFactor)
 	}
-	for _, p := range snippet.Passages(text, r.marker.Marks(text), r.inPassage, passageSize, passagesPerMessage) {
+	marks := r.marker.Marks(text)
+	if r.nearness(m) > 0 { // it may have none of the words, and its opening sums it up
+		marks = slices.Insert(marks, 0, snippet.Mark{})
+	}
+	for _, p := range snippet.Passages(text, marks, r.inPassage, passageSize, passagesPerMessage) {
 		score := weight * (r.weight(termSet(p.Terms)) + context)
 		if slices.ContainsFunc(prose.Words(p.In(text)), givesReason) {
 			score *= reasonFactor
@@ -202,7 +213,8 @@ func (r *reading) missing() (words []string) {
 }
 
 // isWeak reports whether the session is a poor answer: it lacks a good part of
-// the query altogether, or no excerpt has enough of it in one place.
+// the query altogether, or no excerpt has enough of it in one place. A
+// meaning that is very near makes up for both.
 func (r *reading) isWeak() bool {
 	var telling termSet
 	for i, t := range r.terms {
@@ -215,5 +227,6 @@ func (r *reading) isWeak() bool {
 		covered = max(covered, r.weight(x.terms&telling))
 	}
 	all := r.weight(telling)
-	return covered < weakCoverage*all || r.weight(telling&^r.held) > weakLack*all
+	byWords := covered < weakCoverage*all || r.weight(telling&^r.held) > weakLack*all
+	return byWords && r.near.best() < convincing
 }

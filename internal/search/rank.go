@@ -14,6 +14,7 @@ type candidate struct {
 	score    float64
 	postings []posting
 	wording  *wording // that it fits best
+	near     Nearness
 }
 
 // A ranker scores the sessions for one query. A session's score is the sum of

@@ -2,7 +2,8 @@
 //
 // A query is any text. Its words are looked up one by one (evidence.go), and each
 // session that holds any is scored from the index alone (rank.go, signals.go),
-// once for each wording of the question (wording.go). Only the best few are
+// once for each wording of the question (wording.go), and with a model for its
+// meaning too (meaning.go). Only the best few are
 // read: for the passages that answer (excerpts.go), which then share the room
 // of a reply (room.go), and for what came of the best one (story.go).
 package search
@@ -27,13 +28,14 @@ const MaxAlso = 8
 
 // A Request is a query and what narrows it.
 type Request struct {
-	Query  string
-	Also   []string // other wordings of it
-	Not    []string // words or phrases that a session must not hold
-	Kinds  []string // of text to search; none for all
-	Filter index.Filter
-	Remote Remote // more sessions to search, if any
-	Max    int    // sessions to return; 0 for all
+	Query   string
+	Also    []string // other wordings of it
+	Not     []string // words or phrases that a session must not hold
+	Kinds   []string // of text to search; none for all
+	Filter  index.Filter
+	Remote  Remote  // more sessions to search, if any
+	Meaning Meaning // nil to go by words alone
+	Max     int     // sessions to return; 0 for all
 
 	Here string    // the key of the caller's project
 	Now  time.Time // in the caller's zone, for dates in the query
@@ -171,8 +173,12 @@ func (s *searcher) prepare(ctx context.Context) error {
 
 // collect reads the candidates, best first, until enough have passed.
 func (s *searcher) collect(ctx context.Context) error {
+	candidates, err := s.rank(ctx)
+	if err != nil {
+		return err
+	}
 	var readings []*reading
-	for _, c := range fuse(s.wordings, s.m.Docs) {
+	for _, c := range candidates {
 		if s.req.Max > 0 && len(readings) == s.req.Max {
 			s.result.More = true
 			break

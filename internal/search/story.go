@@ -86,10 +86,3 @@ func addsToTitle(request *model.Event, title string) bool {
 	line := plain.Line(request.Headline(), lineSize)
 	return strings.Count(line, " ")+1 >= fewestWords && !strings.HasPrefix(line, strings.TrimSuffix(title, "…"))
 }
-
-// concludes reports whether the agent's words at e end its turn.
-func concludes(t *model.Thread, e *model.Event) bool {
-	next := t.Event(e.N + 1)
-	goesOn := []model.Kind{model.Tool, model.Assistant, model.Thinking, model.Plan}
-	return next == nil || !slices.Contains(goesOn, next.Kind)
-}

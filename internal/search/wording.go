@@ -55,13 +55,24 @@ func (w *wording) gather(ctx context.Context, s *searcher) error {
 	return err
 }
 
-// fuse ranks the sessions for all wordings, best first. Of equals, the newer
-// comes first. A session's score is the sum over the wordings, each in
+// rank returns the candidates, best first. Of equals, the newer comes first.
+func (s *searcher) rank(ctx context.Context) ([]candidate, error) {
+	scored := fuse(s.wordings, len(s.m.Docs))
+	err := s.addMeaning(ctx, scored)
+	scored = slices.DeleteFunc(scored, func(c candidate) bool { return c.score == 0 })
+	slices.SortFunc(scored, func(a, b candidate) int {
+		x, y := &s.m.Docs[a.doc], &s.m.Docs[b.doc]
+		return cmp.Or(cmp.Compare(b.score, a.score), y.Ended.Compare(x.Ended), cmp.Compare(x.ID, y.ID), cmp.Compare(x.Source, y.Source))
+	})
+	return scored, err
+}
+
+// fuse scores each of the docs. A session's score is the sum over the wordings, each in
 // proportion to what the wording could have scored, so that one which matches
 // nothing well adds little. A session is shown by the wording that it fits best.
-func fuse(wordings []*wording, docs []index.Doc) []candidate {
-	fused := make([]candidate, len(docs))
-	strongest := make([]float64, len(docs))
+func fuse(wordings []*wording, docs int) []candidate {
+	fused := make([]candidate, docs)
+	strongest := make([]float64, docs)
 	for _, w := range wordings {
 		scale := 1.0
 		if first := wordings[0].whole; first > 0 && w.whole > 0 {
@@ -76,10 +87,5 @@ func fuse(wordings []*wording, docs []index.Doc) []candidate {
 			fused[c.doc].score = sum + score
 		}
 	}
-	fused = slices.DeleteFunc(fused, func(c candidate) bool { return c.score == 0 })
-	slices.SortFunc(fused, func(a, b candidate) int {
-		x, y := &docs[a.doc], &docs[b.doc]
-		return cmp.Or(cmp.Compare(b.score, a.score), y.Ended.Compare(x.Ended), cmp.Compare(x.ID, y.ID), cmp.Compare(x.Source, y.Source))
-	})
 	return fused
 }
