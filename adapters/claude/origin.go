@@ -2,6 +2,7 @@ package claude
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters/internal/markup"
@@ -113,11 +114,8 @@ func approvedPlan(text string, about jsonl.Value) (plan, planner string, ok bool
 // goalIn returns the goal that a built-in command sets, if it does.
 func goalIn(typed string) string {
 	goal, ok := strings.CutPrefix(typed, "/goal ")
-	switch goal = strings.TrimSpace(goal); goal {
-	case "clear", "stop", "off", "reset", "none", "cancel":
-		return ""
-	}
-	if !ok {
+	goal = strings.TrimSpace(goal)
+	if !ok || slices.Contains([]string{"clear", "stop", "off", "reset", "none", "cancel"}, goal) {
 		return ""
 	}
 	return goal

@@ -57,7 +57,8 @@ func (e *entry) failure(id, text string) {
 		}
 	}
 	switch {
-	case markup.HasPrefix(reply.Output, interruption, "Sibling tool call errored", "Cancelled: parallel tool call", "The user doesn't want to take this action"):
+	case markup.HasPrefix(reply.Output, interruption, "Sibling tool call errored",
+		"Cancelled: parallel tool call", "The user doesn't want to take this action"):
 		reply.Outcome = model.Cancelled
 	case reply.ExitCode == nil && e.isBlocked(text):
 		reply.Outcome = model.Rejected
@@ -71,7 +72,8 @@ func (e *entry) isBlocked(text string) bool {
 	decision := permission.Get("decision").Str()
 	return e.Get("toolDenialKind").Str() != "" || decision == "reject" || decision == "deny" ||
 		decision == "" && permission.Get("source").Str() == "hook" ||
-		markup.HasPrefix(text, "PreToolUse:", "Hook PreToolUse:", "Permission to use ", "Permission for this action", "Claude requested permissions to ")
+		markup.HasPrefix(text, "PreToolUse:", "Hook PreToolUse:", "Permission to use ",
+			"Permission for this action", "Claude requested permissions to ")
 }
 
 func (e *entry) success(id, tool, text string) {

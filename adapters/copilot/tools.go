@@ -97,7 +97,7 @@ func (e event) complete(id string) {
 		return
 	case action == model.Shell:
 		reply = e.command(id, reply.Output)
-	case action == model.Read && strings.Trim(markup.LeadingID(reply.Output), "0123456789") == "":
+	case action == model.Read && isNumbered(reply.Output):
 		reply.Output = adapters.WithoutGutter(reply.Output, ". ")
 	case strings.HasPrefix(tool, "stop_"):
 		e.endShell(n.Polls, adapters.Reply{Outcome: model.Cancelled})
@@ -110,9 +110,15 @@ func (e event) complete(id string) {
 	for i := range n.Todos {
 		e.Report(model.Event{Kind: model.Plan, Todos: &n.Todos[i]})
 	}
-	if _, answer, _ := strings.Cut(reply.Output, ": "); tool == "ask_user" && markup.HasPrefix(reply.Output, "User selected: ", "User responded: ") {
+	if tool == "ask_user" && markup.HasPrefix(reply.Output, "User selected: ", "User responded: ") {
+		_, answer, _ := strings.Cut(reply.Output, ": ")
 		e.Report(e.Questions.Answer(id, answer))
 	}
+}
+
+// isNumbered reports whether the lines of a file have numbers, which not all releases add.
+func isNumbered(text string) bool {
+	return strings.HasPrefix(strings.TrimLeft(text, "0123456789"), ". ")
 }
 
 func (e event) failure(id string) {

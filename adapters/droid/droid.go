@@ -83,7 +83,9 @@ func read(ctx context.Context, log string, id model.ThreadID, rec *adapters.Reco
 
 // spend reports the session's totals, always as the same request.
 func (r *reader) spend() {
-	counts := talk.Counts{Input: "inputTokens", Output: "outputTokens", CacheRead: "cacheReadTokens", CacheWrite: "cacheCreationTokens"}
+	counts := talk.Counts{
+		Input: "inputTokens", Output: "outputTokens", CacheRead: "cacheReadTokens", CacheWrite: "cacheCreationTokens",
+	}
 	r.Use(model.Usage{
 		Key: model.KeyOf(r.ID.Session + "/" + r.ID.Subagent), Time: r.Now, Tokens: r.Tokens(r.settings.Get("tokenUsage"), counts),
 	})

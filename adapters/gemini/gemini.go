@@ -28,8 +28,8 @@
 //
 // The last version of a message stands, in the place of the first. Nothing is
 // ever forgotten here: what was rewound did happen, and is only marked.
-// A compaction appends its summary, a canned reply, and copies of the kept messages under new ids, up to
-// a $patch; only the summary is reported.
+// A compaction appends its summary, a canned reply, and copies of the kept
+// messages under new ids, up to a $patch; only the summary is reported.
 //
 // New lines are folded in memory, and each message becomes a list of steps. A
 // version that only adds steps to the last message, or results to any, is

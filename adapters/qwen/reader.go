@@ -169,7 +169,8 @@ func (e entry) telemetry(event jsonl.Value) {
 		}
 	case name == "qwen-code.api_response":
 		e.Metered = true
-		e.Request.Hold(e.Line, event.Get("model").Str(), e.tokens(event, "input_token_count", "cached_content_token_count", "total_token_count"))
+		used := e.tokens(event, "input_token_count", "cached_content_token_count", "total_token_count")
+		e.Request.Hold(e.Line, event.Get("model").Str(), used)
 	case name == "qwen-code.api_error":
 		e.Fault(strings.TrimSpace(event.Get("status_code").Text() + " " + event.Either("error_message", "error").Str()))
 	}
