@@ -43,6 +43,8 @@ func resumeOp() op.Op {
 			"That also works for a session that its agent has deleted, and for an editor's chat.",
 		Example: "agent-history resume 3f09c1\nagent-history resume 3f09c1 --in codex --exec",
 		Effect:  op.ReadOnly,
+
+		StartsAgent: true,
 	}, func(ctx context.Context, a *app.App, in resumeArgs) (op.Result, error) {
 		_, session, err := a.Session(ctx, in.ID, nil)
 		if err != nil {

@@ -33,7 +33,7 @@ func agentMemoryOp() op.Op {
 		if err != nil {
 			return rules.Memory{}, err
 		}
-		return rules.Survey(instructions.Layout{Env: a.Env, Project: p, Dir: a.Env.Abs(op.Value(in.Project))}), nil
+		return rules.Survey(ctx, instructions.Layout{Env: a.Env, Project: p, Dir: a.Env.Abs(op.Value(in.Project))})
 	})
 }
 
@@ -145,7 +145,7 @@ func syncMemoryOp() op.Op {
 				return rules.Sync{}, err
 			}
 		}
-		sync, err := rules.PlanSync(instructions.Layout{Env: a.Env, Project: p}, request)
+		sync, err := rules.PlanSync(ctx, instructions.Layout{Env: a.Env, Project: p}, request)
 		if err != nil || !in.Apply {
 			return sync, err
 		}

@@ -148,7 +148,11 @@ func runDoctor(ctx context.Context, a *app.App, in doctorArgs) (doctor.Report, e
 		}
 	}
 	here := project.Of(a.Env.Abs(in.Project), "")
-	report.CheckMemory(rules.Survey(instructions.Layout{Env: a.Env, Project: here}))
+	survey, err := rules.Survey(ctx, instructions.Layout{Env: a.Env, Project: here})
+	if err != nil {
+		return report, err
+	}
+	report.CheckMemory(survey)
 	if saved {
 		report.CheckHandoffFiles(ctx, a.Worktree(here))
 	}

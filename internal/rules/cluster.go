@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,22 +29,23 @@ type cluster struct {
 	score   float64
 }
 
-// statedRules returns the wishes that came back in at least minSessions.
-func statedRules(remarks []remark, minSessions int) []Rule {
+// statedRules returns the wishes that came back in at least minSessions. It
+// stops short when ctx ends.
+func statedRules(ctx context.Context, remarks []remark, minSessions int) []Rule {
 	wordings, passing := wordingsOf(remarks), 0
 	for _, w := range wordings {
 		if r := w.best(); r.wish && !r.pointed {
 			passing++
 		}
 	}
-	clusters := clustersOf(wordings)
+	clusters := clustersOf(ctx, wordings)
 	slices.SortStableFunc(clusters, func(a, b *cluster) int {
 		x, y := a.centre.best(), b.centre.best()
 		return cmp.Or(cmp.Compare(b.score, a.score), compareFitness(x, y), len(b.centre.remarks)-len(a.centre.remarks), y.Time.Compare(x.Time))
 	})
 	var rules []Rule
 	for _, c := range clusters {
-		if c.centre.taken {
+		if c.centre.taken || ctx.Err() != nil {
 			continue
 		}
 		c.members = slices.DeleteFunc(c.members, func(w *wording) bool { return w.taken })
@@ -110,7 +112,7 @@ func (r *remark) key() string {
 
 // clustersOf returns a cluster around each wish, and each norm on whose subject
 // there is a complaint. It compares only wordings that share a word of some weight.
-func clustersOf(wordings []*wording) []*cluster {
+func clustersOf(ctx context.Context, wordings []*wording) []*cluster {
 	holders, sore := map[string][]*wording{}, map[string]bool{}
 	for _, w := range wordings {
 		for _, p := range w.gist {
@@ -125,6 +127,9 @@ func clustersOf(wordings []*wording) []*cluster {
 	}
 	var all []*cluster
 	for _, centre := range wordings {
+		if ctx.Err() != nil {
+			return nil
+		}
 		complained := slices.ContainsFunc(centre.gist, func(p point) bool { return sore[p.term] })
 		if r := centre.best(); !r.wish && (r.rule == "" || !complained) {
 			continue

@@ -10,6 +10,7 @@
 package rules
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,12 +65,12 @@ type Located struct {
 }
 
 // Survey reads every agent's instruction files.
-func Survey(l instructions.Layout) Memory {
+func Survey(ctx context.Context, l instructions.Layout) (Memory, error) {
 	m := read(l)
 	for _, scope := range []instructions.Scope{instructions.Project, instructions.User} {
-		m.Drift = append(m.Drift, m.drift(scope, m.equipped(scope))...)
+		m.Drift = append(m.Drift, m.drift(ctx, scope, m.equipped(scope))...)
 	}
-	return m
+	return m, ctx.Err()
 }
 
 // read is [Survey] without the drift.
@@ -144,11 +145,14 @@ func (m *Memory) equipped(scope instructions.Scope) []model.Source {
 }
 
 // shared returns the distinct rules of a scope that may be copied between files.
-func (m *Memory) shared(scope instructions.Scope) []Located {
+func (m *Memory) shared(ctx context.Context, scope instructions.Scope) []Located {
 	var all []Located
 	for _, a := range m.Agents {
 		for _, f := range a.Files {
 			for _, rule := range f.Rules {
+				if ctx.Err() != nil {
+					return nil
+				}
 				known := func(have Located) bool { return have.Text == rule.Text || same(have.gist, rule.gist) }
 				if f.shares(scope) && redact.Mask(rule.Text) == rule.Text && !slices.ContainsFunc(all, known) {
 					all = append(all, Located{rule, f.Path})
@@ -159,11 +163,15 @@ func (m *Memory) shared(scope instructions.Scope) []Located {
 	return all
 }
 
-// drift returns the rules of a scope that any of the agents lacks.
-func (m *Memory) drift(scope instructions.Scope, agents []model.Source) []Drift {
+// drift returns the rules of a scope that any of the agents lacks, or nil once
+// ctx has ended.
+func (m *Memory) drift(ctx context.Context, scope instructions.Scope, agents []model.Source) []Drift {
 	var all []Drift
-	rules := m.shared(scope)
+	rules := m.shared(ctx, scope)
 	for _, rule := range rules {
+		if ctx.Err() != nil {
+			return nil
+		}
 		d := Drift{Located: rule, Scope: scope}
 		for _, a := range m.Agents {
 			if a.told(rule.Statement) {

@@ -98,7 +98,10 @@ func Suggest(ctx context.Context, ix *index.Index, o Options) (Suggestions, erro
 	}
 	s := Suggestions{Searched: len(h.sessions)}
 	files := shelf{env: o.Env, fixed: o.Project}
-	for _, rule := range h.rules(o.MinSessions) {
+	for _, rule := range h.rules(ctx, o.MinSessions) {
+		if err := ctx.Err(); err != nil {
+			return Suggestions{}, err
+		}
 		if files.check(&rule, func(File) bool { return true }) {
 			s.Written++
 		} else {
@@ -112,7 +115,7 @@ func Suggest(ctx context.Context, ix *index.Index, o Options) (Suggestions, erro
 		}
 	}
 	s.Synced = h.effects(o.Synced)
-	return s, nil
+	return s, ctx.Err()
 }
 
 // A history is what sessions hold that rules can be made of.
@@ -140,9 +143,9 @@ func load(ctx context.Context, ix *index.Index, f index.Filter) (*history, error
 	return &history{sessions, withoutResends(slices.Concat(remarks...)), slices.Concat(runs...)}, err
 }
 
-// rules returns the candidates, the best first.
-func (h *history) rules(minSessions int) []Rule {
-	all := statedRules(h.remarks, minSessions)
+// rules returns the candidates, the best first. It stops short when ctx ends.
+func (h *history) rules(ctx context.Context, minSessions int) []Rule {
+	all := statedRules(ctx, h.remarks, minSessions)
 	for _, rule := range frictionRules(h.runs, minSessions) {
 		if !slices.ContainsFunc(all, func(r Rule) bool { return r.explains(&rule) }) {
 			all = append(all, rule)

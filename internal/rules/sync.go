@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -47,7 +49,7 @@ type Edit struct {
 
 // PlanSync works out a sync, and writes nothing. One file that cannot be edited
 // safely fails it as a whole.
-func PlanSync(l instructions.Layout, r Request) (Sync, error) {
+func PlanSync(ctx context.Context, l instructions.Layout, r Request) (Sync, error) {
 	l = l.For(r.Targets)
 	p := planner{layout: l, memory: read(l), Sync: Sync{Scope: r.Scope}}
 	if r.Scope == instructions.Project {
@@ -59,18 +61,18 @@ func PlanSync(l instructions.Layout, r Request) (Sync, error) {
 	agents := r.Targets
 	if len(agents) == 0 {
 		if agents = p.memory.equipped(r.Scope); len(agents) == 0 {
-			p.notef("No source has an instruction file in the %s scope yet. Name the targets to create theirs.", r.Scope)
+			p.notef("No agent has an instruction file in the %s scope yet. Name the targets to create theirs.", r.Scope)
 		}
 	}
-	wanted, err := p.wanted(r.Rules, agents)
-	if err != nil {
+	wanted, err := p.wanted(ctx, r.Rules, agents)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return Sync{}, err
 	}
 	if err := p.chooseFiles(agents); err != nil {
 		return Sync{}, err
 	}
 	for i := range p.Files {
-		if err := p.fill(&p.Files[i], wanted); err != nil {
+		if err := cmp.Or(p.fill(&p.Files[i], wanted), ctx.Err()); err != nil {
 			return Sync{}, err
 		}
 	}
@@ -110,10 +112,10 @@ func (p *planner) notef(format string, args ...any) {
 }
 
 // wanted returns the given rules, or else the drift, each with who lacks it.
-func (p *planner) wanted(given []string, agents []model.Source) ([]Drift, error) {
+func (p *planner) wanted(ctx context.Context, given []string, agents []model.Source) ([]Drift, error) {
 	var all []Drift
 	if len(given) == 0 {
-		for _, d := range p.memory.drift(p.Scope, agents) {
+		for _, d := range p.memory.drift(ctx, p.Scope, agents) {
 			if d.Conflict != nil {
 				p.Conflicts = append(p.Conflicts, d)
 			} else {
@@ -126,7 +128,7 @@ func (p *planner) wanted(given []string, agents []model.Source) ([]Drift, error)
 		if err != nil {
 			return nil, err
 		}
-		for _, other := range p.memory.shared(p.Scope) {
+		for _, other := range p.memory.shared(ctx, p.Scope) {
 			if contradicts(other.gist, rule.gist) {
 				p.notef("%q contradicts %s:%d, which stays: %q", rule.Text, other.Path, other.Line, other.Text)
 			}

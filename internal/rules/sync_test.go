@@ -1,6 +1,8 @@
 package rules_test
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,12 +43,12 @@ func write(t rapid.TB, home string, all files) instructions.Layout {
 // sync applies a request, and checks that a second one has nothing to do.
 func sync(t rapid.TB, l instructions.Layout, r rules.Request) {
 	t.Helper()
-	s, err := rules.PlanSync(l, r)
+	s, err := rules.PlanSync(context.Background(), l, r)
 	if err == nil {
 		err = s.Apply("")
 	}
 	if err == nil {
-		s, err = rules.PlanSync(l, r)
+		s, err = rules.PlanSync(context.Background(), l, r)
 	}
 	if err != nil || len(s.Added()) > 0 {
 		t.Fatalf("a second sync would add %q (error: %v)", s.Added(), err)
@@ -83,7 +85,7 @@ func TestSyncChangesNoByteOutsideItsBlock(t *testing.T) {
 func TestSyncTakesNoFileFromAnyAgent(t *testing.T) {
 	names := []string{"p/AGENTS.md", "p/CLAUDE.md", "p/.claude/rules/a.md", "p/GEMINI.md", "p/AGENTS.override.md", "p/CONTEXT.md", "p/TEAM.md", ".claude/CLAUDE.md", ".codex/AGENTS.md"}
 	told := func(l instructions.Layout) (all []string) {
-		for _, a := range rules.Survey(l).Agents {
+		for _, a := range survey(t, l).Agents {
 			for _, f := range a.Files {
 				all = append(all, string(a.Name)+": "+f.Path)
 				for _, r := range f.Rules {
@@ -140,7 +142,7 @@ func TestDrift(t *testing.T) {
 		"what is no rule": {"- `cmd/` - the entry points\n- [ ] ship it soon\n```\n- Never run this\n```\n<!-- - Use npm -->\n| Use | this |", "", nil},
 	} {
 		var got []string
-		for _, d := range rules.Survey(write(t, t.TempDir(), files{"p/CLAUDE.md": c.claude, "p/AGENTS.md": c.agents, "p/CLAUDE.local.md": "- Call me Captain"})).Drift {
+		for _, d := range survey(t, write(t, t.TempDir(), files{"p/CLAUDE.md": c.claude, "p/AGENTS.md": c.agents, "p/CLAUDE.local.md": "- Call me Captain"})).Drift {
 			if d.Conflict != nil {
 				d.Text += " (conflict)"
 			}
@@ -159,8 +161,26 @@ func FuzzDriftSettles(f *testing.F) {
 	f.Fuzz(func(t *testing.T, claude, agents string) {
 		l := write(t, t.TempDir(), files{"p/CLAUDE.md": claude, "p/AGENTS.md": agents})
 		r := rules.Request{Scope: instructions.Project}
-		if _, err := rules.PlanSync(l, r); err == nil {
+		if _, err := rules.PlanSync(t.Context(), l, r); err == nil {
 			sync(t, l, r)
 		}
 	})
+}
+
+func survey(t *testing.T, l instructions.Layout) rules.Memory {
+	t.Helper()
+	m, err := rules.Survey(t.Context(), l)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func TestNothingIsPlannedOnceCancelled(t *testing.T) {
+	l := write(t, t.TempDir(), files{"p/CLAUDE.md": "- Use pnpm, never npm\n", "p/GEMINI.md": "- Keep commits small\n"})
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := rules.PlanSync(ctx, l, rules.Request{Scope: instructions.Project}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
 }

@@ -43,7 +43,7 @@ func SuggestUpdates(ctx context.Context, ix *index.Index, o Options, targets []s
 	if err != nil {
 		return Updates{}, err
 	}
-	candidates := h.rules(o.MinSessions)
+	candidates := h.rules(ctx, o.MinSessions)
 	// A named error says more than the command that showed it.
 	vagueness := []analytics.Kind{analytics.RecurringError, analytics.RepeatedRead, analytics.FailingCommand, analytics.RunawayCalls}
 	slices.SortStableFunc(patterns, func(a, b analytics.Pattern) int {
@@ -58,6 +58,9 @@ func SuggestUpdates(ctx context.Context, ix *index.Index, o Options, targets []s
 	u := Updates{Searched: len(h.sessions)}
 	files := shelf{env: o.Env, fixed: o.Project}
 	for _, rule := range candidates {
+		if err := ctx.Err(); err != nil {
+			return Updates{}, err
+		}
 		lacking := slices.DeleteFunc(slices.Clone(targets), func(name string) bool {
 			return files.check(&rule, func(f File) bool { return reaches(name, &f) })
 		})
@@ -68,7 +71,7 @@ func SuggestUpdates(ctx context.Context, ix *index.Index, o Options, targets []s
 	if u.Total = len(u.Suggestions); limit > 0 {
 		u.Suggestions = u.Suggestions[:min(u.Total, limit)]
 	}
-	return u, nil
+	return u, ctx.Err()
 }
 
 // reaches reports whether f is the file with a name, or is imported by it.

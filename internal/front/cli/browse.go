@@ -22,6 +22,8 @@ func browseOp() op.Op {
 			"A session that its agent no longer has is handed to that agent as a brief.",
 		Example: "agent-history browse\nagent-history browse --project . redis",
 		Effect:  op.Writes,
+
+		StartsAgent: true,
 	}, func(ctx context.Context, a *app.App, in browseArgs) (op.Done, error) {
 		ix, filter, err := a.Filter(ctx, in.Sources, in.Project)
 		if err != nil {

@@ -3,11 +3,13 @@ package cli
 import (
 	"bytes"
 	"context"
+	"errors"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -119,4 +121,24 @@ func TestHelpFitsAScreenAndNamesRealCommands(t *testing.T) {
 			t.Errorf("%s: %v", line, err)
 		}
 	}
+}
+
+func TestACommandThatIgnoresItsContextIsLeftBehind(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		env, _ := testEnv(t, "")
+		ctx, signal := context.WithCancel(t.Context())
+		release := make(chan struct{})
+		defer close(release)
+		root := &cobra.Command{Use: program, SilenceErrors: true, SilenceUsage: true}
+		bind(env, root, op.Define(op.Spec{}, func(context.Context, *app.App, struct{}) (op.Done, error) {
+			signal()
+			<-release
+			return op.Done{}, nil
+		}))
+		root.SetArgs([]string{})
+		began := time.Now()
+		if err := root.ExecuteContext(ctx); !errors.Is(err, context.Canceled) || time.Since(began) >= time.Second {
+			t.Errorf("got %v after %v", err, time.Since(began))
+		}
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -73,7 +74,7 @@ func bind(env config.Env, cmd *cobra.Command, o op.Op) {
 			return cmd.Help()
 		}
 		asJSON, _ := cmd.Flags().GetBool("json") // the root defines it
-		err := c.run(cmd.Context(), words, asJSON)
+		err := c.runUntilStopped(cmd.Context(), words, asJSON)
 		if _, reported := errors.AsType[exitCode](err); err == nil || reported || cmd.Context().Err() != nil {
 			return err
 		}
@@ -87,6 +88,30 @@ func onlyFlags(cmd *cobra.Command, words []string) error {
 		return nil
 	}
 	return unknownCommand(cmd, words)
+}
+
+// stopPatience is how long a command may take to stop by itself after a signal.
+const stopPatience = 500 * time.Millisecond
+
+// runUntilStopped returns soon after ctx ends, whatever the operation is doing. The
+// process must end then, which the stores and our file writes survive at any point.
+func (c *command) runUntilStopped(ctx context.Context, words []string, asJSON bool) error {
+	if c.op.StartsAgent {
+		return c.run(ctx, words, asJSON)
+	}
+	done := make(chan error, 1)
+	go func() { done <- c.run(ctx, words, asJSON) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(stopPatience):
+		return ctx.Err()
+	}
 }
 
 func (c *command) run(ctx context.Context, words []string, asJSON bool) (err error) {

@@ -36,6 +36,9 @@ type Spec struct {
 	Effect  Effect
 	Network bool // it may reach a server that the user has named
 	Core    bool // the tool is in the "core" toolset, as well as in its area's
+	// StartsAgent says that the command may hand its terminal to an agent, which
+	// Ctrl-C is then meant for.
+	StartsAgent bool
 	// Unframed is for a tool whose reply quotes no history, and is therefore
 	// not framed as a quotation.
 	Unframed bool
