@@ -75,12 +75,15 @@ func loadFolders(ctx context.Context, q querier) (map[string]folder, error) {
 	folders := make(map[string]folder)
 	var f folder
 	var former string
-	err := eachRow(ctx, q, "SELECT path, remote, key, name, root, main, seen, repository, former, presumed, moved, sent FROM folders", nil,
-		[]any{&f.row, &f.remote, &f.Key, &f.Name, &f.Root, &f.Main, &f.Seen, &f.Repository, &former, &f.presumed, &f.moved, &f.sent}, func() error {
-			f.dir, f.former = dirOfRow(f.row), splitKeys(former)
-			folders[f.row] = f
-			return nil
-		})
+	const columns = "path, remote, key, name, root, main, seen, repository, former, presumed, moved, sent"
+	dest := []any{
+		&f.row, &f.remote, &f.Key, &f.Name, &f.Root, &f.Main, &f.Seen, &f.Repository, &former, &f.presumed, &f.moved, &f.sent,
+	}
+	err := eachRow(ctx, q, "SELECT "+columns+" FROM folders", nil, dest, func() error {
+		f.dir, f.former = dirOfRow(f.row), splitKeys(former)
+		folders[f.row] = f
+		return nil
+	})
 	return folders, err
 }
 

@@ -18,7 +18,8 @@ func (ix *Index) TrackMove(ctx context.Context, dir string) error {
 	}
 	var due bool
 	err := queryRow(ctx, ix.db, `
-		SELECT EXISTS (SELECT 1 FROM folders WHERE iif(repository = '', seen AND main = ?3, repository = ?1 AND (key, main) != (?2, ?3)))`,
+		SELECT EXISTS (SELECT 1 FROM folders
+			WHERE iif(repository = '', seen AND main = ?3, repository = ?1 AND (key, main) != (?2, ?3)))`,
 		p.Repository, p.Key, p.Main).Scan(&due)
 	if err != nil || !due {
 		return err

@@ -29,11 +29,11 @@ type Run struct {
 // WordDiff compares two texts word by word. The runs that are not Added make up
 // before, and those that are not Removed make up after.
 func WordDiff(before, after string) []Run {
-	a, b := pieces(before), pieces(after)
+	a, b := wordsAndSpaces(before), wordsAndSpaces(after)
 	runs, done := []Run{}, 0
-	add := func(edit Edit, pieces []string) {
-		if len(pieces) > 0 {
-			runs = append(runs, Run{edit, strings.Join(pieces, "")})
+	add := func(edit Edit, wordsAndSpaces []string) {
+		if len(wordsAndSpaces) > 0 {
+			runs = append(runs, Run{edit, strings.Join(wordsAndSpaces, "")})
 		}
 	}
 	for _, d := range joinNeighbours(a, lcs.DiffLines(a, b)) {
@@ -60,8 +60,8 @@ func joinNeighbours(a []string, diffs []lcs.Diff) []lcs.Diff {
 	return joined
 }
 
-// pieces splits s into words and the single characters between them.
-func pieces(s string) []string {
+// wordsAndSpaces splits s into words and the single characters between them.
+func wordsAndSpaces(s string) []string {
 	var out []string
 	start, inWord := 0, false
 	for i, r := range s {

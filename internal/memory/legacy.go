@@ -27,7 +27,8 @@ func (s *Store) shownLegacy(ctx context.Context, p project.Project) (*Checkpoint
 		return nil, nil
 	}
 	purge, err := s.Record(ctx, p, purgedTopic, p.Key)
-	if err != nil || purge != nil && (purge.Value == c.ID || c.Saved.Before(purge.Saved)) {
+	purged := purge != nil && (purge.Value == c.ID || c.Saved.Before(purge.Saved))
+	if err != nil || purged {
 		return nil, err
 	}
 	return c, nil

@@ -173,7 +173,7 @@ func (s *Store) statesOf(ctx context.Context, notes []Note) ([]NoteState, error)
 	}
 	now := s.opts.Now()
 	for i := range states {
-		states[i].settle(now)
+		states[i].age(now)
 	}
 	return states, err
 }
@@ -197,9 +197,9 @@ func (n *NoteState) apply(c *Change) {
 	}
 }
 
-// settle ages the note. A pinned one does not age, and open work is never
+// age sets the status that follows from disuse. A pinned note does not age, and open work is never
 // archived behind its owner's back.
-func (n *NoteState) settle(now time.Time) {
+func (n *NoteState) age(now time.Time) {
 	switch idle := now.Sub(n.Used); {
 	case n.SupersededBy != "":
 		n.Status = Superseded

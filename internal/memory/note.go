@@ -132,21 +132,21 @@ func (s *Store) SaveNote(ctx context.Context, p project.Project, n Note) (NoteSt
 		if err != nil {
 			return NoteState{}, fmt.Errorf("supersedes: %w", err)
 		}
-		n.succeed(old.Note)
+		n.inheritFrom(old.Note)
 	}
 	n.Type, n.Scope = cmp.Or(n.Type, Fact), cmp.Or(n.Scope, ProjectScope)
 	n.ID, n.ProjectKey = cmp.Or(n.ID, newID()), p.Key
 	if err := s.vet(&n); err != nil { // now, to compare masked text with masked text
 		return NoteState{}, err
 	}
-	twin, err := s.twin(ctx, p, n)
+	duplicateOf, err := s.duplicateOf(ctx, p, n)
 	switch {
 	case err != nil:
 		return NoteState{}, err
-	case twin != nil && n.Pinned && !twin.Pinned:
-		return s.ChangeNote(ctx, p, Change{Meta: Meta{Agent: n.Agent}, Note: twin.ID, Action: Pin})
-	case twin != nil:
-		return s.ChangeNote(ctx, p, Change{Meta: Meta{Agent: n.Agent}, Note: twin.ID, Action: use})
+	case duplicateOf != nil && n.Pinned && !duplicateOf.Pinned:
+		return s.ChangeNote(ctx, p, Change{Meta: Meta{Agent: n.Agent}, Note: duplicateOf.ID, Action: Pin})
+	case duplicateOf != nil:
+		return s.ChangeNote(ctx, p, Change{Meta: Meta{Agent: n.Agent}, Note: duplicateOf.ID, Action: use})
 	}
 	if err := s.append(ctx, n.home(p), &n); err != nil {
 		return NoteState{}, err
@@ -164,8 +164,8 @@ func impliedScope(n Note) Scope {
 	return ""
 }
 
-// succeed makes n the successor of old, whose place it takes.
-func (n *Note) succeed(old Note) {
+// inheritFrom makes n the successor of old, whose place it takes.
+func (n *Note) inheritFrom(old Note) {
 	n.Supersedes, n.Type, n.Pinned = old.ID, cmp.Or(n.Type, old.Type), n.Pinned || old.Pinned
 	if n.Scope == "" {
 		n.Scope, n.Task, n.Path = old.Scope, old.Task, old.Path
@@ -175,15 +175,16 @@ func (n *Note) succeed(old Note) {
 	}
 }
 
-// twin returns the open note that says what n says, or nil.
-func (s *Store) twin(ctx context.Context, p project.Project, n Note) (*NoteState, error) {
+// duplicateOf returns the open note that says what n says, or nil.
+func (s *Store) duplicateOf(ctx context.Context, p project.Project, n Note) (*NoteState, error) {
 	if n.Supersedes != "" {
 		return nil, nil
 	}
 	notes, err := s.states(ctx, p)
 	for _, o := range notes {
-		if o.Status.Open() && o.Type == n.Type && o.Scope == n.Scope && o.Target() == n.Target() &&
-			o.Confidence == n.Confidence && strings.EqualFold(o.Text, n.Text) {
+		samePlace := o.Scope == n.Scope && o.Target() == n.Target()
+		sameContent := o.Type == n.Type && o.Confidence == n.Confidence && strings.EqualFold(o.Text, n.Text)
+		if o.Status.Open() && samePlace && sameContent {
 			return &o, nil
 		}
 	}

@@ -43,7 +43,8 @@ type Pauses struct {
 
 // Pauses reads the pauses.
 func (s *Store) Pauses(ctx context.Context) (all Pauses, err error) {
-	if all.entries, err = fetch[pause](ctx, s, ofKind(kindPause), 0); len(all.entries) > 0 {
+	all.entries, err = fetch[pause](ctx, s, ofKind(kindPause), 0)
+	if len(all.entries) > 0 {
 		all.sightings, err = s.Sightings(ctx)
 	}
 	return all, err

@@ -50,7 +50,7 @@ func (s *Store) Notes(ctx context.Context, p project.Project, q NoteQuery) ([]No
 		texts[i] = n.searchText()
 	}
 	ranked, now := []NoteState{}, s.opts.Now()
-	for i, similarity := range similarities(wishesOf(q.Text), texts) {
+	for i, similarity := range similarities(queryWords(q.Text), texts) {
 		if similarity > 0 || strings.TrimSpace(q.Text) == "" {
 			notes[i].Score = q.rank(notes[i], similarity, now)
 			ranked = append(ranked, notes[i])

@@ -48,11 +48,11 @@ type Hit struct {
 // equals newest first. Paused projects stay out, as do superseded and invalidated
 // notes, and an entry whose snippet a better one has already given.
 func (s *Store) Search(ctx context.Context, q Query) ([]Hit, error) {
-	hits, wishes := []Hit{}, wishesOf(q.Text)
-	if len(wishes) == 0 {
+	hits, words := []Hit{}, queryWords(q.Text)
+	if len(words) == 0 {
 		return hits, nil
 	}
-	f, err := s.worthScoring(ctx, q, wishes)
+	f, err := s.worthScoring(ctx, q, words)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (s *Store) Search(ctx context.Context, q Query) ([]Hit, error) {
 	for i, c := range candidates {
 		texts[i] = c.text
 	}
-	for i, share := range similarities(wishes, texts) {
+	for i, share := range similarities(words, texts) {
 		candidates[i].Score = math.Round(share*1000) / 1000
 	}
 	slices.SortStableFunc(candidates, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), b.Saved.Compare(a.Saved)) })
@@ -80,7 +80,8 @@ func (s *Store) Search(ctx context.Context, q Query) ([]Hit, error) {
 		if c.Score < minShare || q.Limit > 0 && len(hits) == q.Limit {
 			break
 		}
-		if c.Snippet = snippetOf(wishes, c.text); !given[c.ProjectKey+c.Snippet] {
+		c.Snippet = snippetOf(words, c.text)
+		if !given[c.ProjectKey+c.Snippet] {
 			given[c.ProjectKey+c.Snippet] = true
 			hits = append(hits, c)
 		}
@@ -89,7 +90,7 @@ func (s *Store) Search(ctx context.Context, q Query) ([]Hit, error) {
 }
 
 // worthScoring returns a filter for the entries that may answer q.
-func (s *Store) worthScoring(ctx context.Context, q Query, wishes []wish) (_ filter, err error) {
+func (s *Store) worthScoring(ctx context.Context, q Query, words []queryWord) (_ filter, err error) {
 	f, limit := ofKind(KindHandoff, KindCheckpoint, KindNote), -1
 	if !q.Team {
 		f = f.own()
@@ -102,7 +103,7 @@ func (s *Store) worthScoring(ctx context.Context, q Query, wishes []wish) (_ fil
 		f, err = f.resolve(ctx, db)
 		return err
 	})
-	return matching(f, wishes, limit), err
+	return matching(f, words, limit), err
 }
 
 func (s *Store) candidates(ctx context.Context, f filter) ([]Hit, error) {
@@ -133,7 +134,7 @@ func (s *Store) candidates(ctx context.Context, f filter) ([]Hit, error) {
 }
 
 // snippetOf returns a short text whole, and of a long one the part that holds most of the query.
-func snippetOf(query []wish, text string) string {
+func snippetOf(query []queryWord, text string) string {
 	var list []string
 	for _, w := range query {
 		list = append(list, w...)

@@ -48,7 +48,8 @@ func noteSighting(ctx context.Context, tx *sql.Tx, p project.Project, at time.Ti
 		return nil
 	}
 	last, err := first(load[Sighting](ctx, tx, ofKind(kindSighting).and("data ->> 'repository' = ?", p.Repository), 1))
-	if err != nil || last != nil && last.ProjectKey == p.Key && last.Main == p.Main {
+	unchanged := last != nil && last.ProjectKey == p.Key && last.Main == p.Main
+	if err != nil || unchanged {
 		return err
 	}
 	if last != nil && !at.After(last.Saved) {

@@ -20,7 +20,8 @@ func (s *Store) OwnHandoffs(ctx context.Context) ([]Handoff, error) {
 // how many there are in all.
 func (s *Store) TeamHandoffs(ctx context.Context, p project.Project, limit int) (_ []Revision, total int, _ error) {
 	handoffs, err := fetch[Handoff](ctx, s, ofKind(KindHandoff).in(p), 0)
-	if total = len(handoffs); limit > 0 {
+	total = len(handoffs)
+	if limit > 0 {
 		handoffs = handoffs[:min(total, limit)]
 	}
 	revisions := make([]Revision, len(handoffs))

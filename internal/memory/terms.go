@@ -43,16 +43,17 @@ func addTerms(ctx context.Context, tx *sql.Tx) error {
 	return rows.Err()
 }
 
-// matching returns a filter for the entries of f that best meet the wishes, at
+// matching returns a filter for the entries of f that best match the words, at
 // most limit of them, and those that entry_terms lacks.
-func matching(f filter, wishes []wish, limit int) filter {
-	var anyWish []string
-	for _, w := range wishes {
-		if anyWish = append(anyWish, `"`+w[0]+`"`); len(w) > 1 {
-			anyWish = append(anyWish, `("`+strings.Join(w[1:], `" AND "`)+`")`)
+func matching(f filter, words []queryWord, limit int) filter {
+	var alternatives []string
+	for _, w := range words {
+		alternatives = append(alternatives, `"`+w[0]+`"`)
+		if len(w) > 1 {
+			alternatives = append(alternatives, `("`+strings.Join(w[1:], `" AND "`)+`")`)
 		}
 	}
-	best := filter{sql: "entry_terms MATCH ?", args: []any{strings.Join(anyWish, " OR ")}}.and(f.sql, f.args...)
+	best := filter{sql: "entry_terms MATCH ?", args: []any{strings.Join(alternatives, " OR ")}}.and(f.sql, f.args...)
 	return filter{
 		sql: `rowid IN (SELECT * FROM (SELECT entry.rowid FROM entry_terms CROSS JOIN entry ON entry.rowid = entry_terms.rowid
 				WHERE ` + best.sql + ` ORDER BY round(entry_terms.rank, 1), entry.rowid DESC LIMIT ?)

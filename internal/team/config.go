@@ -30,7 +30,7 @@ type Config struct {
 
 	Push []string `json:"push"` // the keys of the projects that were opted in
 	Pull []string `json:"pull"` // the server's keys of the projects that are mirrored
-	// Agreed lists, by key of Push, the doubts that the user has waved through: see consent.go.
+	// Agreed lists, by key of Push, the doubts that the user has accepted: see consent.go.
 	Agreed map[string][]string `json:"agreed,omitempty"`
 
 	path string

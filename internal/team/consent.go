@@ -105,7 +105,8 @@ func (s *sharing) isRenamedTo(key string, granted bool) bool {
 	}
 	for _, c := range s.clones {
 		isAnother := c.Repository != "" && !moved[c.Repository]
-		if isAnother && (c.key == key || c.key == s.key && project.InUse(s.key, c.Main)) {
+		keepsOldKey := isAnother && c.key == s.key && project.InUse(s.key, c.Main)
+		if keepsOldKey || isAnother && c.key == key {
 			return false
 		}
 	}

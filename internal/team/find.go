@@ -44,15 +44,15 @@ type hits struct {
 
 func (h *hits) common() bool { return len(h.Pages) >= mostHits }
 
-// whereabouts are the pages that have a term in a passage, and in tools' text.
-type whereabouts struct{ prose, bulk hits }
+// termHits are the pages that have a term in a passage, and in tools' text.
+type termHits struct{ prose, bulk hits }
 
 // A Finder is the [search.Remote] for one search.
 type Finder struct {
 	server *Server
 	ctx    context.Context // bounds all waiting for the server
 	scope  scope
-	found  map[string]*whereabouts
+	found  map[string]*termHits
 }
 
 // Finder returns a Finder of the sessions that match f, whose projects are the
@@ -61,7 +61,8 @@ func (s *Server) Finder(ctx context.Context, f index.Filter) *Finder {
 	if f.Own {
 		f.Owner = s.Role
 	}
-	return &Finder{s, ctx, scope{f.Projects, f.Sources, f.Since, f.Until, f.Owner, f.Machine, s.config.Installation}, make(map[string]*whereabouts)}
+	within := scope{f.Projects, f.Sources, f.Since, f.Until, f.Owner, f.Machine, s.config.Installation}
+	return &Finder{s, ctx, within, make(map[string]*termHits)}
 }
 
 // IncludeOwn makes f also find the sessions that were pushed from here. It must
@@ -83,8 +84,10 @@ func (f *Finder) Holds(list []string) (map[string]bool, error) {
 	var missing, queries []string
 	for _, term := range list {
 		if f.found[term] == nil {
-			if f.found[term] = new(whereabouts); len(term) < maxTerm {
-				missing, queries = append(missing, term), append(queries, quote(term), quote(inputMark+term)+" | "+quote(outputMark+term))
+			f.found[term] = new(termHits)
+			if len(term) < maxTerm {
+				missing = append(missing, term)
+				queries = append(queries, quote(term), quote(inputMark+term)+" | "+quote(outputMark+term))
 			}
 		}
 	}
@@ -94,7 +97,7 @@ func (f *Finder) Holds(list []string) (map[string]bool, error) {
 			return nil, err
 		}
 		for i, term := range missing {
-			*f.found[term] = whereabouts{found[2*i], found[2*i+1]}
+			*f.found[term] = termHits{found[2*i], found[2*i+1]}
 		}
 	}
 	holds := make(map[string]bool)
@@ -104,8 +107,8 @@ func (f *Finder) Holds(list []string) (map[string]bool, error) {
 	return holds, nil
 }
 
-// A prospect is a session with some of the terms.
-type prospect struct {
+// A scoredSession is a session with some of the terms.
+type scoredSession struct {
 	id    int64
 	score float64
 	pages map[int32]float64
@@ -113,24 +116,25 @@ type prospect struct {
 	length int
 }
 
-// prospects is a rough ranking by which pages have which terms: a session's best
+// A roughRanking goes by which pages have which terms: a session's best
 // page, plus the share of its pages that have each term.
-type prospects struct {
-	all      map[int64]*prospect
+type roughRanking struct {
+	all      map[int64]*scoredSession
 	sessions int // searched
 }
 
-// meet notes the sessions among some hits. It comes before any of them is added.
-func (p *prospects) meet(h *hits) {
+// measure notes the sessions among some hits, and their lengths. It comes before
+// any of the hits is added.
+func (p *roughRanking) measure(h *hits) {
 	for i, id := range h.Sessions {
 		if p.all[id] == nil {
-			p.all[id] = &prospect{id: id, pages: make(map[int32]float64)}
+			p.all[id] = &scoredSession{id: id, pages: make(map[int32]float64)}
 		}
 		p.all[id].length = max(p.all[id].length, int(h.Pages[i])+1)
 	}
 }
 
-func (p *prospects) add(h *hits, weight float64) {
+func (p *roughRanking) add(h *hits, weight float64) {
 	counts := countSessions(h)
 	holding := float64(len(counts))
 	if h.common() {
@@ -156,12 +160,12 @@ func countSessions(all ...*hits) map[int64]int {
 	return counts
 }
 
-// choose returns the best few of so many sessions.
-func (f *Finder) choose(wanted []search.Wanted, sessions, few int) ([]*prospect, error) {
-	p := prospects{make(map[int64]*prospect), sessions}
+// choose returns the best sessions, at most limit. sessions is how many were searched.
+func (f *Finder) choose(wanted []search.Wanted, sessions, limit int) ([]*scoredSession, error) {
+	p := roughRanking{make(map[int64]*scoredSession), sessions}
 	for _, w := range wanted {
-		p.meet(&f.found[w.Term].prose)
-		p.meet(&f.found[w.Term].bulk)
+		p.measure(&f.found[w.Term].prose)
+		p.measure(&f.found[w.Term].bulk)
 	}
 	var common []string
 	for _, w := range wanted {
@@ -180,20 +184,24 @@ func (f *Finder) choose(wanted []search.Wanted, sessions, few int) ([]*prospect,
 		if err != nil {
 			return nil, err
 		}
-		p.meet(&together[0])
+		p.measure(&together[0])
 		p.add(&together[0], 1)
 	}
 	for _, s := range p.all {
 		s.score += slices.Max(slices.Collect(maps.Values(s.pages)))
 	}
-	best := slices.SortedFunc(maps.Values(p.all), func(a, b *prospect) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.id, a.id)) })
-	return best[:min(len(best), few)], nil
+	best := slices.SortedFunc(maps.Values(p.all), func(a, b *scoredSession) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.id, a.id))
+	})
+	return best[:min(len(best), limit)], nil
 }
 
-// choosePages returns the best pages of a session that has so many, filled up
-// with its first ones, in order.
-func (p *prospect) choosePages(has, most int) []int32 {
-	pages := slices.SortedFunc(maps.Keys(p.pages), func(a, b int32) int { return cmp.Or(cmp.Compare(p.pages[b], p.pages[a]), cmp.Compare(a, b)) })
+// choosePages returns up to most of a session's pages, in order: the best ones,
+// and then its first ones. has is how many it has.
+func (p *scoredSession) choosePages(has, most int) []int32 {
+	pages := slices.SortedFunc(maps.Keys(p.pages), func(a, b int32) int {
+		return cmp.Or(cmp.Compare(p.pages[b], p.pages[a]), cmp.Compare(a, b))
+	})
 	pages = pages[:min(len(pages), most)]
 	for n := int32(0); int(n) < has && len(pages) < most; n++ {
 		if _, hit := p.pages[n]; !hit {

@@ -31,10 +31,11 @@ func (s *Server) Forget(ctx context.Context, ix *index.Index) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return len(rows), s.explain(s.bury(ctx, rows))
+	return len(rows), s.explain(s.deleteForgotten(ctx, rows))
 }
 
-func (s *Server) bury(ctx context.Context, rows []int64) error {
+// deleteForgotten deletes sessions, and lists them as forgotten for the owner's other machines.
+func (s *Server) deleteForgotten(ctx context.Context, rows []int64) error {
 	if len(rows) == 0 {
 		return nil
 	}

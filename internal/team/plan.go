@@ -197,7 +197,8 @@ func (p *planner) planSessions(share *sharing, out *Outgoing) {
 		v := &p.versions[i]
 		c := &clone{v.ProjectKey, v.Placement}
 		row, known := p.sessions[identityOf(&v.Session)]
-		if !share.takes(c) || known && row.covers(v, out.Key, p.config.Installation) || p.local.Exclude(v.CWD, v.AsProject()) {
+		upToDate := known && row.covers(v, out.Key, p.config.Installation)
+		if !share.takes(c) || upToDate || p.local.Exclude(v.CWD, v.AsProject()) {
 			continue
 		}
 		switch doubts := share.doubts(c, row.Project == out.Key); {
@@ -222,7 +223,7 @@ func (p *planner) planHandoffs(share *sharing, out *Outgoing) {
 		}
 		doubts, ours := share.handoffDoubts(&h)
 		switch {
-		case !ours || p.local.Exclude(h.Root, index.Project{Key: h.ProjectKey, Name: h.Project, Root: h.Root}):
+		case !ours || p.local.excludes(&h.Meta):
 		case len(doubts) > 0:
 			out.holdBack(doubts[0]).Handoffs++
 		default:

@@ -24,7 +24,8 @@ type Project struct {
 // Keys returns the keys of the projects that hold anything that the user can see.
 func (s *Server) Keys(ctx context.Context) (keys []string, _ error) {
 	err := s.conn.QueryRow(ctx, `
-		SELECT array_agg(project) FROM (SELECT project FROM agent_history.sessions UNION SELECT project FROM agent_history.handoffs) keys`).Scan(&keys)
+		SELECT array_agg(project)
+		FROM (SELECT project FROM agent_history.sessions UNION SELECT project FROM agent_history.handoffs) keys`).Scan(&keys)
 	return keys, s.explain(err)
 }
 

@@ -33,6 +33,9 @@ func (done *Pulled) remove(ctx context.Context, ix *index.Index, copies []model.
 // offered holds for the rows that may be mirrored here. $1 is the installation.
 const offered = isGranted + " AND NOT " + fromHere
 
+// visible holds for the rows that may be fetched.
+const visible = "(" + isGranted + " OR " + fromHere + ")"
+
 // fromHere holds for the rows that this installation has pushed: see recover.go.
 const fromHere = "(owner = session_user AND installation = $1)"
 
@@ -72,7 +75,8 @@ func (s *Server) Pull(ctx context.Context, local *Local, im *index.Importer) (do
 	}
 	for i := 0; i < len(stale) && err == nil; i++ {
 		local.Progress(i, len(stale))
-		if err = s.download(ctx, &stale[i], im); errors.Is(err, index.ErrUnsound) {
+		err = s.download(ctx, &stale[i], im)
+		if errors.Is(err, index.ErrUnsound) {
 			local.Notef("Left out session %.40q of %s: %v.", stale[i].SessionID, stale[i].Owner, err)
 			err = nil
 		}
@@ -113,51 +117,72 @@ func (s *Server) compare(ctx context.Context, ix *index.Index) (stale []row, gon
 	return stale, gone, nil
 }
 
-func (s *Server) pullHandoffs(ctx context.Context, local *Local, done *Pulled) error {
-	var id, key, owner string
-	var data []byte
-	byProject, taken := make(map[string][]memory.Entry), make(map[string]bool)
-	purged, err := local.Memory.PurgedHandoffs(ctx)
-	if err != nil {
-		return err
-	}
-	for _, id := range purged {
-		taken[id] = true
-	}
+// A handoffRow is a handoff as the server has it.
+type handoffRow struct {
+	ID, Project, Owner string
+	Data               []byte
+	FromHere           bool
+}
+
+// offeredHandoffs returns those of the mirrored projects, and the user's own of the
+// shared ones. Ids are random, so of two with one id the first is its author's.
+func (s *Server) offeredHandoffs(ctx context.Context) ([]handoffRow, error) {
 	var shared []string
 	for _, key := range s.config.Push {
 		shared = append(shared, s.config.Key(key))
 	}
-	// Ids are random, so whoever pushed one first is its author.
-	var own bool
-	err = s.each(ctx, "SELECT id, project, owner, data, "+fromHere+" FROM agent_history.handoffs WHERE ("+isGranted+" OR "+fromHere+
-		") AND ($2 OR project = ANY ($3) OR "+fromHere+" AND project = ANY ($4)) ORDER BY pushed",
-		[]any{s.config.Installation, s.config.pulls(Everything), s.config.Pull, shared}, []any{&id, &key, &owner, &data, &own}, func() error {
-			if own {
-				key = project.Received(key, s.config.Machine)
-			}
-			e, err := memory.Decode(memory.KindHandoff, data)
-			if err == nil {
-				m := e.Head()
-				m.ID, m.ProjectKey, m.Project, m.Owner = id, key, project.NameOf(key), s.owner(owner)
-				err = local.Memory.Admit(e)
-			}
-			if err != nil {
-				local.Notef("Left out a damaged handoff of %s.", owner)
-			} else if !taken[id] && !local.Exclude(e.Head().Root, index.Project{Key: key, Name: project.NameOf(key), Root: e.Head().Root}) {
-				byProject[key], taken[id] = append(byProject[key], e), true
-			}
-			return nil
-		})
+	return collect[handoffRow](ctx, s, `
+		SELECT id, project, owner, data, `+fromHere+` FROM agent_history.handoffs
+		WHERE `+visible+` AND ($2 OR project = ANY ($3) OR `+fromHere+` AND project = ANY ($4)) ORDER BY pushed`,
+		s.config.Installation, s.config.pulls(Everything), s.config.Pull, shared)
+}
+
+// admitHandoff overwrites what a handoff says of itself with what the server enforces.
+func (s *Server) admitHandoff(store *memory.Store, r *handoffRow) (memory.Entry, error) {
+	e, err := memory.Decode(memory.KindHandoff, r.Data)
+	if err != nil {
+		return nil, err
+	}
+	m := e.Head()
+	m.ID, m.ProjectKey, m.Project, m.Owner = r.ID, r.Project, project.NameOf(r.Project), s.owner(r.Owner)
+	if r.FromHere {
+		m.ProjectKey = project.Received(r.Project, s.config.Machine)
+	}
+	return e, store.Admit(e)
+}
+
+func (s *Server) pullHandoffs(ctx context.Context, local *Local, done *Pulled) error {
+	rows, err := s.offeredHandoffs(ctx)
 	if err != nil {
 		return err
 	}
-	done.Handoffs, done.RemovedHandoffs, err = mirrorHandoffs(ctx, local.Memory, byProject, func(string) bool { return true })
+	purged, err := local.Memory.PurgedHandoffs(ctx)
+	if err != nil {
+		return err
+	}
+	byProject, taken := make(map[string][]memory.Entry), make(map[string]bool)
+	for _, id := range purged {
+		taken[id] = true
+	}
+	for _, r := range rows {
+		e, err := s.admitHandoff(local.Memory, &r)
+		if err != nil {
+			local.Notef("Left out a damaged handoff of %s.", r.Owner)
+			continue
+		}
+		if m := e.Head(); !taken[r.ID] && !local.excludes(m) {
+			byProject[m.ProjectKey], taken[r.ID] = append(byProject[m.ProjectKey], e), true
+		}
+	}
+	all := func(string) bool { return true }
+	done.Handoffs, done.RemovedHandoffs, err = mirrorHandoffs(ctx, local.Memory, byProject, all)
 	return err
 }
 
 // mirrorHandoffs makes the teammates' handoffs of the chosen projects be those given.
-func mirrorHandoffs(ctx context.Context, store *memory.Store, byProject map[string][]memory.Entry, chosen func(key string) bool) (added, removed int, _ error) {
+func mirrorHandoffs(
+	ctx context.Context, store *memory.Store, byProject map[string][]memory.Entry, chosen func(key string) bool,
+) (added, removed int, _ error) {
 	keys, err := store.MirroredProjects(ctx)
 	if err != nil {
 		return 0, 0, err
@@ -169,7 +194,8 @@ func mirrorHandoffs(ctx context.Context, store *memory.Store, byProject map[stri
 			continue
 		}
 		plus, minus, err := store.Mirror(ctx, key, byProject[key])
-		if added, removed = added+plus, removed+minus; err != nil {
+		added, removed = added+plus, removed+minus
+		if err != nil {
 			return added, removed, err
 		}
 	}
@@ -200,8 +226,10 @@ func Drop(ctx context.Context, local *Local, chosen func(key string) bool) (done
 func (s *Server) Fetch(ctx context.Context, im *index.Importer, id string, preferred []model.Source) (string, error) {
 	const enough = 50 // to tell that an id is ambiguous
 	start, owner, _ := strings.Cut(id, "@")
-	rows, err := collect[row](ctx, s, "SELECT "+rowColumns+" FROM agent_history.sessions WHERE ("+isGranted+" OR "+fromHere+
-		") AND session_id ~>=~ $2 AND session_id ~<~ ($2::text || $3::text) AND $4::text IN ('', owner::text) ORDER BY owner != session_user, id LIMIT $5",
+	rows, err := collect[row](ctx, s, `
+		SELECT `+rowColumns+` FROM agent_history.sessions
+		WHERE `+visible+` AND session_id ~>=~ $2 AND session_id ~<~ ($2::text || $3::text) AND $4::text IN ('', owner::text)
+		ORDER BY owner != session_user, id LIMIT $5`,
 		s.config.Installation, start, "\U0010FFFF", owner, enough)
 	if err != nil {
 		return "", s.explain(err)

@@ -24,6 +24,10 @@ type Local struct {
 	Progress func(done, total int)            // counts sessions
 }
 
+func (l *Local) excludes(m *memory.Meta) bool {
+	return l.Exclude(m.Root, index.Project{Key: m.ProjectKey, Name: m.Project, Root: m.Root})
+}
+
 // Pushed says what a push did.
 type Pushed struct {
 	Sessions  int   `json:"sessions"`
@@ -43,7 +47,7 @@ func (s *Server) Push(ctx context.Context, local *Local, plan *Plan) (done Pushe
 	if err := s.saveAgreed(local, plan); err != nil {
 		return done, err
 	}
-	if err := s.bury(ctx, plan.forgotten); err != nil {
+	if err := s.deleteForgotten(ctx, plan.forgotten); err != nil {
 		return done, s.explain(err)
 	}
 	batch, total := new(pgx.Batch), 0

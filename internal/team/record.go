@@ -34,8 +34,8 @@ var decompressor = sync.OnceValue(func() *zstd.Decoder {
 // decode reads a head or a page, and returns the size of its JSON.
 func decode(data []byte, record any) (size int, _ error) {
 	raw, err := decompressor().DecodeAll(data, nil)
-	// A search reads a dozen pages, for which encoding/json would take a fifth of
-	// its time. This decoder does not bound nesting, so the check comes first.
+	// A search reads a dozen pages, and BenchmarkDecode shows what encoding/json would
+	// cost. This decoder does not bound nesting, so the check comes first.
 	if err != nil || jsonl.Check(string(raw)) != nil || json.Unmarshal(raw, record) != nil {
 		return 0, fmt.Errorf("%w: a record cannot be read", index.ErrUnsound)
 	}
@@ -100,11 +100,12 @@ func (s *Server) download(ctx context.Context, r *row, im *index.Importer) error
 func (s *Server) records(ctx context.Context, r *row, im *index.Importer) (head *transfer.Head, pages []transfer.Page, _ error) {
 	var data []byte
 	where := []any{r.Project, r.ID}
-	err := s.each(ctx, "SELECT digest, head FROM agent_history.sessions WHERE project = $1 AND id = $2", where, []any{&r.Hash, &data}, func() error {
-		head = new(transfer.Head)
-		_, err := decode(data, head)
-		return err
-	})
+	err := s.each(ctx, "SELECT digest, head FROM agent_history.sessions WHERE project = $1 AND id = $2",
+		where, []any{&r.Hash, &data}, func() error {
+			head = new(transfer.Head)
+			_, err := decode(data, head)
+			return err
+		})
 	if err != nil || head == nil {
 		return nil, nil, err
 	}
@@ -113,14 +114,16 @@ func (s *Server) records(ctx context.Context, r *row, im *index.Importer) (head 
 		return nil, nil, err
 	}
 	total := 0
-	err = s.each(ctx, "SELECT data FROM agent_history.pages WHERE project = $1 AND session = $2 ORDER BY number", where, []any{&data}, func() error {
-		var page transfer.Page
-		size, err := decode(data, &page)
-		if total += size; total > transfer.MaxSession {
-			return fmt.Errorf("%w: it is over %d MiB", index.ErrUnsound, transfer.MaxSession>>20)
-		}
-		pages = append(pages, page)
-		return err
-	})
+	err = s.each(ctx, "SELECT data FROM agent_history.pages WHERE project = $1 AND session = $2 ORDER BY number",
+		where, []any{&data}, func() error {
+			var page transfer.Page
+			size, err := decode(data, &page)
+			total += size
+			if total > transfer.MaxSession {
+				return fmt.Errorf("%w: it is over %d MiB", index.ErrUnsound, transfer.MaxSession>>20)
+			}
+			pages = append(pages, page)
+			return err
+		})
 	return head, pages, err
 }

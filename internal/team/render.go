@@ -115,7 +115,8 @@ type Withdrawn struct {
 
 // WriteText says what was deleted.
 func (w Withdrawn) WriteText(p *terminal.Printer) {
-	p.Printf("%s %s is not shared from here any more. Deleted %s from the server.\n", terminal.Good("✓"), terminal.Bold(w.Key), amount(w.Sessions, w.Handoffs, "nothing"))
+	p.Printf("%s %s is not shared from here any more. Deleted %s from the server.\n",
+		terminal.Good("✓"), terminal.Bold(w.Key), amount(w.Sessions, w.Handoffs, "nothing"))
 }
 
 // A GrantChange is a grant that was given or taken back.
@@ -129,7 +130,8 @@ func (g GrantChange) WriteText(p *terminal.Printer) {
 	if g.Granted {
 		p.Printf("%s %s may read %s and push to it.\n", terminal.Good("✓"), terminal.Bold(g.Role), g.Project)
 	} else {
-		p.Printf("%s %s has lost the grant of %s. Copies go with their next pull.\n", terminal.Good("✓"), terminal.Bold(g.Role), g.Project)
+		p.Printf("%s %s has lost the grant of %s. Copies go with their next pull.\n",
+			terminal.Good("✓"), terminal.Bold(g.Role), g.Project)
 	}
 }
 
@@ -171,7 +173,8 @@ func (st Status) writeProjects(p *terminal.Printer) {
 		}
 		return
 	}
-	t := p.Table(terminal.Left("PROJECT"), terminal.Right("SESSIONS"), terminal.Right("YOURS"), terminal.Right("HANDOFFS"), terminal.Right("MEMBERS"), terminal.Left("HERE"))
+	t := p.Table(terminal.Left("PROJECT"), terminal.Right("SESSIONS"), terminal.Right("YOURS"),
+		terminal.Right("HANDOFFS"), terminal.Right("MEMBERS"), terminal.Left("HERE"))
 	for _, project := range st.Projects {
 		t.Row(project.Key, project.Sessions, project.Own, project.Handoffs, project.Members, project.here())
 	}

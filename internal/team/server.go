@@ -108,7 +108,8 @@ func parse(url string) (*pgx.ConnConfig, error) {
 func strayAt(url string) bool {
 	_, rest, isURL := strings.Cut(url, "://")
 	user, _, found := strings.Cut(rest, "@")
-	return isURL && found && strings.ContainsAny(user, "/?#") && !strings.Contains(user, "=")
+	pastTheHost := strings.ContainsAny(user, "/?#") && !strings.Contains(user, "=")
+	return isURL && found && pastTheHost
 }
 
 func address(cfg *pgx.ConnConfig) string {
@@ -121,7 +122,8 @@ func dial(ctx context.Context, c *Config) (*Server, error) {
 		return nil, err
 	}
 	// The PG variables may be meant for some other database today.
-	if c.Joined = cmp.Or(c.Joined, address(cfg)); c.Joined != address(cfg) {
+	c.Joined = cmp.Or(c.Joined, address(cfg))
+	if c.Joined != address(cfg) {
 		return nil, fail.New(fail.Refused, "the PG variables now lead to %s, and the team's server is %s", address(cfg), c.Joined).
 			Try("set them as they were, or run `agent-history team init` with a whole URL")
 	}

@@ -61,7 +61,8 @@ func (f *Finder) Shortlist(wanted []search.Wanted, results int) (*search.Shortli
 	if _, err := f.Holds(list); err != nil {
 		return nil, err
 	}
-	err := f.server.conn.QueryRow(f.ctx, "SELECT count(*), coalesce(sum(passages), 0), coalesce(sum(words), 0) FROM agent_history.searched($1)", f.scope).
+	err := f.server.conn.QueryRow(f.ctx,
+		"SELECT count(*), coalesce(sum(passages), 0), coalesce(sum(words), 0) FROM agent_history.searched($1)", f.scope).
 		Scan(&l.Rest.Sessions, &l.Rest.Passages, &l.Rest.Words)
 	if err != nil {
 		return nil, f.server.explain(err)
@@ -74,7 +75,8 @@ func (f *Finder) Shortlist(wanted []search.Wanted, results int) (*search.Shortli
 	if err != nil {
 		return nil, err
 	}
-	if err = l.loadSessions(best); err == nil {
+	err = l.loadSessions(best)
+	if err == nil {
 		err = l.loadPages(best, list)
 	}
 	l.countRest(list)
@@ -82,7 +84,7 @@ func (f *Finder) Shortlist(wanted []search.Wanted, results int) (*search.Shortli
 }
 
 // loadSessions passes over a session whose head is damaged.
-func (l *shortlist) loadSessions(best []*prospect) error {
+func (l *shortlist) loadSessions(best []*scoredSession) error {
 	var ids []int64
 	for _, p := range best {
 		ids = append(ids, p.id)
@@ -115,7 +117,7 @@ func (l *shortlist) loadSessions(best []*prospect) error {
 	return err
 }
 
-func (l *shortlist) loadPages(best []*prospect, list []string) error {
+func (l *shortlist) loadPages(best []*scoredSession, list []string) error {
 	var (
 		projects, lexemes []string
 		sessions          []int64
@@ -143,7 +145,8 @@ func (l *shortlist) loadPages(best []*prospect, list []string) error {
 			LATERAL (SELECT thread, first, directory, terms FROM agent_history.pages p
 				WHERE (p.project, p.session, p.number) = (chosen.project, chosen.session, chosen.number) LIMIT 1) p`,
 		[]any{projects, sessions, numbers, lexemes}, []any{&session, &p.number, &p.thread, &p.first, &directory, &vector}, func() error {
-			if p.candidate = l.sessions[session]; 0 <= p.thread && p.thread < len(p.strands) {
+			p.candidate = l.sessions[session]
+			if 0 <= p.thread && p.thread < len(p.strands) {
 				p.strand = p.strands[p.thread]
 				l.addPage(p, readDirectory(directory), vector)
 			}
@@ -151,7 +154,7 @@ func (l *shortlist) loadPages(best []*prospect, list []string) error {
 		})
 }
 
-func (l *shortlist) addPage(p page, passages []located, vector string) {
+func (l *shortlist) addPage(p page, passages []positionedPassage, vector string) {
 	for lexeme, position := range readVector(vector) {
 		if term, isInput := strings.CutPrefix(lexeme, inputMark); isInput {
 			l.Bulks[term] = append(l.Bulks[term], index.Bulk{ID: 2 * len(l.pages), Strand: p.strand, Input: true})
@@ -192,7 +195,8 @@ func (l *shortlist) countRest(list []string) {
 			spread.Sessions = max(spread.Sessions, l.Rest.Sessions/2) // at a guess
 			otherPages = max(otherPages, spread.Sessions)
 		}
-		if spread.Anywhere = max(spread.Anywhere, spread.Sessions); at.bulk.common() {
+		spread.Anywhere = max(spread.Anywhere, spread.Sessions)
+		if at.bulk.common() {
 			spread.Anywhere = max(spread.Anywhere, l.Rest.Sessions/2)
 		}
 		// Sessions that were not chosen have a word less often than those that were.
@@ -211,7 +215,8 @@ func (l *shortlist) fetch(p *page, numbers ...int32) error {
 	}
 	var number int32
 	var data []byte
-	err := l.finder.server.each(l.finder.ctx, "SELECT number, data FROM agent_history.pages WHERE project = $1 AND session = $2 AND number = ANY ($3) AND thread = $4",
+	err := l.finder.server.each(l.finder.ctx,
+		"SELECT number, data FROM agent_history.pages WHERE project = $1 AND session = $2 AND number = ANY ($3) AND thread = $4",
 		[]any{p.Project, p.ID, numbers, p.thread}, []any{&number, &data}, func() error {
 			var record transfer.Page
 			if _, err := decode(data, &record); err != nil || index.CleanEvents(record.Events) != nil {

@@ -31,8 +31,8 @@ const (
 	lexemeCost = 10
 )
 
-// A located passage knows the position of its first term.
-type located struct {
+// A positionedPassage is a passage with the position of its first term.
+type positionedPassage struct {
 	index.Passage
 	start int
 }
@@ -43,7 +43,7 @@ type vector struct {
 
 	text            []byte // the tsvector, as it is written
 	size, position  int
-	directory       []byte // varints: see readDirectory
+	directory       []byte // varints: see readDirectory and BenchmarkDirectory
 	passages, words int
 }
 
@@ -102,7 +102,7 @@ func (v *vector) add(lexeme string, position int) {
 func quote(lexeme string) string { return "'" + lexeme + "'" }
 
 // readDirectory returns a page's passages, or none if it is damaged.
-func readDirectory(data []byte) (passages []located) {
+func readDirectory(data []byte) (passages []positionedPassage) {
 	const most = 1 << 30
 	for len(data) > 0 {
 		var f [5]int
@@ -116,7 +116,7 @@ func readDirectory(data []byte) (passages []located) {
 		if f[2] >= int(index.Roles) || len(passages) > 0 && f[4] <= passages[len(passages)-1].start {
 			return nil
 		}
-		passages = append(passages, located{index.NewPassage(f[0], f[1], index.Role(f[2]), f[3]), f[4]})
+		passages = append(passages, positionedPassage{index.NewPassage(f[0], f[1], index.Role(f[2]), f[3]), f[4]})
 	}
 	return passages
 }

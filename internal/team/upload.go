@@ -28,8 +28,8 @@ type uploader struct {
 	sent     int64
 }
 
-// A parcel is a session on its way.
-type parcel struct {
+// A packedSession is a session as it is sent.
+type packedSession struct {
 	head     transfer.Head
 	pages    []transfer.Page
 	digests  [][]byte // of each page, and all else that its row is made from
@@ -38,7 +38,7 @@ type parcel struct {
 }
 
 // pack always masks, whatever the settings say.
-func (u *uploader) pack(ctx context.Context, s model.Session) (p parcel, err error) {
+func (u *uploader) pack(ctx context.Context, s model.Session) (p packedSession, err error) {
 	if p.head, p.pages, err = transfer.Pack(ctx, u.index, s, u.config.Machine, false); err != nil {
 		return p, err
 	}
@@ -52,7 +52,8 @@ func (u *uploader) pack(ctx context.Context, s model.Session) (p parcel, err err
 		if err != nil {
 			return p, err
 		}
-		if total += len(data); len(data) > jsonl.MaxLine || total > transfer.MaxSession {
+		total += len(data)
+		if len(data) > jsonl.MaxLine || total > transfer.MaxSession {
 			return p, fmt.Errorf("%w: it is too large", index.ErrUnsound)
 		}
 		sum := sha256.Sum256(fmt.Append(data, p.head.Threads[page.Thread].Inherited, p.title(i)))
@@ -64,7 +65,7 @@ func (u *uploader) pack(ctx context.Context, s model.Session) (p parcel, err err
 }
 
 // title returns the words under which a page is found besides its own.
-func (p *parcel) title(page int) string {
+func (p *packedSession) title(page int) string {
 	if page > 0 {
 		return ""
 	}
@@ -77,7 +78,7 @@ func (u *uploader) upload(ctx context.Context, s model.Session, revision int64) 
 		return err
 	}
 	return pgx.BeginFunc(ctx, u.conn, func(tx pgx.Tx) error {
-		id, there, err := u.claim(ctx, tx, &p, revision)
+		id, there, err := u.writeHead(ctx, tx, &p, revision)
 		if err != nil {
 			return err
 		}
@@ -90,7 +91,8 @@ func (u *uploader) upload(ctx context.Context, s model.Session, revision int64) 
 			}
 		}
 		batch := new(pgx.Batch)
-		batch.Queue("DELETE FROM agent_history.pages WHERE project = $1 AND session = $2 AND (number = ANY ($3)) IS NOT TRUE", p.head.ProjectKey, id, kept)
+		batch.Queue("DELETE FROM agent_history.pages WHERE project = $1 AND session = $2 AND (number = ANY ($3)) IS NOT TRUE",
+			p.head.ProjectKey, id, kept)
 		for _, i := range changed {
 			if err := u.queuePage(batch, &p, id, i); err != nil {
 				return err
@@ -110,9 +112,9 @@ func (u *uploader) upload(ctx context.Context, s model.Session, revision int64) 
 	})
 }
 
-// claim writes and so locks the session's row, and returns the digests of the
+// writeHead writes and so locks the session's row, and returns the digests of the
 // pages that the server has.
-func (u *uploader) claim(ctx context.Context, tx pgx.Tx, p *parcel, revision int64) (id int64, digests [][]byte, _ error) {
+func (u *uploader) writeHead(ctx context.Context, tx pgx.Tx, p *packedSession, revision int64) (id int64, digests [][]byte, _ error) {
 	h, head, batch := &p.head, compressor().EncodeAll(p.headData, nil), new(pgx.Batch)
 	u.sent += int64(len(head))
 	// What a crash of the server loses, the next push sends again.
@@ -130,11 +132,12 @@ func (u *uploader) claim(ctx context.Context, tx pgx.Tx, p *parcel, revision int
 	if err := tx.SendBatch(ctx, batch).Close(); err != nil {
 		return 0, nil, err
 	}
-	err := tx.QueryRow(ctx, "SELECT array_agg(digest ORDER BY number) FROM agent_history.pages WHERE project = $1 AND session = $2", h.ProjectKey, id).Scan(&digests)
+	err := tx.QueryRow(ctx, "SELECT array_agg(digest ORDER BY number) FROM agent_history.pages WHERE project = $1 AND session = $2",
+		h.ProjectKey, id).Scan(&digests)
 	return id, digests, err
 }
 
-func (u *uploader) queuePage(batch *pgx.Batch, p *parcel, session int64, number int) error {
+func (u *uploader) queuePage(batch *pgx.Batch, p *packedSession, session int64, number int) error {
 	page, first := &p.pages[number], 0
 	data, err := json.Marshal(page) // again, rather than hold a long session twice
 	if err != nil {

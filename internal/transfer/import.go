@@ -80,7 +80,7 @@ func Import(ctx context.Context, r io.Reader, store *memory.Store, opts ImportOp
 	if err := read(r, c.take); err != nil {
 		return Imported{}, err
 	}
-	if c.sessions.owed != 0 {
+	if c.sessions.pagesToCome != 0 {
 		return Imported{}, fail.New(fail.Refused, "the last session lacks pages").Try("nothing was imported; export it again")
 	}
 	done := Imported{DryRun: opts.DryRun}

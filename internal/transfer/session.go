@@ -91,7 +91,8 @@ func fill(events []model.Event) (n int) {
 	for size, prose := 0, 0; n < len(events) && size < pageSize && prose < pageProse; n++ {
 		e := &events[n]
 		size += eventSize + len(e.Text)
-		if prose += len(index.SearchText(e)); e.Call != nil {
+		prose += len(index.SearchText(e))
+		if e.Call != nil {
 			size += len(e.Call.Input) + len(e.Call.Command)
 		}
 	}
@@ -106,7 +107,8 @@ func Unpack(head *Head, pages []Page) (*model.Transcript, error) {
 	}
 	t := &model.Transcript{Session: head.Session}
 	for _, h := range head.Threads {
-		t.Threads = append(t.Threads, &model.Thread{ThreadID: model.ThreadID{Session: head.ID, Subagent: h.Subagent}, Info: h.Info, Inherited: h.Inherited})
+		id := model.ThreadID{Session: head.ID, Subagent: h.Subagent}
+		t.Threads = append(t.Threads, &model.Thread{ThreadID: id, Info: h.Info, Inherited: h.Inherited})
 	}
 	for _, p := range pages {
 		if p.Thread < 0 || p.Thread >= len(t.Threads) {

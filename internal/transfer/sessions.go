@@ -57,27 +57,28 @@ type spool struct {
 	file *os.File
 	z    *zstd.Encoder
 
-	own  []bool // for each session, whether it was read on this machine
-	owed int    // the pages of the last session that are still to come
-	size int    // of that session so far
+	own         []bool // for each session, whether it was read on this machine
+	pagesToCome int    // the pages of the last session that are still to come
+	size        int    // of that session so far
 }
 
 func (s *spool) add(dir, kind string, line []byte, isOwn func(machine string) bool) (err error) {
 	if kind == sessionRecord {
 		var head Head
-		if s.owed != 0 || json.Unmarshal(line, &head) != nil {
+		if s.pagesToCome != 0 || json.Unmarshal(line, &head) != nil {
 			return errors.New("a session is damaged")
 		}
-		s.own, s.owed, s.size = append(s.own, isOwn(head.Machine)), head.Pages, 0
+		s.own, s.pagesToCome, s.size = append(s.own, isOwn(head.Machine)), head.Pages, 0
 	} else {
-		s.owed--
+		s.pagesToCome--
 	}
-	if s.owed < 0 {
+	if s.pagesToCome < 0 {
 		return errors.New("a page is of no session")
 	}
 	s.size += len(line)
 	if s.size > MaxSession {
-		return fail.New(fail.Refused, "a session is over %d MiB", MaxSession>>20).Try("export the other projects one by one, or leave out --sessions")
+		return fail.New(fail.Refused, "a session is over %d MiB", MaxSession>>20).
+			Try("export the other projects one by one, or leave out --sessions")
 	}
 	if s.file == nil {
 		if s.file, err = os.CreateTemp(dir, "import-"); err != nil {

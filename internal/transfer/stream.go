@@ -91,7 +91,8 @@ func (w *writer) line(kind string, v any) {
 		return
 	}
 	var data []byte
-	if data, w.err = json.Marshal(v); w.err == nil {
+	data, w.err = json.Marshal(v)
+	if w.err == nil {
 		_, w.err = fmt.Fprintf(w.w, "{\"record\":%q,%s\n", kind, data[1:])
 	}
 }
@@ -135,7 +136,7 @@ func read(r io.Reader, each func(h header, kind string, line []byte) error) erro
 		}
 		if err := state.take(line); err != nil {
 			if lines.Err() != nil {
-				break // the line is the stump of one
+				break // reading failed in the middle of this line
 			}
 			return atLine(number, err)
 		}

@@ -30,8 +30,12 @@ func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
 // HasDrive reports whether a path starts with a Windows drive.
 func HasDrive(name string) bool {
-	return len(name) >= 2 && name[1] == ':' && 'a' <= name[0]|0x20 && name[0]|0x20 <= 'z' &&
-		(len(name) == 2 || name[2] == '/' || name[2] == '\\')
+	if len(name) < 2 || name[1] != ':' {
+		return false
+	}
+	letter := name[0] | ('a' - 'A')
+	endsThere := len(name) == 2 || name[2] == '/' || name[2] == '\\'
+	return 'a' <= letter && letter <= 'z' && endsThere
 }
 
 func isWindows(name string) bool { return HasDrive(name) || strings.HasPrefix(name, "//") }
@@ -66,7 +70,8 @@ func join(dir, name string) string {
 	if isWindows(dir) {
 		name = slashed(name)
 	}
-	if name = Clean(name); isAbs(name) || dir == "" {
+	name = Clean(name)
+	if isAbs(name) || dir == "" {
 		return name
 	}
 	return Clean(strings.TrimSuffix(dir, "/") + "/" + name)
@@ -110,7 +115,9 @@ func resolve(name string) (resolved string, exists bool) {
 // isHome reports whether dir is someone's home, by its place or by what it holds.
 func isHome(dir string) bool {
 	above := parent(dir)
-	if dir == "/root" || above == "/home" || above == "/Users" || HasDrive(above) && strings.EqualFold(above[2:], "/Users") {
+	onUnix := dir == "/root" || above == "/home" || above == "/Users"
+	onWindows := HasDrive(above) && strings.EqualFold(above[2:], "/Users")
+	if onUnix || onWindows {
 		return true
 	}
 	signs := []string{".claude/projects", ".codex/sessions", ".gemini/tmp", ".local/share", ".ssh", ".bashrc", ".zshrc"}

@@ -100,8 +100,10 @@ func setting(config, section, name string) string {
 func unquote(value string) string {
 	var b strings.Builder
 	quoted := false
-	for i := 0; i < len(value) && (quoted || value[i] != '#' && value[i] != ';'); i++ {
+	for i := 0; i < len(value); i++ {
 		switch c := value[i]; {
+		case !quoted && (c == '#' || c == ';'):
+			return strings.TrimSpace(b.String())
 		case c == '"':
 			quoted = !quoted
 		case c == '\\' && i+1 < len(value):

@@ -104,7 +104,8 @@ func shortCommit(id string) string { return id[:min(len(id), 7)] }
 
 // Staleness prints what has changed since m was saved. d may be nil.
 func Staleness(p *terminal.Printer, m memory.Meta, d *memory.Drift) {
-	if d != nil && !d.Lost && d.CommitsSince == 0 && strings.HasPrefix(d.Commit, m.Commit) {
+	noneSince := d != nil && !d.Lost && d.CommitsSince == 0
+	if noneSince && strings.HasPrefix(d.Commit, m.Commit) {
 		p.Println(terminal.Good("✓"), "No commits since.")
 	}
 	for _, doubt := range memory.Doubts(m, d, p.Now) {

@@ -34,7 +34,9 @@ func (s Stats) WriteText(p *terminal.Printer) {
 // heatmap draws a column for each week of days, which start on a Monday.
 func heatmap(p *terminal.Printer, days []memory.Tally) {
 	const margin, cellWidth = "       ", 3
-	shades := []terminal.Text{terminal.Dim("· "), terminal.Good("░░"), terminal.Good("▒▒"), terminal.Good("▓▓"), terminal.Good("██")}
+	shades := []terminal.Text{
+		terminal.Dim("· "), terminal.Good("░░"), terminal.Good("▒▒"), terminal.Good("▓▓"), terminal.Good("██"),
+	}
 	var months strings.Builder
 	top := len(shades) - 1
 	for i, d := range days {
@@ -64,7 +66,8 @@ func (s Stats) bars(p *terminal.Printer, title string, tallies []memory.Tally, l
 	t := p.Table(terminal.Left(""), terminal.Left(""), terminal.Right(""), terminal.Right(""))
 	t.Indent = 2
 	for _, tally := range tallies[:min(len(tallies), shown)] {
-		t.Row(label(tally.Key), terminal.Accent(terminal.Bar(tally.Handoffs, s.Handoffs, width)), tally.Handoffs, terminal.Dim(terminal.Percent(tally.Handoffs, s.Handoffs)))
+		t.Row(label(tally.Key), terminal.Accent(terminal.Bar(tally.Handoffs, s.Handoffs, width)),
+			tally.Handoffs, terminal.Dim(terminal.Percent(tally.Handoffs, s.Handoffs)))
 	}
 	t.End()
 	if len(tallies) > shown {
