@@ -77,6 +77,10 @@ func TestSessionsStayWithTheirProjectWhenItsFolderIsReused(t *testing.T) {
 
 	m.repository("tmp", shop)
 	m.record(dir, "review")
+	brief, err := m.say(fmt.Sprintf(`{"session_id":"new","source":"startup","cwd":%q}`, dir),
+		"hook", "session-start", "--sessions", "5", "--exclude-source", "none")
+	succeed(t, err)
+	mentions(t, brief, "review", "!salary", "!unread", "!below")
 	for _, refresh := range [][]string{{"refresh"}, {"refresh", "--rebuild"}} {
 		m.Run(refresh...)
 		expect(t, m.idsIn(dir), "review")

@@ -108,8 +108,11 @@ func (l *locator) look(dir, remote string) project.Project {
 // locate returns the folder of a transcript that names remote, if any. The zero
 // time stands for now.
 func (l *locator) locate(dir, remote string, written time.Time) folder {
-	f := folder{dir: dir, remote: remote, Project: l.look(dir, remote)}
 	named := project.Remote(remote)
+	if named == "" {
+		remote = "" // a local path says nothing of the project
+	}
+	f := folder{dir: dir, remote: remote, Project: l.look(dir, remote)}
 	tooYoung := f.Repository.CreatedAfter(written)
 	if f.Repository == "" || !f.Seen || tooYoung {
 		if known, ok := l.recall(f, named, written); ok {

@@ -66,11 +66,17 @@ func (ix *Index) Projects(ctx context.Context, f Filter) ([]Project, error) {
 // ProjectAt returns the key, name and root of the project that an absolute
 // folder belongs to. The folder need not exist, nor have any sessions.
 func (ix *Index) ProjectAt(ctx context.Context, dir string) (Project, error) {
+	return ix.ProjectWhen(ctx, dir, "", time.Time{})
+}
+
+// ProjectWhen is [Index.ProjectAt] for a transcript that was last written at some
+// time, when the folder may have held something else. remote is what it names, if any.
+func (ix *Index) ProjectWhen(ctx context.Context, dir, remote string, written time.Time) (Project, error) {
 	l, err := newLocator(ctx, ix.db)
 	if err != nil {
 		return Project{}, fmt.Errorf("find the project of %s: %w", dir, err)
 	}
-	f := l.locate(dir, "", time.Time{})
+	f := l.locate(dir, remote, written)
 	return f.asProject(), nil
 }
 

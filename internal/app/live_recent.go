@@ -109,7 +109,7 @@ func (g *grouping) identify(ctx context.Context, u index.Unread) *unreadSession 
 		p = g.live.projectAt(ctx, at.dir, at.remote)
 		g.projects[at] = p
 	}
-	if own := g.live.Project; p.Key == own.Key {
+	if own := g.live.Project; p.Key == own.Key && !g.live.ofPredecessor(ctx, at, u.Modified) {
 		s = &unreadSession{Live: g.live.Session(u.Adapter, o.session), began: o.began, here: p.Root == own.Root}
 		g.found = append(g.found, s)
 	}
@@ -117,6 +117,16 @@ func (g *grouping) identify(ctx context.Context, u index.Unread) *unreadSession 
 		g.seen[name] = s
 	}
 	return s
+}
+
+// ofPredecessor reports whether a transcript is of a repository that had the
+// project's folder earlier.
+func (l *Live) ofPredecessor(ctx context.Context, at origin, written time.Time) bool {
+	if !l.Project.Repository.CreatedAfter(written) {
+		return false
+	}
+	then, err := l.Index.ProjectWhen(ctx, at.dir, at.remote, written)
+	return err == nil && (then.Key != l.Project.Key || l.opts.Exclude(at.dir, then))
 }
 
 func beganHereAfter(sessions []*unreadSession, t time.Time) (count int) {

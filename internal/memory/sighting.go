@@ -78,9 +78,14 @@ func sightEarlierSaves(ctx context.Context, tx *sql.Conn) error {
 			return err
 		}
 		p := project.Of(root, "")
-		if p.Repository != "" && (p.Key == key || !p.Repository.CreatedAfter(time.UnixMicro(newest))) {
-			found = append(found, sightingOf(p, key, time.UnixMicro(oldest).UTC()))
+		replaced := p.Key != key && p.Repository.CreatedAfter(time.UnixMicro(newest))
+		if p.Repository == "" || replaced && project.IsPath(key) {
+			continue // a plain folder may have become this repository
 		}
+		if replaced {
+			p.Repository = project.RepositoryID("before " + IDOf(key, root))
+		}
+		found = append(found, sightingOf(p, key, time.UnixMicro(oldest).UTC()))
 	}
 	err = rows.Err()
 	for i := 0; i < len(found) && err == nil; i++ {

@@ -2,11 +2,11 @@ package team
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
-	"github.com/segmentio/encoding/json"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
@@ -34,9 +34,7 @@ var decompressor = sync.OnceValue(func() *zstd.Decoder {
 // decode reads a head or a page, and returns the size of its JSON.
 func decode(data []byte, record any) (size int, _ error) {
 	raw, err := decompressor().DecodeAll(data, nil)
-	// A search reads a dozen pages, and BenchmarkDecode shows what encoding/json would
-	// cost. This decoder does not bound nesting, so the check comes first.
-	if err != nil || jsonl.Check(string(raw)) != nil || json.Unmarshal(raw, record) != nil {
+	if err != nil || json.Unmarshal(raw, record) != nil {
 		return 0, fmt.Errorf("%w: a record cannot be read", index.ErrUnsound)
 	}
 	return len(raw), nil

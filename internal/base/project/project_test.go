@@ -102,7 +102,7 @@ func TestRemote(t *testing.T) {
 		"github.com/acme/shop": {"git@github.com:Acme/Shop.git", "ssh://git@ssh.github.com:443/acme/shop", "https://u:p/w@d@GITHUB.com/acme/shop.git/"},
 		"git.test/A/b":         {"git.test:/A/b", "http://git.test:8080/A/b?token=x", "git://Git.Test/A/b.git"},
 		"dev.azure.com/o/p/r":  {"git@ssh.dev.azure.com:v3/o/p/r", "https://o@dev.azure.com/o/p/_git/r"},
-		"":                     {"", "/srv/a.git", "../a:b", `C:\a`, "file:///a", "https://host.test"},
+		"":                     {"", "/srv/a.git", "../a:b", `C:\a`, "file:///a", "https://host.test", "https://host.test/..git"},
 	} {
 		for _, address := range addresses {
 			if got := Remote(address); got != want {

@@ -15,7 +15,7 @@ func Remote(address string) string {
 		repo = repo[:i]
 	}
 	repo = strings.Trim(strings.TrimSuffix(strings.TrimRight(repo, "/"), ".git"), "/")
-	if host == "" || repo == "" {
+	if host == "" || strings.Trim(repo, "./") == "" {
 		return ""
 	}
 	switch host {

@@ -25,30 +25,6 @@ func fullPage() (page transfer.Page) {
 	return page
 }
 
-// BenchmarkDecode compares the decoder of pages with the standard library's.
-func BenchmarkDecode(b *testing.B) {
-	raw, err := json.Marshal(fullPage())
-	if err != nil {
-		b.Fatal(err)
-	}
-	data := compressor().EncodeAll(raw, nil)
-	b.Run("ours", func(b *testing.B) {
-		for b.Loop() {
-			if _, err := decode(data, new(transfer.Page)); err != nil {
-				b.Fatal(err)
-			}
-		}
-	})
-	b.Run("encoding/json", func(b *testing.B) {
-		for b.Loop() {
-			raw, err := decompressor().DecodeAll(data, nil)
-			if err != nil || json.Unmarshal(raw, new(transfer.Page)) != nil {
-				b.Fatal("the page cannot be read")
-			}
-		}
-	})
-}
-
 // BenchmarkDirectory compares a page's directory with the same numbers as JSON. A
 // search reads some hundreds of directories.
 func BenchmarkDirectory(b *testing.B) {
