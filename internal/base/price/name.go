@@ -2,6 +2,7 @@ package price
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -11,29 +12,36 @@ func spelling(id string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(id)), ".", "-")
 }
 
-// decorations matches what can surround a model's name without making it another
-// model. Only providers that serve the makers' own models are listed: behind any
-// other prefix, the name may be anyone's.
-var decorations = sync.OnceValue(func() *regexp.Regexp {
+// A decoration can stand in a model's id without making it another model.
+type decoration struct {
+	pattern *regexp.Regexp
+	without string // what takes its place
+}
+
+// decorations lists them from the outside in. Only providers that serve the makers'
+// own models are among them: behind any other prefix, the name may be anyone's.
+var decorations = sync.OnceValue(func() []decoration {
 	const (
-		provider = `(?:anthropic|openai|chatgpt|azure|google|gemini|models|google-vertex|google-vertex-anthropic|vertex_ai|` +
-			`bedrock|amazon-bedrock|openrouter|github-copilot|opencode)/`
-		bedrock  = `(?:(?:us|eu|jp|au|apac|global)-)?anthropic-`
-		snapshot = `[-@]20\d{6}|-20\d\d-\d\d-\d\d|-latest`
-		revision = `-v\d(?::\d)?`
-		window   = `\[1m\]`
+		provider = `anthropic|openai|chatgpt|azure|google|gemini|models|google-vertex|google-vertex-anthropic|vertex_ai|` +
+			`moonshotai|z-?ai|minimax|x-?ai|deepseek|mistral(?:ai)?|bedrock|amazon-bedrock|openrouter|github-copilot|opencode`
+		bedrock = `(?:(?:us-gov|us|eu|jp|au|ca|apac|global)-)?(?:anthropic|openai)-`
 	)
-	return regexp.MustCompile(`^(?:` + provider + `)*(?:` + bedrock + `(.+?)(?:` + snapshot + `)?(?:` + revision + `)?|((.+?)(?:` + snapshot + `)?))(?:` + window + `)?$`)
+	return []decoration{
+		{regexp.MustCompile(`^(?:(?:` + provider + `)/)+|\[1m\]$`), ""},
+		{regexp.MustCompile(`^` + bedrock + `(.+?)(?:-v\d(?::\d)?)?$`), "$1"},
+		{regexp.MustCompile(`(?:[-@]20\d{6}|-20\d\d-\d\d-\d\d|-latest|-customtools)$`), ""},
+		// Cursor names the effort, and puts the version first.
+		{regexp.MustCompile(`^(claude-.+?)(?:-(?:thinking|low|medium|x?high|max))+$`), "$1"},
+		{regexp.MustCompile(`^(gpt-.+)-(?:low|medium|x?high)$`), "$1"},
+		{regexp.MustCompile(`^claude-(\d+(?:-\d)?)-([a-z]+)$`), "claude-$2-$1"},
+	}
 })
 
 // names returns the names under which a model may be listed, the most exact first.
 func names(id string) []string {
-	id = spelling(id)
-	names := []string{id}
-	for i, name := range decorations().FindStringSubmatch(id) {
-		if i > 0 && name != "" {
-			names = append(names, name)
-		}
+	names := []string{spelling(id)}
+	for _, d := range decorations() {
+		names = append(names, d.pattern.ReplaceAllString(names[len(names)-1], d.without))
 	}
-	return names
+	return slices.Compact(names)
 }

@@ -1,8 +1,13 @@
 // Package price says what a model request would cost at list prices.
 //
-// The prices are in prices.txt. A model is priced only under its own name: an
-// id may differ from the table's by a provider's prefix, a snapshot's date and
-// its punctuation, but a new version or variant is never taken for an old one.
+// The prices are in prices.txt, which generate.py writes from a public list, and
+// in unlisted.txt. A model may have several rows. "from" is the day (UTC) on which
+// a row took effect, and "above" the prompt size beyond which it prices the whole
+// request; the rows are ordered by both. A cache price of "-" is that of input.
+//
+// A model is priced only under its own name: an id may differ from the table's by
+// a provider, a region, a snapshot's date, an effort of reasoning and its
+// punctuation, but a new version is never taken for an old one.
 package price
 
 import (
@@ -21,11 +26,12 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
-// Date is the day on which the table was last checked.
-const Date = "2026-12-25"
-
-//go:embed prices.txt
-var listed string
+var (
+	//go:embed prices.txt
+	listed string
+	//go:embed unlisted.txt
+	unlisted string
+)
 
 // Rates are US dollars per million tokens.
 type Rates struct {
@@ -137,28 +143,35 @@ func (t Table) Find(id string) Schedule {
 }
 
 var list = sync.OnceValue(func() map[string]Schedule {
+	prices := parse(unlisted)
+	maps.Copy(prices, parse(listed))
+	return prices
+})
+
+// columns is how many stand before a row's names.
+const columns = 7
+
+func parse(table string) map[string]Schedule {
 	prices := map[string]Schedule{}
-	for line := range strings.Lines(listed) {
+	for line := range strings.Lines(table) {
 		fields := strings.Fields(line)
 		if len(fields) == 0 || fields[0] == "#" {
 			continue
 		}
-		r, err := parseRow(fields[1:])
+		r, err := parseRow(fields[:columns])
 		if err != nil {
-			panic(fmt.Sprintf("prices.txt: %s: %v", fields[0], err)) // the file is constant
+			panic(fmt.Sprintf("the price in %q: %v", line, err)) // the files are constant
 		}
-		name := spelling(fields[0])
-		prices[name] = append(prices[name], r)
+		for _, name := range fields[columns:] {
+			prices[spelling(name)] = append(prices[spelling(name)], r)
+		}
 	}
 	return prices
-})
+}
 
-// parseRow reads the columns that follow a model's name.
+// parseRow reads the columns before the names.
 func parseRow(fields []string) (r row, err error) {
-	var numbers [6]*float64
-	if len(fields) != 1+len(numbers) {
-		return r, errors.New("wrong number of columns")
-	}
+	var numbers [columns - 1]*float64
 	if fields[0] != "-" {
 		if r.from, err = time.Parse(time.DateOnly, fields[0]); err != nil {
 			return r, err

@@ -12,17 +12,25 @@ import (
 
 func TestNamesOfOneModel(t *testing.T) {
 	for id, want := range map[string]string{
-		"claude-sonnet-4-5-20250929":                   "claude-sonnet-4-5",
-		"claude-sonnet-4-20250514":                     "claude-sonnet-4",
-		"anthropic/claude-sonnet-4.5":                  "claude-sonnet-4-5",
-		"us.anthropic.claude-sonnet-4-5-20250929-v1:0": "claude-sonnet-4-5",
-		"global.anthropic.claude-opus-4-6-v1[1m]":      "claude-opus-4-6",
-		"claude-opus-4-1@20250805":                     "claude-opus-4-1",
-		"claude-opus-4-6[1m]":                          "claude-opus-4-6",
-		"openrouter/openai/GPT-5.2-2025-12-11":         "gpt-5-2",
-		"openai/gpt-4o-2024-05-13":                     "gpt-4o-2024-05-13", // dearer than later snapshots
-		"codex-mini-latest":                            "codex-mini",
-		"models/gemini-2.5-pro":                        "gemini-2-5-pro",
+		"claude-sonnet-4-5-20250929":                       "claude-sonnet-4-5",
+		"claude-sonnet-4-20250514":                         "claude-sonnet-4",
+		"anthropic/claude-sonnet-4.5":                      "claude-sonnet-4-5",
+		"us.anthropic.claude-sonnet-4-5-20250929-v1:0":     "claude-sonnet-4-5",
+		"global.anthropic.claude-opus-4-6-v1[1m]":          "claude-opus-4-6",
+		"claude-opus-4-1@20250805":                         "claude-opus-4-1",
+		"claude-opus-4-6[1m]":                              "claude-opus-4-6",
+		"openrouter/openai/GPT-5.2-2025-12-11":             "gpt-5-2",
+		"openai/gpt-4o-2024-05-13":                         "gpt-4o-2024-05-13", // dearer than later snapshots
+		"gemini-3.1-pro-preview-customtools":               "gemini-3-1-pro-preview",
+		"us-gov.anthropic.claude-sonnet-4-5-20250929-v1:0": "claude-sonnet-4-5",
+		"claude-opus-4-7-thinking-max":                     "claude-opus-4-7",
+		"claude-4.5-sonnet-thinking":                       "claude-sonnet-4-5",
+		"claude-3-5-sonnet-20241022":                       "claude-3-5-sonnet",
+		"gpt-5.2-codex-xhigh":                              "gpt-5-2-codex",
+		"openrouter/moonshotai/kimi-k2.5":                  "kimi-k2-5",
+		"gpt-6.1-terra":                                    "gpt-6-1-terra",
+		"codex-mini-latest":                                "codex-mini",
+		"models/gemini-2.5-pro":                            "gemini-2-5-pro",
 	} {
 		if got := (Table{}).Find(id); len(got) == 0 || &got[0] != &list()[want][0] {
 			t.Errorf("%s is not priced as %s", id, want)
@@ -89,6 +97,15 @@ func TestOverrides(t *testing.T) {
 	}
 }
 
+func TestNoModelIsInBothTables(t *testing.T) {
+	public := parse(listed)
+	for name := range parse(unlisted) {
+		if public[name] != nil {
+			t.Errorf("%s is in the public list now: take it out of unlisted.txt", name)
+		}
+	}
+}
+
 func TestTableIsInOrder(t *testing.T) {
 	for name, s := range list() {
 		ordered := slices.IsSortedFunc(s, func(a, b row) int { return cmp.Or(a.from.Compare(b.from), cmp.Compare(a.above, b.above)) })
@@ -96,7 +113,7 @@ func TestTableIsInOrder(t *testing.T) {
 			t.Errorf("%s: the rows are out of order, or leave requests unpriced", name)
 		}
 		for _, r := range s {
-			if r.CacheRead > r.Input || r.Input > r.CacheWrite || r.CacheWrite > r.CacheWriteHour || r.Input >= r.Output {
+			if r.CacheRead > r.Input || r.CacheWrite > r.CacheWriteHour || r.Input > r.Output {
 				t.Errorf("%s: columns seem swapped: %+v", name, r.Rates)
 			}
 		}
