@@ -1,8 +1,11 @@
 package project
 
 import (
+	"context"
 	"io/fs"
+	"os/exec"
 	"strings"
+	"time"
 )
 
 // A Head is what a worktree has checked out.
@@ -11,8 +14,7 @@ type Head struct {
 	Commit string `json:"commit"` // empty before the first commit
 }
 
-// HeadOf reads the head of the worktree that holds dir. It is zero if there is
-// none, or if git keeps its refs in the binary reftable format.
+// HeadOf reads the head of the worktree that holds dir. It is zero if there is none.
 func HeadOf(dir string) Head {
 	dir, exists := resolve(Clean(dir))
 	repo, found := enclosing(dir, exists)
@@ -24,10 +26,24 @@ func HeadOf(dir string) Head {
 	switch {
 	case !symbolic:
 		return Head{Commit: commitID(head)}
-	case ref == "refs/heads/.invalid" || !fs.ValidPath(ref):
+	case ref == "refs/heads/.invalid": // the refs are in the binary reftable format
+		ref = repo.ask("symbolic-ref", "--quiet", "HEAD")
+		return Head{Branch: strings.TrimPrefix(ref, "refs/heads/"), Commit: commitID(repo.ask("rev-parse", "--quiet", "--verify", "HEAD"))}
+	case !fs.ValidPath(ref):
 		return Head{}
 	}
 	return Head{Branch: strings.TrimPrefix(ref, "refs/heads/"), Commit: repo.commit(ref)}
+}
+
+// ask returns git's answer, or "" if it has none in time. It is for commands that
+// only read refs, which no setting of a repository can make run anything.
+func (r repository) ask(args ...string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	git := exec.CommandContext(ctx, "git", append([]string{"--git-dir", r.private}, args...)...)
+	git.Env = []string{}
+	out, _ := git.Output()
+	return strings.TrimSpace(string(out))
 }
 
 // commit returns what ref points at. A ref's own file overrides packed-refs.
