@@ -8,6 +8,7 @@ package resume
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -63,9 +64,11 @@ func Own(s model.Session) (Command, error) {
 	return Command{Dir: s.CWD, Args: fill(own.Resume, "ID", s.ID)}, nil
 }
 
+// task comes before the brief in a first prompt.
+const task = "Continue the work that this brief describes. Check it against the repository before you rely on it.\n\n"
+
 // With returns the command that starts an agent in a session's folder, on its brief.
 func With(name model.Source, s model.Session, brief string) (Command, error) {
-	const task = "Continue the work that this brief describes. Check it against the repository before you rely on it.\n\n"
 	start := agent.Of(name).Start
 	if start == "" {
 		return Command{}, fail.New(fail.Usage, "we know of no command that starts %s on a prompt", name)
@@ -114,18 +117,28 @@ func (c Command) Run(ctx context.Context, env config.Env) error {
 	if err != nil {
 		return fail.New(fail.NotFound, "%s is not on the PATH", c.Args[0]).Try("install it, or pick another agent with --in")
 	}
+	args := slices.Clone(c.Args[1:])
 	// Windows hands a batch file's arguments to cmd.exe, for which no quoting is safe.
-	batch := slices.Contains([]string{".cmd", ".bat"}, strings.ToLower(filepath.Ext(path)))
-	if batch && strings.ContainsAny(strings.Join(c.Args, ""), "\"%&<>^|!\n") {
-		return fail.New(fail.Refused, "%s is a batch file, which cannot take this text safely", path).
-			Try("start the agent yourself, and ask it for the handoff brief")
+	if slices.Contains([]string{".cmd", ".bat"}, strings.ToLower(filepath.Ext(path))) {
+		if i := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, task) }); i >= 0 {
+			file, err := saveBrief(env, args[i])
+			if err != nil {
+				return err
+			}
+			defer os.Remove(file)
+			args[i] = "Read the file " + file + " and do as it says."
+		}
+		if strings.ContainsAny(strings.Join(args, ""), "\"%&<>^|!\n") {
+			return fail.New(fail.Refused, "%s is a batch file, which cannot take this text safely", path).
+				Try("start the agent yourself, and ask it for the handoff brief")
+		}
 	}
 	// Ctrl-C belongs to the agent, which uses it to stop a turn.
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
 
-	cmd := exec.CommandContext(context.WithoutCancel(ctx), path, c.Args[1:]...)
+	cmd := exec.CommandContext(context.WithoutCancel(ctx), path, args...)
 	cmd.Dir, cmd.Env = c.Dir, env.Vars
 	if c.Dir != "" {
 		cmd.Env = env.With("PWD=" + c.Dir).Vars
@@ -136,4 +149,17 @@ func (c Command) Run(ctx context.Context, env config.Env) error {
 		return fail.New(fail.Refused, "%s ended with %w", c.Args[0], err)
 	}
 	return err
+}
+
+// saveBrief writes a first prompt to a new file that only the user can read.
+func saveBrief(env config.Env, prompt string) (string, error) {
+	f, err := os.CreateTemp(env.Temp, "agent-history-brief-*.md")
+	if err != nil {
+		return "", fmt.Errorf("save the brief: %w", err)
+	}
+	_, err = f.WriteString(prompt)
+	if err := errors.Join(err, f.Close()); err != nil {
+		return "", errors.Join(fmt.Errorf("save the brief: %w", err), os.Remove(f.Name()))
+	}
+	return f.Name(), nil
 }
