@@ -11,7 +11,7 @@ builds:
     targets: [darwin_arm64]
     skip: '{{ ne .Runtime.Goos "darwin" }}'
     main: ./cmd/agent-history
-    env: [CGO_ENABLED=1]
+    env: [CGO_ENABLED=1, MACOSX_DEPLOYMENT_TARGET=12.0] # the oldest macOS that Go runs on, not the runner's
     flags: [-trimpath]
     tags: [fts5]
     ldflags:
