@@ -92,6 +92,15 @@ func (a *App) CheckProjectFolder(argument, dir string) error {
 	return nil
 }
 
+// StartedInProject reports whether the working folder can be a project.
+func (a *App) StartedInProject() bool { return a.CheckProjectFolder("", a.Env.Dir) == nil }
+
+// LacksProject reports whether an agent has left the project to a server that
+// was started outside any, as editors start theirs.
+func (a *App) LacksProject(arg string) bool {
+	return (arg == "" || arg == ".") && a.Surface == MCP && !a.StartedInProject()
+}
+
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()

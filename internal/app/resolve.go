@@ -99,6 +99,10 @@ func (a *App) inProject(ctx context.Context, f index.Filter, project string) (*i
 // not, a key or a name, of a project that has sessions or saved memory. Empty means
 // the working folder's. For a folder that exists, it does not refresh the index.
 func (a *App) Project(ctx context.Context, arg string) (project.Project, error) {
+	if a.LacksProject(arg) {
+		a.Notef("This server was started in %s, which says nothing of your project. "+
+			"Call again with the project: the absolute path of the folder that you work in.", a.Env.Dir)
+	}
 	if dir := a.Env.Abs(arg); !isWord(arg) && isFolder(dir) {
 		if p := project.Of(dir, ""); p.Seen {
 			a.trackMove(ctx, dir)

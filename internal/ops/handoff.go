@@ -16,7 +16,7 @@ func handoffArea() op.Area {
 		Title:   "Handoff",
 		Ops:     []op.Op{Brief().Op, checkpointOp(), recallOp(), resumeOp()},
 		Prompts: []op.Prompt{handoffPrompt()},
-		Instructions: "To continue earlier work, call handoff_brief first. " +
+		Instructions: "To continue earlier work, call handoff_brief first.\n" +
 			"For the exact text behind an [mN], or what a compaction dropped, call session_recall.",
 	}
 }
@@ -67,6 +67,9 @@ func Brief() op.Of[handoff.Brief] {
 			return handoff.Brief{}, err
 		}
 		brief, err := a.Brief(ctx, q)
+		if err == nil && brief.Empty() && a.LacksProject(op.Value(in.Project)) {
+			err = fail.New(fail.Usage, "the project is needed") // a note says why
+		}
 		if err != nil {
 			return brief, err
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/internal/base/config"
 )
@@ -52,9 +53,11 @@ func (s *stdio) forward(w io.Writer) {
 	lines := bufio.NewReader(s.env.Stdin)
 	for {
 		line, end := readLine(lines)
-		line = bytes.TrimSpace(line)
-		if len(line) > 0 && s.admit(line) {
-			if _, err := w.Write(append(line, '\n')); err != nil {
+		for _, message := range unbatched(bytes.TrimSpace(line)) {
+			if len(message) == 0 || !s.admit(message) {
+				continue
+			}
+			if _, err := w.Write(append(message, '\n')); err != nil {
 				return
 			}
 		}
@@ -62,6 +65,16 @@ func (s *stdio) forward(w io.Writer) {
 			return
 		}
 	}
+}
+
+// unbatched returns the messages in a line. Those of a batch are answered one by
+// one, since the SDK ends a connection at a batch that its version does not allow.
+func unbatched(line []byte) []json.RawMessage {
+	var batch []json.RawMessage
+	if bytes.HasPrefix(line, []byte("[")) && json.Unmarshal(line, &batch) == nil {
+		return batch
+	}
+	return []json.RawMessage{line}
 }
 
 func (s *stdio) admit(line []byte) bool {
@@ -79,9 +92,11 @@ func (s *stdio) admit(line []byte) bool {
 	return true
 }
 
-// Write sends one message. We send nothing but replies.
+// Write sends one message.
 func (s *stdio) Write(message []byte) (int, error) {
-	defer s.unanswered.Add(-1)
+	if !gjson.GetBytes(message, "method").Exists() { // a reply
+		defer s.unanswered.Add(-1)
+	}
 	return s.env.Stdout.Write(message)
 }
 

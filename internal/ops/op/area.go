@@ -16,7 +16,7 @@ type Area struct {
 	Ops     []Op
 	Prompts []Prompt
 	// Instructions are a sentence or two that an agent gets on connecting, if
-	// it is offered this toolset.
+	// it is offered this toolset. A second line comes after all areas' first ones.
 	Instructions string
 }
 
