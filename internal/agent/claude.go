@@ -57,6 +57,7 @@ func claudeCode() *Agent {
 				{Name: "PostToolUse", Hook: PostToolUse, Matcher: "Bash|PowerShell"},
 				{Name: "PostToolUseFailure", Hook: PostToolUse, Matcher: "Bash|PowerShell"},
 				{Name: "Stop", Hook: Stop},
+				{Name: "UserPromptSubmit", Hook: UserPrompt},
 			},
 		},
 		Commands: Commands{"$DIR/commands", TypedCommand},
@@ -95,6 +96,7 @@ type claudePayload struct {
 	Transcript string `json:"transcript_path"`
 	Continued  bool   `json:"stop_hook_active"`
 	Trigger    string `json:"trigger"`
+	Prompt     string `json:"prompt"`
 
 	Tool        string          `json:"tool_name"`
 	Input       toolInput       `json:"tool_input"`
@@ -107,7 +109,7 @@ type claudePayload struct {
 func (p *claudePayload) request() Request {
 	r := Request{
 		Event: p.Event, Moment: Working, Session: p.Session, Subagent: p.Subagent,
-		Dir: p.Dir, Transcript: p.Transcript, Continued: p.Continued,
+		Dir: p.Dir, Transcript: p.Transcript, Continued: p.Continued, Prompt: p.Prompt,
 	}
 	if p.Event == "SessionStart" || p.Event == "" {
 		r.Moment = startMoment(p.Source)
@@ -169,6 +171,8 @@ func newClaudeAnswer(hook Hook, event string, r Reply) claudeAnswer {
 		return claudeAnswer{Decision: "block", Reason: r.Block}
 	case r.Context != "" && hook == SessionStart:
 		return claudeAnswer{Specific: claudeDetail{Event: cmp.Or(event, "SessionStart"), Context: r.Context}}
+	case r.Context != "" && hook == UserPrompt:
+		return claudeAnswer{Specific: claudeDetail{Event: cmp.Or(event, "UserPromptSubmit"), Context: r.Context}}
 	case r.Context != "" && hook == PostToolUse:
 		return claudeAnswer{Specific: claudeDetail{Event: cmp.Or(event, "PostToolUse"), Context: r.Context}}
 	}

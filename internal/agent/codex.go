@@ -28,6 +28,7 @@ func codexCLI() *Agent {
 				{Name: "SessionEnd", Hook: SessionEnd, Seconds: 3}, // the most that it allows
 				{Name: "PostToolUse", Hook: PostToolUse, Matcher: "Bash"},
 				{Name: "Stop", Hook: Stop},
+				{Name: "UserPromptSubmit", Hook: UserPrompt},
 			},
 		},
 		Commands: Commands{"$DIR/skills", SkillCommand},

@@ -34,6 +34,7 @@ func geminiCLI() *Agent {
 				{Name: "BeforeTool", Hook: PreToolUse, Matcher: "read_file"},
 				{Name: "AfterTool", Hook: PostToolUse, Matcher: "run_shell_command"},
 				{Name: "AfterAgent", Hook: Stop},
+				{Name: "BeforeAgent", Hook: UserPrompt},
 			},
 		},
 		Commands: Commands{"$DIR/commands", TOMLCommand},

@@ -16,6 +16,7 @@ const (
 	SessionStart Hook = "session-start"
 	PreCompact   Hook = "pre-compact"
 	SessionEnd   Hook = "session-end"
+	UserPrompt   Hook = "user-prompt"
 	PreToolUse   Hook = "pre-tool-use"
 	PostToolUse  Hook = "post-tool-use"
 	Stop         Hook = "stop"
@@ -23,7 +24,7 @@ const (
 
 // AllHooks lists the hooks.
 func AllHooks() []Hook {
-	return []Hook{SessionStart, PreCompact, SessionEnd, PreToolUse, PostToolUse, Stop}
+	return []Hook{SessionStart, PreCompact, SessionEnd, UserPrompt, PreToolUse, PostToolUse, Stop}
 }
 
 // Hooks says how an agent lists its hooks, and how it speaks to them.

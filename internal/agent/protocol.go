@@ -18,6 +18,7 @@ type Request struct {
 	Dir        string
 	Transcript string
 
+	Prompt  string    // what the user has just typed; it is not masked
 	Read    *FileRead // the tool call, if it reads a file
 	Command *Command  // the tool call, if it ran a command that has ended
 	// Continued says that the turn goes on only because a stop hook held it back.

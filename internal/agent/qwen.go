@@ -27,6 +27,7 @@ func qwenCode() *Agent {
 				{Name: "PostToolUse", Hook: PostToolUse, Matcher: "run_shell_command"},
 				{Name: "PostToolUseFailure", Hook: PostToolUse, Matcher: "run_shell_command"},
 				{Name: "Stop", Hook: Stop},
+				{Name: "UserPromptSubmit", Hook: UserPrompt},
 			},
 		},
 		Commands: Commands{"$DIR/commands", MarkdownCommand},

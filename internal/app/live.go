@@ -49,6 +49,15 @@ func (a *App) Live(ctx context.Context, dir string) (*Live, error) {
 // Adapters returns those of the agents that the user wants read.
 func (l *Live) Adapters() []adapters.Adapter { return l.opts.Adapters }
 
+// OwnSessions picks the user's own sessions of the project, from the agents that are read.
+func (l *Live) OwnSessions() index.Filter {
+	filter := index.Filter{Projects: []string{l.Project.Key}, Own: true}
+	for _, adapter := range l.Adapters() {
+		filter.Sources = append(filter.Sources, adapter.Source())
+	}
+	return filter
+}
+
 func (l *Live) note(err error) {
 	if err != nil && !errors.Is(err, ErrKeptOut) {
 		l.app.Notef("%v", err)

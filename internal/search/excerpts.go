@@ -212,10 +212,10 @@ func (r *reading) missing() (words []string) {
 	return words
 }
 
-// isWeak reports whether the session is a poor answer: it lacks a good part of
-// the query altogether, or no excerpt has enough of it in one place. A
-// meaning that is very near makes up for both.
-func (r *reading) isWeak() bool {
+// judge returns the share of the query that one excerpt has at most, and whether
+// the session is a poor answer: it lacks a good part of the query altogether, or
+// that share is small. A meaning that is very near makes up for both.
+func (r *reading) judge() (coverage float64, weak bool) {
 	var telling termSet
 	for i, t := range r.terms {
 		if !t.pair && !t.filler {
@@ -228,5 +228,5 @@ func (r *reading) isWeak() bool {
 	}
 	all := r.weight(telling)
 	byWords := covered < weakCoverage*all || r.weight(telling&^r.held) > weakLack*all
-	return byWords && r.near.best() < convincing
+	return covered / cmp.Or(all, 1), byWords && r.near.best() < convincing
 }

@@ -20,6 +20,9 @@ const (
 	maxSubject = 60
 )
 
+// The values of [Hit.Status].
+const undone, dropped = "undone", "dropped"
+
 // A highlighter makes hits of one session's events, with the query's words marked.
 type highlighter struct {
 	*ranker
@@ -31,9 +34,9 @@ func (h *highlighter) hit(e *model.Event, subagent, label, line string) Hit {
 	hit := Hit{Message: e.N, Subagent: subagent, Kind: e.Kind, Label: label, Snippet: line}
 	switch {
 	case e.OutlivesSource():
-		hit.Status = "dropped"
+		hit.Status = dropped
 	case e.Undone:
-		hit.Status = "undone"
+		hit.Status = undone
 	}
 	for _, mark := range h.marker.Marks(line) {
 		hit.Marks = append(hit.Marks, mark.Span)

@@ -43,6 +43,8 @@ type Request struct {
 	// For measuring: signals to do without, and whether to read only the best result.
 	Off      []Signal
 	RankOnly bool
+
+	without string // the id of a session to leave out
 }
 
 func (r *Request) on(s Signal) bool { return !slices.Contains(r.Off, s) }
@@ -56,6 +58,8 @@ type Result struct {
 	// Weak says that even the best result matches poorly, or that there is none.
 	Weak bool `json:"weak"`
 	More bool `json:"more"` // further sessions hold some of the words
+
+	coverage float64 // the share of the query that the best result has in one place
 }
 
 // A Period is how a date in the query was understood.
@@ -183,7 +187,7 @@ func (s *searcher) collect(ctx context.Context) error {
 			s.result.More = true
 			break
 		}
-		if s.req.Remote != nil && s.result.repeats(&s.m.Docs[c.doc]) {
+		if doc := &s.m.Docs[c.doc]; doc.ID == s.req.without || s.req.Remote != nil && s.result.repeats(doc) {
 			continue
 		}
 		r := &reading{candidate: c, pages: &pager{m: s.m}}
@@ -204,7 +208,7 @@ func (s *searcher) collect(ctx context.Context) error {
 		s.result.Weak = true
 		return nil
 	}
-	s.result.Weak = readings[0].isWeak()
+	s.result.coverage, s.result.Weak = readings[0].judge()
 	s.result.show(readings)
 	return s.widen(ctx, readings)
 }

@@ -27,6 +27,8 @@ func Extras() []Extra {
 			"in two lines what fixed it then."},
 		{agent.Stop, "stop hook", "When an agent stops after changing code, it is asked once to save a handoff.\n" +
 			"That costs one more request to the model."},
+		{agent.UserPrompt, "prompt hook", "When a prompt strongly matches earlier work in another session, the agent\n" +
+			"is told in three lines what was said there."},
 	}
 }
 

@@ -426,7 +426,7 @@ func TestNoShellReadsAPathWithASpaceOnWindows(t *testing.T) {
 	m.run(Request{})
 	m.move("Program Files")
 	m.run(Request{AllHooks: true})
-	if got := m.read(".claude/settings.json"); strings.Contains(got, " hook ") || strings.Count(got, `"args"`) != 7 {
+	if got := m.read(".claude/settings.json"); strings.Contains(got, " hook ") || strings.Count(got, `"args"`) != 8 {
 		t.Errorf("got %s", got)
 	}
 	if m.run(Request{}).Files.Changes() || len(m.installer().Inspect(Clients()[0]).Hooks) != len(agent.AllHooks()) {

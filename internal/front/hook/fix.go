@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 
 	"github.com/agent-history/agent-history/graph"
-	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/base/terminal"
@@ -50,11 +49,7 @@ func (c *call) earlierFix(ctx context.Context, f failedCommand) (string, error) 
 	if err != nil || h.Index == nil || len(h.Adapters()) == 0 {
 		return "", err
 	}
-	filter := index.Filter{Projects: []string{h.Project.Key}, Own: true}
-	for _, adapter := range h.Adapters() {
-		filter.Sources = append(filter.Sources, adapter.Source())
-	}
-	s, err := graph.Solution(ctx, h.Index, filter, f.Output, c.Session)
+	s, err := graph.Solution(ctx, h.Index, h.OwnSessions(), f.Output, c.Session)
 	if s == nil {
 		return "", err
 	}

@@ -39,6 +39,8 @@ func handlerOf(hook agent.Hook) (handler, time.Duration) {
 		return (*call).prepareCompaction, 8 * time.Second
 	case agent.SessionEnd:
 		return (*call).endSession, 1400 * time.Millisecond
+	case agent.UserPrompt:
+		return (*call).remind, time.Second
 	case agent.PreToolUse:
 		return (*call).guardRead, time.Second
 	case agent.PostToolUse:
@@ -51,12 +53,13 @@ func handlerOf(hook agent.Hook) (handler, time.Duration) {
 
 // The entries of a session's state.
 const (
-	briefedMark    = "briefed"    // the brief was given, at the file's time
-	dueMark        = "due"        // a compaction waits for its checkpoint
-	checkpointFile = "checkpoint" // a savedCheckpoint
-	watchFile      = "watch"      // a watch
-	readsFolder    = "reads"      // a mark for each read that is in the context
-	fixesFolder    = "fixes"      // a mark for each error whose earlier fix was told
+	briefedMark     = "briefed"    // the brief was given, at the file's time
+	dueMark         = "due"        // a compaction waits for its checkpoint
+	checkpointFile  = "checkpoint" // a savedCheckpoint
+	watchFile       = "watch"      // a watch
+	readsFolder     = "reads"      // a mark for each read that is in the context
+	fixesFolder     = "fixes"      // a mark for each error whose earlier fix was told
+	remindersFolder = "reminders"  // a mark for each session that a prompt brought up
 )
 
 // A call is one run of a hook.
