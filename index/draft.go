@@ -35,7 +35,7 @@ type growth struct {
 	rank  int
 	info  model.Info
 	tally []byte
-	// dropped says that the thread holds text which its source does not.
+	// dropped says that the thread holds something which its source does not.
 	dropped bool
 
 	blocks   []block // each lane's first replaces its open block
@@ -95,7 +95,6 @@ func (d *draft) record(r model.Record) {
 
 func (d *draft) event(ev *model.Event) {
 	d.anchor(ev)
-	d.growth.dropped = d.growth.dropped || ev.OutlivesSource()
 	d.tally.event(ev)
 	head := ""
 	if ev.Kind == model.User || ev.Kind == model.Signal {

@@ -31,6 +31,7 @@ func (r *rereading) pair() []int {
 		rereading: r,
 		partners:  slices.Repeat([]int{none}, len(r.stored.Events)),
 		taken:     make([]bool, len(r.read.Events)),
+		untimed:   hasOneTime(r.stored.Events) || hasOneTime(r.read.Events),
 	}
 	seed := maphash.MakeSeed()
 	stored, read := fingerprints(seed, r.stored.Events), fingerprints(seed, r.read.Events)
@@ -44,6 +45,11 @@ type pairing struct {
 	*rereading
 	partners []int
 	taken    []bool // by read event
+	untimed  bool   // the events have only the time of their file
+}
+
+func hasOneTime(events []model.Event) bool {
+	return len(events) > 1 && events[0].Time.Equal(events[len(events)-1].Time)
 }
 
 func (p *pairing) join(stored, read int) { p.partners[stored], p.taken[read] = read, true }
@@ -91,7 +97,7 @@ func (p *pairing) pairEqual(stored, read []fingerprint) {
 }
 
 // pairRetimed pairs the events with which both threads begin, whatever their
-// times. Some transcripts have only the time of their file.
+// times. Some agents give their last message the time of the latest change.
 func (p *pairing) pairRetimed(stored, read []fingerprint) {
 	var run []int
 	whole := true
@@ -150,10 +156,11 @@ func (p *pairing) findChanged(stored *model.Event, last int) int {
 // more. next says that it comes right after the last pair.
 func (p *pairing) holds(stored, read *model.Event, next bool) bool {
 	was, is := ownText(stored), ownText(read)
-	timesDecide := !stored.Time.IsZero() && !read.Time.IsZero() && (!p.otherReader || stored.Dropped)
+	timed := !p.untimed && !stored.Time.IsZero() && !read.Time.IsZero()
+	timesDecide := timed && (!p.otherReader || stored.Dropped)
 	switch {
 	case sameTime(stored, read):
-	case timesDecide, len(was) < minDistinct && (!next || stored.Dropped):
+	case timesDecide, len(was) < minDistinct && !next:
 		return false
 	}
 	if (stored.Call == nil) != (read.Call == nil) {

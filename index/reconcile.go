@@ -47,12 +47,14 @@ func (r *rereading) reconcile() *model.Thread {
 		keptOutput = r.keepOutput(&r.stored.Events[i], &r.read.Events[j]) || keptOutput
 	}
 	info := r.info(len(droppedAfter[none]) > 0)
-	if len(droppedAfter) == 0 && !keptOutput && info == r.read.Info {
+	lostUsage := r.lostUsage(partners)
+	if len(droppedAfter)+len(lostUsage) == 0 && !keptOutput && info == r.read.Info {
 		return r.read
 	}
 	t := &model.Thread{ThreadID: r.read.ThreadID, Info: info}
 	storedPlaces, readPlaces := r.interleave(t, partners, droppedAfter)
-	t.Usage = r.usage(storedPlaces, readPlaces)
+	t.Usage = slices.Concat(moveUsage(r.read.Usage, readPlaces), moveUsage(lostUsage, storedPlaces))
+	slices.SortStableFunc(t.Usage, func(a, b model.Usage) int { return cmp.Compare(a.At, b.At) })
 	return t
 }
 
@@ -72,9 +74,9 @@ func (r *rereading) info(startLost bool) model.Info {
 }
 
 // interleave gives t the read events and the dropped ones. For the events of each
-// side it returns their numbers in t; a stored event that was paired has none.
+// side it returns their numbers in t.
 func (r *rereading) interleave(t *model.Thread, partners []int, droppedAfter map[int][]int) (storedPlaces, readPlaces []int) {
-	storedPlaces, readPlaces = slices.Repeat([]int{none}, len(partners)), make([]int, len(r.read.Events))
+	storedPlaces, readPlaces = make([]int, len(partners)), make([]int, len(r.read.Events))
 	paired := make([]bool, len(r.read.Events))
 	for _, j := range partners {
 		if j != none {
@@ -110,33 +112,49 @@ func (r *rereading) interleave(t *model.Thread, partners []int, droppedAfter map
 		}
 	}
 	addDropped(func(*model.Event) bool { return true })
+	for i, j := range partners {
+		if j != none {
+			storedPlaces[i] = readPlaces[j]
+		}
+	}
 	return storedPlaces, readPlaces
 }
 
-// usage returns the requests that were read, and those of the dropped events.
-func (r *rereading) usage(storedPlaces, readPlaces []int) []model.Usage {
+// lostUsage returns the stored requests that the source has lost: those of dropped
+// events, and one that was reported after the event at which the source now ends.
+func (r *rereading) lostUsage(partners []int) (lost []model.Usage) {
 	type report struct {
 		time   time.Time
 		tokens model.Tokens
 	}
-	var all []model.Usage
 	keys, reports := make(map[uint64]bool), make(map[report]bool)
+	endReported := false
 	for _, u := range r.read.Usage {
 		keys[u.Key], reports[report{u.Time, u.Tokens}] = u.Key != 0, true
-		if 0 < u.At && u.At <= len(readPlaces) {
-			u.At = readPlaces[u.At-1] + 1
-		}
-		all = append(all, u)
+		endReported = endReported || u.At == len(r.read.Events)
 	}
 	for _, u := range r.stored.Usage {
 		counted := keys[u.Key] || reports[report{u.Time, u.Tokens}]
-		if event := u.At - 1; !counted && 0 <= event && event < len(storedPlaces) && storedPlaces[event] != none {
-			u.At = storedPlaces[event] + 1
-			all = append(all, u)
+		if counted || u.At < 1 || u.At > len(partners) {
+			continue
+		}
+		event := partners[u.At-1]
+		cutOff := event == len(r.read.Events)-1 && !endReported && !r.otherReader
+		if event == none || cutOff {
+			lost = append(lost, u)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b model.Usage) int { return cmp.Compare(a.At, b.At) })
-	return all
+	return lost
+}
+
+// moveUsage has requests follow their events to new places.
+func moveUsage(requests []model.Usage, places []int) []model.Usage {
+	for i := range requests {
+		if u := &requests[i]; 0 < u.At && u.At <= len(places) {
+			u.At = places[u.At-1] + 1
+		}
+	}
+	return requests
 }
 
 // keepOutput gives a call that was read again the output that only the stored one

@@ -50,6 +50,9 @@ func (s scripted) Read(_ context.Context, _ adapters.Unit, r *adapters.Recorder)
 			continue
 		}
 		t.Add(e)
+		if strings.HasSuffix(line, " ") {
+			continue // cut off before its usage
+		}
 		t.Use(model.Usage{Key: model.KeyOf(f[0]), Time: e.Time, Tokens: model.Tokens{Output: 1}})
 	}
 	return nil
@@ -102,6 +105,7 @@ func TestReadingAgainTakesNoTextAway(t *testing.T) {
 		"edited":           {readings: []string{abc, "1 user A|2 assistant X|3 user C"}, want: "A|-(B)|X|C"},
 		"still streaming":  {readings: []string{"1 user A|2 assistant I wi", "1 user A|2 assistant I will"}, want: "A|I will"},
 		"times moved":      {readings: []string{abc, "7 user A|8 assistant B|9 user C|9 user D"}, want: "A|B|C|D"},
+		"the file's time":  {readings: []string{"1 user A|1 assistant B", "5 user A", "9 user A|9 assistant B"}, want: "A|B"},
 		"result cut off":   {readings: []string{"1 tool make > built", "1 tool make"}, want: "(built)"},
 		"result back":      {readings: []string{"1 tool make > built", "1 tool make", "1 tool make > built"}, want: "built"},
 		"output pruned":    {readings: []string{"1 tool make > built", "1 tool make > cleared"}, want: "(cleared\nbuilt)"},
@@ -137,7 +141,7 @@ func TestReadingAgainTakesNoTextAway(t *testing.T) {
 
 func TestDroppedEventsCountOnce(t *testing.T) {
 	m := newMachine(t)
-	for _, lines := range []string{"1 user First|2 assistant B", "8 user D|9 assistant E", "1 user First"} {
+	for _, lines := range []string{"1 user First|2 assistant B", "8 user D|9 assistant E", "1 user First "} {
 		m.read(scripted{lines: lines})
 	}
 	if s := m.session("s"); s.Prompts != 2 || s.Tokens.Output != 4 || s.Title != "First" {

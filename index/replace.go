@@ -31,6 +31,7 @@ func (w *writer) withStored(ctx context.Context, by author, held heldThread, g *
 	}
 	merged, err := w.packer.draftWhole(whole, g.rank)
 	w.check(err)
+	merged.dropped = true
 	return &merged
 }
 
