@@ -60,3 +60,11 @@ func (t Thread) learnRemote(call *openCall, output string) {
 		t.Describe(model.Info{Remote: address})
 	}
 }
+
+// learnBranch takes the branch from what git printed. Some agents record only the
+// one on which the session began.
+func (t Thread) learnBranch(call *openCall, output string) {
+	if call.script != nil && !call.Away && !t.Away {
+		t.Describe(model.Info{Branch: call.script.Branch(output)})
+	}
+}

@@ -54,6 +54,7 @@ type openCall struct {
 	Action  model.Action `json:"action"`
 	Command string       `json:"command,omitempty"`
 	Printed string       `json:"printed,omitempty"` // the end of what the command has printed so far
+	Away    bool         `json:"away,omitempty"`    // it names a folder of its own to run in
 
 	script *shell.Script // Command, parsed; not kept between readings
 }
@@ -168,6 +169,7 @@ func (t Thread) Call(id string, e model.Event, call model.Call) {
 	open := openCall{ID: strings.Clone(id), N: t.Events, Name: strings.Clone(call.Name), Action: call.Action}
 	if call.Action == model.Shell {
 		open.Command, open.script = call.Command, t.r.opts.Checks.Parse(call.Command)
+		open.Away = strings.HasPrefix(call.Detail, "in ")
 		call.Steps, call.Check = open.script.Steps(), open.script.Check()
 	}
 	if e.Skill == "" {
@@ -238,6 +240,7 @@ func (t Thread) Finish(id string, reply Reply) bool {
 		t.Open[i].Printed = lastBytes(printed, maxPrinted)
 	}
 	t.learnRemote(&call, result.Output)
+	t.learnBranch(&call, result.Output)
 	if t.r.Outline() && len(result.Output) > maxOutlineOutput {
 		result.Output = lastBytes(result.Output, maxOutlineOutput)
 	}

@@ -29,7 +29,7 @@ func userMessages(steps []work.Step) (certain, buried []*model.Event) {
 		if e.Kind != model.User || e.Via == model.Answer {
 			continue
 		}
-		if len(e.Text) < longMessage || e.Turn <= 1 {
+		if !isBuried(e) {
 			certain = append(certain, e)
 		} else if budget -= len(e.Text); budget >= 0 {
 			buried = append(buried, e)
@@ -38,9 +38,19 @@ func userMessages(steps []work.Step) (certain, buried []*model.Event) {
 	return certain, buried
 }
 
+func isBuried(e *model.Event) bool { return len(e.Text) >= longMessage && e.Turn > 1 }
+
 type constraint struct {
 	Quote
-	said speech.Constraint
+	said   speech.Constraint
+	buried bool // in a long message, which may be pasted
+	aside  bool // a small part of a later message
+}
+
+// isDoubtful reports whether c may be a part of one task, or not the user's at all.
+func (c *constraint) isDoubtful() bool {
+	weak := c.buried && c.said.Force < speech.Rule || c.aside && c.said.Force == speech.Preference
+	return weak || c.said.OfTheTask()
 }
 
 // compare ranks by force, and then oldest first: the early constraint is the one
@@ -49,17 +59,26 @@ func (c *constraint) compare(other *constraint) int {
 	return cmp.Or(cmp.Compare(other.said.Force, c.said.Force), cmp.Compare(c.Message, other.Message))
 }
 
+func (f *Facts) addConstraints(s *work.Session) {
+	for _, c := range constraintsOf(s.Steps, f.Request) {
+		f.Constraints = append(f.Constraints, c.Quote)
+		if !c.isDoubtful() && !f.Request.repeats(c.Quote) {
+			f.standing = append(f.standing, c.Quote)
+		}
+	}
+}
+
 // constraintsOf puts the buried constraints last, as the least certain. It reads
 // no further than it takes to fill the list.
-func constraintsOf(steps []work.Step, last *Request) (list []Quote) {
+func constraintsOf(steps []work.Step, last *Request) (list []*constraint) {
 	certain, buried := userMessages(steps)
 	permissions := sync.OnceValue(func() []permission { return permissionsIn(certain) })
 	for _, messages := range [][]*model.Event{certain, buried} {
 		for _, c := range statedIn(messages, last) {
-			if slices.ContainsFunc(list, func(q Quote) bool { return q.Text == c.Text }) || !c.holds(permissions()) {
+			if slices.ContainsFunc(list, func(have *constraint) bool { return have.Text == c.Text }) || !c.holds(permissions()) {
 				continue
 			}
-			if list = append(list, c.Quote); len(list) == listed {
+			if list = append(list, c); len(list) == listed {
 				return list
 			}
 		}
@@ -78,7 +97,7 @@ func statedIn(messages []*model.Event, last *Request) (found []*constraint) {
 			if m.Via == model.Declining {
 				q.Note = whileDeclining
 			}
-			found = append(found, &constraint{q, c})
+			found = append(found, &constraint{q, c, isBuried(m), m.Turn > 1 && len(m.Text) > 2*len(c.Text)})
 		}
 	}
 	slices.SortStableFunc(found, (*constraint).compare)

@@ -2,21 +2,27 @@ package handoff
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/work"
+	"github.com/agent-history/agent-history/model"
 )
 
 // A Delivery is a commit, a push or a pull request. Its Text names it.
 type Delivery struct {
 	Quote
-	Kind work.DeliveryKind `json:"kind"`
+	Kind        work.DeliveryKind `json:"kind"`
+	Unconfirmed bool              `json:"unconfirmed,omitempty"` // the record does not show whether it worked
+
+	unnumbered bool // a pull request whose number is not shown
 }
 
-// delivered returns the last commit, push and new pull request, newest first.
-func (w *runs) delivered() []Delivery {
+// delivered returns the last commit, push and new pull request, newest first. A pull
+// request without a number is left out if numbered says that one with a number is known.
+func (w *runs) delivered(numbered bool) []Delivery {
 	var list []Delivery
 	lacks := func(kind work.DeliveryKind) bool {
 		return !slices.ContainsFunc(list, func(d Delivery) bool { return d.Kind == kind })
@@ -32,8 +38,17 @@ func (w *runs) delivered() []Delivery {
 				list = append(list, w.delivery(st, d))
 			}
 		}
+		// An earlier delivery must not pass for the last, if this one may have worked.
+		unknown := st.Call.Outcome == model.Unknown || st.Call.Outcome == model.NoResult && st != w.stop.Call
+		for _, kind := range []work.DeliveryKind{work.PullRequest, work.Push, work.Commit} {
+			if unknown && wanted(kind) {
+				d := w.delivery(st, work.Delivery{Kind: kind})
+				d.Note, d.Unconfirmed = "result not shown", true
+				list = append(list, d)
+			}
+		}
 	}
-	return list
+	return slices.DeleteFunc(list, func(d Delivery) bool { return numbered && d.unnumbered })
 }
 
 func (w *runs) delivery(st *work.Step, d work.Delivery) Delivery {
@@ -41,7 +56,7 @@ func (w *runs) delivery(st *work.Step, d work.Delivery) Delivery {
 	switch {
 	case d.Kind == work.Commit:
 		q.Text = strings.TrimSpace("commit " + d.Commit)
-		if follows(w.changed, st) && w.changed.File != "" {
+		if follows(w.changed, st) && (w.changed.File != "" || w.changed.Command == "git rebase") {
 			q.Note = "before " + describe(w.changed)
 		}
 	case d.Number > 0:
@@ -50,9 +65,9 @@ func (w *runs) delivery(st *work.Step, d work.Delivery) Delivery {
 		q.Text = "PR"
 	}
 	if d.Folder != "" && d.Kind != work.PullRequest {
-		q.Note = "in " + textItem(d.Folder, 1)
+		q.Note = "in another folder, " + textItem(path.Base(d.Folder), 1)
 	}
-	return Delivery{q, d.Kind}
+	return Delivery{Quote: q, Kind: d.Kind, unnumbered: d.Kind == work.PullRequest && d.Number == 0}
 }
 
 // isScratch reports whether a folder outside the worktree was made for an experiment.
@@ -66,7 +81,9 @@ func (w *runs) pullRequest() *Quote {
 		st := &w.Steps[i]
 		number := w.Tends(st)
 		if st.Attempts(work.PullRequest) {
-			_, number = work.PullRequestIn(w.Text(st))
+			for _, d := range w.Delivered(st) {
+				number = max(number, d.Number)
+			}
 		}
 		if number > 0 {
 			return &Quote{Pointer: st.Pointer(), Text: fmt.Sprintf("PR #%d", number)}

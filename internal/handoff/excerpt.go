@@ -20,6 +20,7 @@ func userWords(text string, tokens int) string {
 	}
 	if speech.IsPasted(text) {
 		const mark = "[pasted] "
+		text = strings.TrimPrefix(text, mark)
 		return mark + bothEnds(text, text[strings.LastIndexByte(text, '\n')+1:], tokens-plain.Tokens(mark))
 	}
 	if own := speech.Own(text); len(own) < len(text)*3/4 {

@@ -51,7 +51,9 @@ type Facts struct {
 	HookChecks  *Quote `json:"hook_checks,omitempty"`  // the kinds that passed in git's hooks, after all others
 	PullRequest *Quote `json:"pull_request,omitempty"` // the last that it opened or worked on
 
-	goalAt model.Pointer
+	goalAt   model.Pointer
+	standing []Quote  // the constraints that are worth a line in a brief
+	chosen   []Choice // likewise
 	// unchecked says that code was edited and nothing at all was run that could be a
 	// check, and untested that nothing was after the last change.
 	unchecked, untested bool
@@ -76,7 +78,7 @@ func Of(session *work.Session) Facts {
 	f.Goal, f.goalAt = goalOf(s, stop.Prompt)
 	f.Choices = choicesOf(s)
 	f.Earlier = earlierRequests(s, f.Request)
-	f.Constraints = constraintsOf(s.Steps, f.Request)
+	f.addConstraints(s)
 
 	todos, planned := s.Todos()
 	f.OpenTodos, f.DoneTodos = sortTodos(todos)
@@ -87,11 +89,16 @@ func Of(session *work.Session) Facts {
 	f.Checks = slices.DeleteFunc(w.checks(), func(r Run) bool { // less what a check of another kind resolved
 		return r.Outcome == model.Failed && !slices.ContainsFunc(f.Unresolved, func(u Run) bool { return u.Pointer == r.Pointer })
 	})
-	f.HookChecks, f.Delivered, f.PullRequest = w.hookChecks(), w.delivered(), w.pullRequest()
-	f.unchecked = w.codeChanged != nil && w.codeChanged.File != "" && work.First(s.Steps, w.mayHaveChecked) == nil
-	f.untested = w.codeChanged != nil && work.First(s.Steps[w.codeChanged.At:], w.mayHaveChecked) == nil
+	f.HookChecks, f.PullRequest = w.hookChecks(), w.pullRequest()
+	f.Delivered = w.delivered(f.PullRequest != nil)
+	edited := w.codeChanged != nil && w.codeChanged.File != ""
+	f.unchecked = edited && work.First(s.Steps, w.mayHaveChecked) == nil
+	f.untested = edited && work.First(s.Steps[w.codeChanged.At:], w.mayHaveChecked) == nil
 
-	f.staleTodos = planned != nil && f.Stop.State == work.Answered && stop.Prompt != nil && planned.At < s.RequestOf(stop.Prompt).Steps[0].At
+	f.staleTodos = planned != nil && slices.ContainsFunc(s.Requests(), func(r work.Request) bool {
+		return r.Steps[0].At > planned.At && r.Conclusion() != nil
+	})
+	f.chosen = f.openChoices(w)
 	f.Next = f.nextStep(planned)
 	return f
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/internal/work"
+	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -55,21 +56,28 @@ func (w *runs) inFlight(f *work.Failure) bool {
 	return unspoken && slices.Contains([]work.End{work.Open, work.Corrected, work.Superseded, work.LeftBehind}, f.End)
 }
 
-// corrected returns the commands that the next agent may get wrong too: a check, or a
-// program that has another name here. A slip in an argument is not worth a line.
+// corrected returns the commands that the next agent may get wrong too.
 func (w *runs) corrected() (list []Run) {
 	for _, f := range slices.Backward(w.Failures()) {
-		if f.End != work.Corrected || !shell.Misused(f.Last().Call.Cause) || !f.By.Acts() || w.inFlight(f) || len(list) == listed {
+		if f.End != work.Corrected || !f.By.Acts() || w.inFlight(f) || len(list) == listed {
 			continue
 		}
 		r := w.failure(f)
-		program := func(st *work.Step) string { word, _, _ := strings.Cut(st.Call.Command, " "); return word }
-		lasting := f.By.Checks() && len(f.By.Call.Steps) == 1 || program(f.By) != program(f.Last())
-		if lasting && !slices.ContainsFunc(list, func(have Run) bool { return have.Error == r.Error }) {
+		known := slices.ContainsFunc(list, func(have Run) bool { return have.Error == r.Error })
+		if !known && shell.Misused(r.Error) && startedWrongly(r.Command, f.By.Call.Command) {
 			list = append(list, r)
 		}
 	}
 	return list
+}
+
+// startedWrongly reports whether a short command worked once its program or a flag was
+// dropped or replaced. A slip in another argument is not worth a line.
+func startedWrongly(failed, worked string) bool {
+	words, kept := strings.Fields(failed), strings.Fields(worked)
+	dropped := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(kept, word) })
+	short := len(failed) <= labelLength && len(worked) <= labelLength
+	return short && len(dropped) == 1 && (dropped[0] == words[0] || strings.HasPrefix(dropped[0], "-"))
 }
 
 // retried finds the last run of a failed check that shows no result.
@@ -85,7 +93,8 @@ func (w *runs) retried(failed *work.Step) *model.Pointer {
 
 // deadEnds returns what was declined, taken back or given up, newest first.
 func (w *runs) deadEnds(unresolved []Run) (list []Run) {
-	for i := len(w.Steps) - 1; i >= 0 && len(list) < listed; i-- {
+	const lookBack = 3000 // steps, which are days of work; each may be compared with all later ones
+	for i := len(w.Steps) - 1; i >= max(len(w.Steps)-lookBack, 0) && len(list) < listed; i-- {
 		st := &w.Steps[i]
 		if !st.Acts() {
 			continue
@@ -94,7 +103,7 @@ func (w *runs) deadEnds(unresolved []Run) (list []Run) {
 			list = append(list, unresolved[j])
 		} else if why := w.dropped(st); why != "" {
 			r := w.run(st)
-			r.Error = why
+			r.Error, r.Check = why, ""
 			list = append(list, r)
 		}
 	}
@@ -103,7 +112,10 @@ func (w *runs) deadEnds(unresolved []Run) (list []Run) {
 
 // dropped says why a call ended an approach, or is empty.
 func (w *runs) dropped(st *work.Step) string {
-	if files := w.Reverted(st); len(files) > 0 {
+	editedAgain := func(file string) bool {
+		return work.First(w.Steps[st.At:], func(later *work.Step) bool { return slices.Contains(w.Edited(later), file) }) != nil
+	}
+	if files := slices.DeleteFunc(w.Reverted(st), editedAgain); len(files) > 0 {
 		return "took back the edits of " + strings.Join(files, ", ")
 	}
 	c := st.Call
@@ -121,11 +133,12 @@ func (w *runs) dropped(st *work.Step) string {
 		return slices.Equal(later.Call.Paths, c.Paths)
 	})
 	next := work.First(w.Steps[st.At:], func(st *work.Step) bool { return st.Kind == model.User || st.Kind == model.Assistant })
+	current := w.stop.Prompt == nil || st.At > w.RequestOf(w.stop.Prompt).Steps[0].At
 	switch {
 	case redone != nil:
-	case next != nil && next.Via == model.Declining:
+	case next != nil && next.Via == model.Declining && (current || speech.Decides(next.Text)):
 		return "declined: " + next.Text
-	case c.Check == "": // declining a check only saves time
+	case current && c.Check == "": // declining a check only saves time
 		return "declined"
 	}
 	return ""

@@ -99,7 +99,15 @@ func deadEndItem(r Run, size int) string {
 }
 
 func correctedItem(r Run, size int) string {
-	return fmt.Sprintf("%s %s, after %s", r.Instead.Text, r.Instead.cite(), textItem(r.Error, size))
+	return fmt.Sprintf("%s %s, for %s (%s)", r.Instead.Text, r.Instead.cite(), r.label(), textItem(r.Error, size))
+}
+
+// openTodos leaves out a list that the agent no longer kept.
+func (f *Facts) openTodos() []string {
+	if f.staleTodos {
+		return nil
+	}
+	return f.OpenTodos
 }
 
 func deliveryItem(d Delivery, _ int) string { return d.Text + " " + d.cite() }
@@ -146,15 +154,6 @@ func (f *Facts) pullRequestLine(int) string {
 	return "Worked on: " + pr.Text + " " + pr.cite()
 }
 
-// standing returns the constraints that are not shown anyway, as the whole of
-// the last request or of what followed it.
-func (f *Facts) standing() []Quote {
-	return slices.DeleteFunc(slices.Clone(f.Constraints), func(q Quote) bool {
-		r := f.Request
-		return r != nil && (r.Text == q.Text || len(r.Then) > 0 && r.Then[0].Text == q.Text)
-	})
-}
-
 // abandoned returns the dead ends that are not among the failing.
 func (f *Facts) abandoned() []Run {
 	return slices.DeleteFunc(slices.Clone(f.DeadEnds), func(r Run) bool {
@@ -175,7 +174,7 @@ func (f *Facts) checksLine(size int) string {
 		switch {
 		case r.Outcome == model.Failed:
 		case f.HookChecks != nil && strings.Contains(f.HookChecks.Text, string(r.Check)):
-		case r.ChangedAfter == nil && r.Outcome == model.Passed && r.Check != model.CI && len(f.Files) > 0:
+		case r.final && len(f.Files) > 0:
 			items = append(items, checkItem(r, size)+", after the last edit")
 		default:
 			items = append(items, checkItem(r, size))

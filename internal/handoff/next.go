@@ -26,7 +26,7 @@ func (f *Facts) nextStep(planned *work.Step) string {
 	}
 	if failing := f.failing(); len(failing) > 0 && (!unfinished || failing[0].Message > since || failing[0].Subagent != "") {
 		switch r := &failing[0]; {
-		case r.Check == "", r.Instead != nil:
+		case r.Check == "", r.Instead != nil, r.Check == model.CI && !unfinished:
 		case r.stale || r.Retried != nil:
 			return "rerun " + r.label() + " to see whether it still fails"
 		default:
@@ -39,7 +39,7 @@ func (f *Facts) nextStep(planned *work.Step) string {
 		}
 		return ""
 	}
-	if len(f.OpenTodos) > 0 && planned.N > since {
+	if len(f.openTodos()) > 0 && planned.N > since {
 		return textItem(f.OpenTodos[0], 1)
 	}
 	return "finish the last request"

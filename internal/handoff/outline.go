@@ -44,7 +44,7 @@ func (f *Facts) Outline() Outline {
 		}
 		o.DeadEnds = append(o.DeadEnds, DeadEnd{r.label(), result, terminal.Cite(r.Pointer)})
 	}
-	for _, q := range f.standing() {
+	for _, q := range f.standing {
 		o.Said = append(o.Said, oneLine(q.Text))
 	}
 	return o

@@ -65,7 +65,10 @@ func lastRequest(s *work.Session, prompt *work.Step) *Request {
 		}
 	}
 	if previous != nil && previous.Kind == model.Assistant && prompt.Via == model.Typed && speech.IsReply(prompt.Text) {
-		r.Answers = &Quote{Pointer: previous.Pointer(), Text: s.Text(previous)}
+		said := s.Text(previous)
+		if speech.ClosingQuestion(said) != "" || chosenOption(said, prompt.Text) != "" || speech.IsAcknowledgement(prompt.Text) {
+			r.Answers = &Quote{Pointer: previous.Pointer(), Text: said}
+		}
 	}
 	for i := len(s.Steps) - 1; i > prompt.At && len(r.Then) < listed; i-- {
 		if st := &s.Steps[i]; st.Kind == model.User && st.Via == model.Declining {
@@ -73,6 +76,13 @@ func lastRequest(s *work.Session, prompt *work.Step) *Request {
 		}
 	}
 	return r
+}
+
+// repeats reports whether a sentence is most of the request or of what followed it,
+// which are shown anyway. r may be nil.
+func (r *Request) repeats(sentence Quote) bool {
+	mostOf := func(q Quote) bool { return q.Pointer == sentence.Pointer && 2*len(sentence.Text) > len(q.Text) }
+	return r != nil && (mostOf(r.Quote) || len(r.Then) > 0 && mostOf(r.Then[0]))
 }
 
 // steers reports whether a prompt only says how to go on with the request before it:
@@ -87,7 +97,9 @@ func steers(s *work.Session, previous, prompt *work.Step) bool {
 
 func goalOf(s *work.Session, prompt *work.Step) (string, model.Pointer) {
 	const goalTokens = 200
-	first := work.First(s.Steps, func(st *work.Step) bool { return work.Begins(st.Event) && len(st.Text) > fewBytes })
+	first := work.First(s.Steps, func(st *work.Step) bool {
+		return work.Begins(st.Event) && (len(st.Text) > fewBytes || st.Text[0] == '/')
+	})
 	first = cmp.Or(first, work.First(s.Steps, func(st *work.Step) bool { return work.Asks(st.Event) }), prompt)
 	if first == nil {
 		return s.Title, model.Pointer{}
@@ -136,4 +148,17 @@ func choicesOf(s *work.Session) []Choice {
 		}
 	}
 	return list
+}
+
+// openChoices returns the choices that still bear on the work. Those of a request that
+// is done have been carried out, and most are about how to go on.
+func (f *Facts) openChoices(w *runs) []Choice {
+	if f.Stop.State != work.Answered || w.stop.Prompt == nil {
+		return f.Choices
+	}
+	if w.codeChanged == nil && len(f.Files) > 0 {
+		return nil // they went into a document
+	}
+	began := w.RequestOf(w.stop.Prompt).Steps[0].N
+	return slices.DeleteFunc(slices.Clone(f.Choices), func(c Choice) bool { return c.Message < began })
 }

@@ -32,6 +32,8 @@ type Run struct {
 	Preexisting bool `json:"preexisting,omitempty"`
 
 	shell, acts, givenUp bool
+	final                bool // it passed, and no edit or command that may edit followed
+	pending              bool // its output shows CI jobs that had not ended
 	stale                bool // more than documents changed afterwards
 }
 
@@ -53,25 +55,35 @@ func runOf(s *work.Session, st *work.Step) Run {
 	return r
 }
 
+const labelLength = 90 // characters
+
 // label names a run in a line of text. Of a long script it keeps the commands
 // that check, and those that do something unless the checks have passed.
 func (r *Run) label() string {
-	const length = 90
 	text := r.Command
-	if r.shell && (len(text) > length || strings.ContainsAny(text, "|>\n")) {
+	if r.shell && (len(text) > labelLength || r.Check == model.CI || strings.ContainsAny(text, "|>\n")) {
 		var kept []string
-		for _, c := range shell.Parse(text).Commands() {
+		commands := shell.Parse(text).Commands()
+		for _, c := range commands {
 			if !c.Nested && (c.Check != "" || (r.Check == "" || r.Outcome == model.Failed) && !shell.Inspects(c.Signature)) {
-				first, _, cut := strings.Cut(c.Text, "\n")
-				if cut {
-					first = c.Signature + " …"
-				}
-				kept = append(kept, first)
+				kept = append(kept, shortText(&c, len(commands) > 1))
 			}
 		}
 		text = cmp.Or(strings.Join(kept, " && "), text)
 	}
-	return "`" + plain.Line(text, length) + "`"
+	return "`" + plain.Line(text, labelLength) + "`"
+}
+
+// shortText writes a command without what would crowd out the rest of a label.
+func shortText(c *shell.Command, chained bool) string {
+	switch long := c.Check == "" && len(c.Text) > labelLength/2; {
+	case c.Check == model.CI: // its flags only shape the output
+		text, _, _ := strings.Cut(c.Text, " -")
+		return text
+	case strings.Contains(c.Text, "\n"), long && chained:
+		return c.Signature + " …"
+	}
+	return c.Text
 }
 
 // runs describes a session's calls in the light of its last changes.
@@ -109,23 +121,64 @@ func (w *runs) checks() []Run {
 		if st.Attempts(work.Push) && st.Call.Check != model.CI {
 			seen[model.CI] = true // an earlier result is for other commits
 		}
-		if !st.Checks() || parsed[st.Call.Command] || seen[st.Call.Check] && len(st.Call.Steps) == 1 {
+		if !st.Checks() || parsed[st.Call.Command] || seen[st.Call.Check] && len(st.Call.Steps) == 1 || w.saysLess(st) {
 			continue
 		}
 		parsed[st.Call.Command] = true
-		before := len(seen)
+		adds, repeat := false, seen[st.Call.Check]
 		for _, command := range w.Script(st).Commands() {
+			// Beside a newer check, a build says nothing, nor does a repeat from before the last edit.
+			outdated := command.Check == model.Build && (seen[model.Test] || seen[model.Lint]) || repeat && follows(w.changed, st)
 			if command.Check != "" {
-				seen[command.Check] = true
+				adds, seen[command.Check] = adds || !seen[command.Check] && !outdated, true
 			}
 		}
-		// A build from before the last edit says nothing beside a newer check.
-		outdated := st.Call.Check == model.Build && follows(w.changed, st) && len(list) > 0
-		if len(seen) > before && !outdated {
-			list = append(list, w.run(st))
+		if r := w.check(st); adds && (r.Check != model.CI || r.pending || ended(r.Outcome)) {
+			list = append(list, r)
 		}
 	}
 	return list
+}
+
+func ended(o model.Outcome) bool { return o == model.Passed || o == model.Failed }
+
+// saysLess reports whether a check shows no result, while one of its kind passed
+// just before it, on the same code.
+func (w *runs) saysLess(st *work.Step) bool {
+	const near = 20 // steps
+	if ended(st.Call.Outcome) || st.Call.Check == model.CI {
+		return false
+	}
+	before := work.Last(w.Steps[max(st.At-near, 0):st.At], func(b *work.Step) bool {
+		return b.Checks() && b.Call.Check == st.Call.Check && ended(b.Call.Outcome)
+	})
+	return before != nil && before.Call.Outcome == model.Passed && !follows(w.codeChanged, before)
+}
+
+func (w *runs) check(st *work.Step) Run {
+	r := w.run(st)
+	if r.Check != model.CI {
+		r.final = r.Outcome == model.Passed && r.ChangedAfter == nil && work.First(w.Steps[st.At+1:], (*work.Step).MayEdit) == nil
+		return r
+	}
+	r.stale = false // CI ran on what was pushed
+	if r.Outcome == model.Unknown {
+		r.pending = showsPending(w.Text(st))
+	}
+	return r
+}
+
+// showsPending reports whether CI's output has a job that has not ended, and not
+// merely a count of none: "0 pending", `"pending": []`.
+func showsPending(output string) bool {
+	output = strings.NewReplacer(" ", "", "\n", "", `"`, "").Replace(strings.ToLower(output))
+	for _, state := range []string{"pending", "in_progress", "queued"} {
+		none := strings.Count(output, state+":[]") + strings.Count(output, state+":0") + strings.Count(output, "and0"+state)
+		if strings.Count(output, state) > none {
+			return true
+		}
+	}
+	return false
 }
 
 // hookChecks says which checks passed in the hooks of the last commit or push that

@@ -57,8 +57,8 @@ func (s *Stop) describe() string {
 
 // verdict says how a run ended.
 func (r *Run) verdict() string {
-	if r.Check == model.CI && r.Outcome == model.Unknown {
-		return "had no final result"
+	if r.pending {
+		return "was still running"
 	}
 	return cmp.Or(map[model.Outcome]string{
 		model.Failed:   "FAILED",

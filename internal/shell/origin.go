@@ -35,3 +35,18 @@ func (s *Script) Origin(output string) string {
 	}
 	return ""
 }
+
+// Branch returns the branch to which a run of the script switched the repository in
+// which it was started, if the output says so.
+func (s *Script) Branch(output string) (branch string) {
+	switches := func(c *Command) bool { return c.Signature == "git switch" || c.Signature == "git checkout" }
+	if !s.any(switches) || s.any(func(c *Command) bool { return switches(c) && c.dir != "" }) {
+		return ""
+	}
+	for line := range strings.Lines(output) {
+		if _, quoted, found := strings.Cut(line, " branch '"); found && strings.HasPrefix(line, "Switched to ") {
+			branch = strings.TrimSuffix(strings.TrimSpace(quoted), "'")
+		}
+	}
+	return branch
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -25,12 +26,17 @@ func (s *Session) Edited(st *Step) []string {
 	return files
 }
 
-// Files returns the files that the session edited, the last edited first.
+// Files returns the files that the session edited, the last edited first. A file that
+// it wrote and then removed was for an experiment.
 func (s *Session) Files() []string {
 	var files []string
 	seen, listed := map[string]bool{}, map[string]bool{} // by recorded path, and by relative path
+	var removals []string                                // the commands, newest first
 	for i := range slices.Backward(s.Steps) {
 		c := s.Steps[i].Call
+		if s.Steps[i].removes() && len(removals) < mostRemovals {
+			removals = append(removals, c.Command)
+		}
 		if c == nil || !c.Changed() || len(c.Paths) == 1 && seen[c.Paths[0]] {
 			continue
 		}
@@ -38,12 +44,29 @@ func (s *Session) Files() []string {
 			seen[file] = true
 		}
 		for _, file := range s.Edited(&s.Steps[i]) {
-			if !listed[file] {
-				files, listed[file] = append(files, file), true
+			removed := func(command string) bool { return removesFile(command, file) }
+			if !listed[file] && (c.Action != model.Write || !slices.ContainsFunc(removals, removed)) {
+				files = append(files, file)
 			}
+			listed[file] = true
 		}
 	}
 	return files
+}
+
+// mostRemovals bounds the commands that each written file is looked for in.
+const mostRemovals = 50
+
+func (st *Step) removes() bool {
+	return st.IsRun() && st.Call.Outcome != model.Rejected && slices.ContainsFunc(st.Call.Steps, isRemoval)
+}
+
+func isRemoval(signature string) bool { return signature == "rm" || signature == "Remove-Item" }
+
+func removesFile(script, file string) bool {
+	return strings.Contains(script, path.Base(file)) && slices.ContainsFunc(shell.Parse(script).Commands(), func(c shell.Command) bool {
+		return isRemoval(c.Signature) && slices.ContainsFunc(c.Words[1:], func(word string) bool { return names(word, file) })
+	})
 }
 
 // A Change is a step that changed the project: an edit, or a command that brought
@@ -81,6 +104,13 @@ func (st *Step) passedStep(signatures ...string) string {
 		}
 	}
 	return ""
+}
+
+// MayEdit reports whether the step is a command of the sort with which agents edit
+// files, which [Session.Edited] does not see.
+func (st *Step) MayEdit() bool {
+	editors := []string{"sed -i", "cat >", "echo >", "printf >", "perl", "python", "node", "patch", "Set-Content", "Add-Content"}
+	return st.IsRun() && slices.ContainsFunc(st.Call.Steps, func(step string) bool { return slices.Contains(editors, step) })
 }
 
 // IsCode reports whether a change to a file could change how a check ends.

@@ -44,8 +44,11 @@ func deliveryKind(signature string) DeliveryKind {
 	return ""
 }
 
-// Attempts reports whether the step is a run that sets out to deliver in some way.
+// Attempts reports whether the step sets out to deliver in some way.
 func (st *Step) Attempts(kind DeliveryKind) bool {
+	if c := st.Call; c != nil && c.Action == model.MCP {
+		return kind == PullRequest && (strings.HasSuffix(c.Name, "create_pull_request") || strings.HasSuffix(c.Name, "create_merge_request"))
+	}
 	return st.IsRun() && slices.ContainsFunc(st.Call.Steps, func(step string) bool { return deliveryKind(step) == kind })
 }
 
@@ -56,6 +59,10 @@ func (st *Step) attemptsAny() bool {
 // Delivered returns what a step delivered, in order: what its output shows, and if
 // it passed, all that it set out to.
 func (s *Session) Delivered(st *Step) []Delivery {
+	if !st.IsRun() && st.Attempts(PullRequest) && st.Call.Outcome == model.Passed {
+		url, number := PullRequestIn(s.Text(st))
+		return []Delivery{{Kind: PullRequest, URL: url, Number: number}}
+	}
 	if !st.attemptsAny() {
 		return nil
 	}
@@ -75,7 +82,7 @@ func (s *Session) Delivered(st *Step) []Delivery {
 		default:
 			continue
 		}
-		if _, inside := project.Rel(s.Folder(), command.Dir()); !inside && command.Dir() != s.CWD {
+		if !s.holds(command.Dir()) {
 			d.Folder = command.Dir()
 		}
 		if !slices.Contains(command.Words, "--dry-run") && (shown || st.Call.Outcome == model.Passed) {
@@ -85,19 +92,36 @@ func (s *Session) Delivered(st *Step) []Delivery {
 	return all
 }
 
+// holds reports whether a folder is the session's or lies in its worktree. Git Bash
+// writes "D:/shop" as "/d/shop", and WSL as "/mnt/d/shop".
+func (s *Session) holds(folder string) bool {
+	root := s.Folder()
+	if drive, rest, found := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(folder, "/mnt"), "/"), "/"); found && len(drive) == 1 {
+		if len(root) > 1 && root[1] == ':' && strings.EqualFold(root[:1], drive) {
+			folder = root[:2] + "/" + rest
+		}
+	}
+	_, inside := project.Rel(root, folder)
+	return inside || folder == s.CWD
+}
+
 // showsPush recognises git's "   4be1c07..9a0b3f2  main -> main" after "To ADDRESS".
 func showsPush(output string) bool {
 	_, refs, found := strings.Cut("\n"+output, "\nTo ")
 	return found && strings.Contains(refs, " -> ") && !strings.Contains(refs, " ! [")
 }
 
-// HookChecks returns the kinds of check that passed in the hooks of a commit or a push.
+// HookChecks returns the kinds of check that the hooks of a commit or a push ran, if
+// all of them passed.
 func (s *Session) HookChecks(st *Step) (passed []model.Check) {
 	if !st.attemptsAny() {
 		return nil
 	}
 	for _, check := range s.Script(st).HookChecks(s.Text(st)) {
-		if check.Outcome == model.Passed && !slices.Contains(passed, check.Check) {
+		if check.Outcome != model.Passed {
+			return nil
+		}
+		if check.Check != "" && !slices.Contains(passed, check.Check) {
 			passed = append(passed, check.Check)
 		}
 	}

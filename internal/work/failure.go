@@ -14,9 +14,9 @@ type Failure struct {
 	End  End
 	By   *Step // the run that worked afterwards; nil if none did
 
-	passes int             // that acted since the last run
-	left   *shell.Script   // the part of the last run that has not passed since
-	tried  []*shell.Script // the passes that left is known to outlast
+	passes int                    // that acted since the last run
+	left   *shell.Script          // the part of the last run that has not passed since
+	tried  map[*shell.Script]bool // the passes that left is known to outlast
 }
 
 // Last returns the latest failed run.
@@ -40,7 +40,8 @@ func (s *Session) Failures() []*Failure {
 			open = s.fail(open, run)
 		case run.Call.Outcome == model.Passed:
 			open = slices.DeleteFunc(open, func(f *Failure) bool {
-				if f.End = s.endBy(f, run); f.End != Open {
+				f.End = s.endBy(f, run)
+				if f.End != Open && f.End != LeftBehind {
 					f.By = run
 				}
 				return f.End != Open
@@ -91,6 +92,8 @@ func (s *Session) repeats(run, earlier *Step) bool {
 func (s *Session) endBy(f *Failure, run *Step) End {
 	// A correction comes soon. A later command with the same aim is other work.
 	const correctedWithin = 3
+	// Only a check is still the same matter after so many other commands.
+	const commandWithin = 100
 	failed := f.Last()
 	if run.Acts() || !failed.Acts() {
 		f.passes++
@@ -103,13 +106,10 @@ func (s *Session) endBy(f *Failure, run *Step) End {
 		return Corrected
 	case failed.Call.Check != "" && slices.Contains(s.HookChecks(run), failed.Call.Check):
 		return Hooked
+	case failed.Looks() && !soon, failed.Call.Check == "" && f.passes > commandWithin:
+		return LeftBehind
 	}
 	return Open
-}
-
-// rewords reports whether a run words a command differently that was at fault.
-func rewords(run, failed *model.Call) bool {
-	return run.Command != failed.Command && blamesCommand(failed, run)
 }
 
 // covers reports whether a passed run, with those before it, has done all that failed in f.
@@ -120,13 +120,13 @@ func (s *Session) covers(f *Failure, run *Step) bool {
 	}
 	related := failed.Check != "" && run.Call.Check != "" ||
 		slices.ContainsFunc(run.Call.Steps, func(step string) bool { return slices.Contains(failed.Steps, step) })
-	if !related || slices.Contains(f.tried, s.Script(run)) {
+	if !related || f.tried[s.Script(run)] {
 		return false
 	}
 	if f.left == nil {
-		f.left = s.Script(f.Last())
+		f.left, f.tried = s.Script(f.Last()), map[*shell.Script]bool{}
 	}
-	f.left, f.tried = shell.Uncovered(s.Script(run), f.left), append(f.tried, s.Script(run))
+	f.left, f.tried[s.Script(run)] = shell.Uncovered(s.Script(run), f.left), true
 	return f.left == nil
 }
 

@@ -15,6 +15,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/shell"
@@ -62,14 +63,14 @@ func Of(t *model.Transcript) *Session {
 	delegated := delegatedSteps(t)
 	for i := range main.Events {
 		for len(delegated) > 0 && delegated[0].At <= i {
-			s.add(delegated[0])
+			s.add(delegated[0].Step)
 			delegated = delegated[1:]
 		}
 		s.add(Step{Event: &main.Events[i], Inherited: main.Events[i].N < main.Inherited, Lead: true})
 	}
 	for _, st := range delegated {
 		st.Lead = len(main.Events) == 0 && st.Subagent == delegated[len(delegated)-1].Subagent
-		s.add(st)
+		s.add(st.Step)
 	}
 	return s
 }
@@ -88,35 +89,42 @@ func (s *Session) add(st Step) {
 	s.Steps = append(s.Steps, st)
 }
 
+type timedStep struct {
+	Step
+	clock time.Time
+}
+
 // delegatedSteps returns the subagents' steps in order. Each has in At the index
 // of the main thread's event that it precedes: the first later one, or where there
 // are no times, the one after the call that started the subagent.
-func delegatedSteps(t *model.Transcript) []Step {
+func delegatedSteps(t *model.Transcript) []timedStep {
 	main, called := t.Main().Events, map[string]int{}
 	for i := range slices.Backward(main) {
 		if c := main[i].Call; c != nil && c.Child != "" {
 			called[c.Child] = i + 1
 		}
 	}
-	var steps []Step
+	var placed []timedStep
 	for _, thread := range t.Threads[1:] {
 		own, at := thread.Own(), called[thread.Subagent]
+		var clock time.Time // never runs backwards, so that the thread keeps its order
 		for i := range own {
 			e := &own[i]
-			if at == 0 && e.Time.IsZero() {
+			if i == 0 && at == 0 && e.Time.IsZero() {
 				at = len(main)
 			}
-			later, _ := slices.BinarySearchFunc(main[at:], e, func(m model.Event, e *model.Event) int {
-				return cmp.Or(m.Time.Compare(e.Time), -1)
-			})
-			if !e.Time.IsZero() {
+			if e.Time.After(clock) {
+				clock = e.Time
+				later, _ := slices.BinarySearchFunc(main[at:], clock, func(m model.Event, t time.Time) int {
+					return cmp.Or(m.Time.Compare(t), -1)
+				})
 				at += later
 			}
-			steps = append(steps, Step{Event: e, At: at, Subagent: thread.Subagent})
+			placed = append(placed, timedStep{Step{Event: e, At: at, Subagent: thread.Subagent}, clock})
 		}
 	}
-	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Or(a.At-b.At, a.Time.Compare(b.Time)) })
-	return steps
+	slices.SortStableFunc(placed, func(a, b timedStep) int { return cmp.Or(a.At-b.At, a.clock.Compare(b.clock)) })
+	return placed
 }
 
 // Standing returns the session without the turns that were undone. They did happen,

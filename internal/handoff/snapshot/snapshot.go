@@ -182,7 +182,7 @@ func (t *taker) addSession(ctx context.Context, f *handoff.Facts) {
 		t.claim(ctx, &t.Done, flat(todo))
 	}
 	for _, q := range f.Delivered {
-		if q.Kind == work.Commit {
+		if q.Kind == work.Commit && !q.Unconfirmed {
 			t.claim(ctx, &t.Done, "Made "+q.Text)
 		}
 	}

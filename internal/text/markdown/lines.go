@@ -161,8 +161,8 @@ func Plain(text, placeholder string) string {
 		case line.Kind == Heading:
 			shown = strings.TrimSuffix(line.Text, ":") + ":"
 		}
-		if !line.InCode() && strings.Count(shown, "**")%2 == 0 {
-			shown = strings.ReplaceAll(shown, "**", "")
+		if !line.InCode() && strings.Contains(shown, "**") {
+			shown = withoutBold(shown)
 		}
 		b.WriteString(shown)
 		b.WriteByte('\n')
@@ -181,4 +181,17 @@ func WithoutFileLinks(text string) string {
 		return text
 	}
 	return fileLink().ReplaceAllString(text, "$1")
+}
+
+// withoutBold leaves the stars in `**/*.go` alone, and those that make no pairs.
+func withoutBold(line string) string {
+	parts, marks := strings.Split(line, "`"), 0
+	for i := 0; i < len(parts); i += 2 {
+		marks += strings.Count(parts[i], "**")
+		parts[i] = strings.ReplaceAll(parts[i], "**", "")
+	}
+	if marks%2 != 0 {
+		return line
+	}
+	return strings.Join(parts, "`")
 }

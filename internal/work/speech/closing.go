@@ -12,13 +12,31 @@ import (
 // Prose returns a message without code blocks, rules, emphasis and the targets of
 // links, and without the directives with which an agent drives its app: "::push{...}".
 func Prose(text string) string {
+	const shortCode = 80 // bytes; a block of one such line is a command to run, and stays
 	var kept strings.Builder
-	for line := range strings.Lines(text) {
-		if !strings.HasPrefix(line, "::") || !strings.HasSuffix(strings.TrimSpace(line), "}") {
-			kept.WriteString(line)
+	lines := slices.Collect(markdown.Lines(withoutTrailer(text)))
+	for i := 0; i < len(lines); i++ {
+		switch raw := lines[i].Raw; {
+		case strings.HasPrefix(raw, "::") && strings.HasSuffix(strings.TrimSpace(raw), "}"):
+		case lines[i].Kind == markdown.Open && i+2 < len(lines) && lines[i+2].Kind == markdown.Close && len(lines[i+1].Raw) <= shortCode:
+			kept.WriteString("`" + strings.TrimSpace(lines[i+1].Raw) + "`\n")
+			i += 2
+		default:
+			kept.WriteString(raw + "\n")
 		}
 	}
 	return Unlinked(markdown.Plain(kept.String(), "[code]"))
+}
+
+// withoutTrailer cuts off the element that ends a message and is meant for the app:
+// "<heartbeat>...</heartbeat>", on lines of its own.
+func withoutTrailer(text string) string {
+	text = strings.TrimSpace(text)
+	name, closes := strings.CutPrefix(text[strings.LastIndexByte(text, '\n')+1:], "</")
+	if at := strings.LastIndex(text, "\n<"+name+"\n"); closes && at > 0 {
+		return text[:at]
+	}
+	return text
 }
 
 var link = sync.OnceValue(func() *regexp.Regexp {

@@ -1,6 +1,11 @@
 package speech
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/agent-history/agent-history/internal/text/prose"
+)
 
 // A Force says how far a constraint reaches.
 type Force int
@@ -57,7 +62,7 @@ var (
 	choosing = anyOf(`use, we use, we should use, you should use, can you use, can we use, could you use, could we use`)
 	contrast = anyOf(`instead, rather than, not, everywhere, wherever, for all, for every`)
 	pausing  = anyOf(`change anything, fix anything, do anything, edit anything, implement anything, make any changes, make changes,
-		just tell me, just let me know, just explain, just answer`)
+		change the code, change any code, write any code, start implementing, just tell me, just let me know, just explain, just answer`)
 	label    = anyOf(`important, remember, constraint, constraints, one constraint, hard constraint, rule, one rule, hard rule, ground rule, requirement`)
 	fleeting = anyOf(`for now, for the moment, for the time being, this time, just this once, right now, yet, for today,
 		temporarily, in this session, for this session, for this pr, in this pr, for this task, for this change`)
@@ -80,13 +85,36 @@ func Constraints(message string) []Constraint {
 		if force == 0 && s.requires() {
 			force = Preference
 		}
-		if force != 0 {
+		if force != 0 && s.hasSubject() {
 			oneTurn := force < Rule && s.words.has(pausing)
 			found = append(found, Constraint{Text: sentence, Force: force, ForNow: oneTurn || s.words.has(fleeting), OneTurn: oneTurn})
 		}
 	}
 	return found
 }
+
+// hasSubject reports whether a sentence says what it is about, as "I'd prefer that"
+// does not, and is no error message that was pasted: "Setup failed: token must be set".
+func (s *parsed) hasSubject() bool {
+	if len(s.clauses) > 1 && strings.Contains(s.text, ": ") && s.clauses[0].has(errorLabel) {
+		return false
+	}
+	rest := s.words.after(leadIn).after(liking).after(prohibition).after(keeping)
+	return s.words.has(pausing) || slices.ContainsFunc(rest, func(word string) bool { return !prose.IsStop(word) })
+}
+
+var errorLabel = anyOf(`failed, error, exception, warning`)
+
+// OfTheTask reports whether c may as well describe one request as shape later work:
+// it is long for its force, or opens as a request does.
+func (c Constraint) OfTheTask() bool {
+	w := wordsOf(c.Text).after(leadIn)
+	asks := w.opens(polite) && w.after(polite).opens(chore) || w.after(polite).opens(reviewing)
+	wordy := len(c.Text) > provisoBytes || strings.HasSuffix(c.Text, ":")
+	return c.Force < Rule && (asks || wordy) || c.Force == Preference && (len(c.Text) > provisoBytes*3/4 || w.has(makeSure))
+}
+
+var reviewing = anyOf(`review, look, change, fix`)
 
 // requires recognises a constraint that has no cue of its own: "all timestamps
 // must be UTC", "no force pushes". It may as well describe the task, which is

@@ -19,7 +19,7 @@ var (
 		lgtm, looks good, sounds good, makes sense, please, pls, go, go ahead, go on, go for it, do it, do that, do so,
 		lets, proceed, continue, carry on, keep going, resume, next, try again, retry, approved, done, and, then, now`)
 	refusal = anyOf(`n, no, nope, nah, not yet, neither`)
-	pointer = anyOf(`it, that, this, them, those, these, both, all, option, first, second, third, last, former, latter, again`)
+	pointer = anyOf(`it, that, this, them, those, these, both, all, option, first, second, third, last, former, latter`)
 )
 
 // IsThanks reports whether a message is only a courtesy, and asks for nothing.
@@ -66,7 +66,7 @@ func IsReply(message string) bool {
 			return true
 		}
 	}
-	return w.has(pointer)
+	return w.has(pointer) || len(w) <= replyWords/2 && slices.Contains(w, "again")
 }
 
 var answer = anyOf(`yes, yeah, yea, yep, yup, sure`)

@@ -1,0 +1,53 @@
+package work
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/model"
+)
+
+// rewords reports whether a run words a command differently that was at fault.
+func rewords(run, failed *model.Call) bool {
+	return run.Command != failed.Command && blamesCommand(failed, run)
+}
+
+// corrects reports whether a passed run does what a failed one was meant to, where
+// the command was at fault and not the code.
+func (s *Session) corrects(run, failed *Step) bool {
+	if failed.Call.Check != "" && !blamesCommand(failed.Call, run.Call) {
+		return false
+	}
+	return shell.SameAim(s.Script(run), s.Script(failed)) || failed.Call.Check == "" && resembles(run.Call.Command, failed.Call.Command)
+}
+
+// blamesCommand reports whether an error is about the command line: it says so, or
+// it quotes an argument that the next attempt does without.
+func blamesCommand(failed, next *model.Call) bool {
+	quoted := strings.FieldsFunc(" "+failed.Cause+" ", func(r rune) bool { return strings.ContainsRune("'\"`‘’“”„«»", r) })
+	for i := 1; i < len(quoted); i += 2 {
+		if slices.Contains(strings.Fields(failed.Command), quoted[i]) && !slices.Contains(strings.Fields(next.Command), quoted[i]) {
+			return true
+		}
+	}
+	return shell.Misused(failed.Cause)
+}
+
+// resembles reports whether two commands differ in at most one word of three, apart
+// from the folders in their paths.
+func resembles(a, b string) bool {
+	const longest = 100 // words
+	these, those := strings.Fields(a), strings.Fields(b)
+	if len(these) > longest || len(those) > longest {
+		return false
+	}
+	shared := 0
+	for _, word := range these {
+		if slices.ContainsFunc(those, func(other string) bool { return path.Base(other) == path.Base(word) }) {
+			shared++
+		}
+	}
+	return 3*shared >= 2*max(len(these), len(those))
+}
