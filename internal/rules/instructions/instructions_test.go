@@ -54,6 +54,19 @@ func TestFilesAndTarget(t *testing.T) {
 			files{".claude/rules/a.md": "", "p/.claude/rules/go/b.md": "---\r\npaths: [x]\r\n---\r\n", "p/.claude/CLAUDE.md": ""},
 			model.Claude, ".claude/rules/a.md p/.claude/CLAUDE.md p/.claude/rules/go/b.md(conditional)", "p/.claude/CLAUDE.md",
 		},
+		{"rules hide nothing", files{"p/AGENTS.md": "", "p/.claude/rules/a.md": ""}, model.Claude, "p/AGENTS.md p/.claude/rules/a.md", "p/AGENTS.md"},
+		{"nor does the user's file", files{"p/AGENTS.md": "", ".claude/CLAUDE.md": ""}, model.Claude, ".claude/CLAUDE.md p/AGENTS.md", "p/AGENTS.md"},
+		{"hidden from above", files{"p/AGENTS.md": "", "CLAUDE.md": ""}, model.Claude, "CLAUDE.md(private)", "p/CLAUDE.md"},
+		{
+			"both by choice",
+			files{
+				"p/AGENTS.md": "", "p/CLAUDE.md": "",
+				".claude/settings.json": `{"pluginConfigs": {"cc-plugin-agents-md@builtin": {"options": {"instructionFiles": "claude-md-and-agents-md"}}}}`,
+			},
+			model.Claude, "p/CLAUDE.md p/AGENTS.md", "p/CLAUDE.md",
+		},
+		{"release 2", files{"p/CLAUDE.md": "", ".claude/CLAUDE.md": "", ".config/opencode/service.json": ""}, model.OpenCode, "", "p/AGENTS.md"},
+		{"all together", files{"p/CLAUDE.md": "", "p/AGENTS.md": ""}, model.Copilot, "p/AGENTS.md p/CLAUDE.md", "p/AGENTS.md"},
 		{"override", files{"p/AGENTS.md": "", "p/AGENTS.override.md": "", "p/CLAUDE.md": ""}, model.Codex, "p/AGENTS.override.md", "p/AGENTS.override.md"},
 		{"too long", files{"p/AGENTS.md": strings.Repeat("x", 40_000)}, model.Codex, "p/AGENTS.md(problem)", "p/AGENTS.md"},
 		{"own name only", files{"p/AGENTS.md": ""}, model.Gemini, "", "p/GEMINI.md"},
@@ -102,6 +115,13 @@ func TestHides(t *testing.T) {
 		if got := short(l, fmt.Sprint(l.Hides(filepath.Join(l.Env.Home, c.create)))); got != c.want {
 			t.Errorf("%s beside %s hides %s, want %s", c.create, c.have, got, c.want)
 		}
+	}
+}
+
+func TestOnlyAgentsInUseAreListed(t *testing.T) {
+	l := layout(t, map[string]string{".qwen/settings.json": "{}", "p/kilo.json": "{}"})
+	if got, want := fmt.Sprint(l.Agents()), "[claude codex gemini opencode cursor qwen kilo]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
