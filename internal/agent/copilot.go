@@ -30,6 +30,7 @@ func copilotCLI() *Agent {
 			StartRepeats: true,
 			Events: []Event{
 				{Name: "sessionStart", Hook: SessionStart},
+				{Name: "userPromptSubmitted", Hook: SessionStart}, // for the checkpoint
 				{Name: "preCompact", Hook: PreCompact},
 				{Name: "sessionEnd", Hook: SessionEnd},
 				{Name: "preToolUse", Hook: PreToolUse, Matcher: "view", Strict: true},
@@ -52,6 +53,7 @@ type copilotPayload struct {
 
 	CamelEvent   string          `json:"hookEventName"`
 	CamelSession string          `json:"sessionId"`
+	CamelPath    string          `json:"transcriptPath"`
 	CamelTool    string          `json:"toolName"`
 	CamelInput   json.RawMessage `json:"toolArgs"`
 	CamelResult  struct {
@@ -63,6 +65,7 @@ type copilotPayload struct {
 func decodeCopilot(payload []byte) Request {
 	p := parse[copilotPayload](payload)
 	p.Event, p.Session, p.Tool = cmp.Or(p.Event, p.CamelEvent), cmp.Or(p.Session, p.CamelSession), cmp.Or(p.Tool, p.CamelTool)
+	p.Transcript = cmp.Or(p.Transcript, p.CamelPath)
 	if p.CamelInput != nil {
 		p.Input = parse[toolInput](unquoted(p.CamelInput))
 	}

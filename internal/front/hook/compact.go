@@ -56,7 +56,8 @@ var errNoTranscript = errors.New("the session's transcript was not found")
 
 // dueCheckpoint returns the checkpoint if a compaction waits for it.
 func (c *call) dueCheckpoint(ctx context.Context) (string, error) {
-	due := c.state.Take(dueMark)
+	// A session that was compacted and then resumed gets it with its first prompt.
+	due := c.Moment != agent.Resumed && c.state.Take(dueMark)
 	switch {
 	case !c.agent.IsRead():
 	case c.Moment == agent.Compacted, due && c.Moment == agent.Working:
