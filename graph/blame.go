@@ -11,11 +11,13 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/text/terms"
 	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
-// A BlameRequest asks who changed a file, or the files in a folder.
+// A BlameRequest asks who changed a file or the files in a folder, who wrote
+// some lines of a file, or who wrote a commit.
 type BlameRequest struct {
 	Path   string        // as the caller wrote it
 	Abs    string        // the same, made absolute
@@ -24,6 +26,10 @@ type BlameRequest struct {
 	Filter index.Filter
 	Max    int      // sessions to return; 0 for all
 	GitEnv []string // the environment for git; nil for that of this process
+
+	Lines  Span                // of the file; zero for all of it
+	Commit string              // an id or another name that git knows; Path may then be empty
+	Mask   func(string) string // hides secrets as the index did; nil if it did not
 }
 
 // Blamed is the answer to a BlameRequest.
@@ -31,6 +37,12 @@ type Blamed struct {
 	Path     string   `json:"path"`
 	Sessions int      `json:"sessions"` // all that changed it
 	Results  []Author `json:"results"`
+
+	Lines    *Span   `json:"lines,omitempty"`    // that were asked about
+	Commit   *Commit `json:"commit,omitempty"`   // likewise
+	Asked    int     `json:"asked,omitempty"`    // how many lines that is, without blank ones
+	Credited int     `json:"credited,omitempty"` // how many of them a session wrote
+	Note     string  `json:"note,omitempty"`
 }
 
 // An Author is a session that changed the file.
@@ -46,19 +58,31 @@ type Change struct {
 	Edits   []Pointer `json:"edits"`
 	Time    time.Time `json:"time,omitzero"` // of the last edit
 	Commit  *Commit   `json:"commit"`        // nil if none is known
+
+	// For lines or a commit, a change is one edit, and has these too.
+	Lines  []Span `json:"lines,omitempty"`
+	Reason *Quote `json:"reason,omitempty"` // in the agent's words
+	Fate   *Fate  `json:"fate,omitempty"`
 }
 
 // Blame returns the sessions that changed a file in any worktree or clone of
 // its repository, the latest change first. Only edits that succeeded count.
+// For lines or a commit, it returns those that wrote them, by how many they wrote.
 func Blame(ctx context.Context, ix *index.Index, req BlameRequest) (Blamed, error) {
-	if strings.TrimSpace(req.Path) == "" {
-		return Blamed{}, fail.New(fail.Usage, "the path is empty").Try("name a file or a folder")
+	if strings.TrimSpace(req.Path) == "" && req.Commit == "" {
+		return Blamed{}, fail.New(fail.Usage, "the path is empty").Try("name a file, a folder, PATH:LINE or a commit")
 	}
 	all, err := ix.Sessions(ctx, req.Filter)
 	if err != nil {
 		return Blamed{}, err
 	}
 	file, sessions := findTarget(&req, all)
+	if req.Commit != "" || req.Lines != (Span{}) {
+		return blameLines(ctx, ix, req, file, all)
+	}
+	if sessions, err = file.withShellEditors(ctx, ix, req.Filter, sessions, all); err != nil {
+		return Blamed{}, err
+	}
 	result := Blamed{Path: file.name, Sessions: len(sessions)}
 	history := &gitHistory{env: req.GitEnv, here: req.Here}
 	for _, s := range sessions {
@@ -180,6 +204,56 @@ func within(file, name string) bool {
 	return name != "" && project.Holds(name, file) || name == "." && !path.IsAbs(file)
 }
 
+// concerns reports whether a session may have worked on the target.
+func (t *target) concerns(s *model.Session) bool {
+	return t.project == "" || t.project == s.ProjectKey || len(t.among(s, s.FilesEdited)) > 0
+}
+
+// changedBy returns the files of the target that a step changed.
+func (t *target) changedBy(w *work.Session, st *work.Step) []string {
+	if !st.Acts() || st.Inherited {
+		return nil
+	}
+	if st.Call.Changed() {
+		return t.among(w.Session, st.Call.Paths)
+	}
+	var files []string
+	if t.name == "." || strings.Contains(st.Call.Command, path.Base(t.name)) {
+		for _, write := range w.ShellWrites(st) {
+			files = append(files, write.Path)
+		}
+	}
+	return t.among(w.Session, files)
+}
+
+// withShellEditors adds to editors the sessions that changed the target only through
+// the shell. It looks among the latest whose commands name it.
+func (t *target) withShellEditors(ctx context.Context, ix *index.Index, filter index.Filter, editors, all []model.Session) ([]model.Session, error) {
+	const mostRead = 20
+	named, known := map[string]bool{}, map[string]bool{}
+	err := ix.Match(ctx, filter, func(m *index.Matcher) error {
+		spots, err := holding(ctx, m, terms.Keys(path.Base(t.name)), index.Ran)
+		for _, s := range spots {
+			named[m.Docs[s.Doc].ID] = true
+		}
+		return err
+	})
+	for i := range editors {
+		known[editors[i].ID] = true
+	}
+	for i, read := 0, 0; i < len(all) && read < mostRead && err == nil; i++ {
+		if s := &all[i]; named[s.ID] && !known[s.ID] && t.concerns(s) {
+			var w *work.Session
+			read++
+			if w, err = work.Load(ctx, ix, *s); err == nil && work.First(w.Steps, func(st *work.Step) bool { return t.changedBy(w, st) != nil }) != nil {
+				editors = append(editors, *s)
+			}
+		}
+	}
+	slices.SortStableFunc(editors, func(a, b model.Session) int { return b.Ended.Compare(a.Ended) })
+	return editors, err
+}
+
 // changes returns what a session did to the target.
 func (t *target) changes(w *work.Session) ([]Change, error) {
 	var changes []Change
@@ -187,10 +261,7 @@ func (t *target) changes(w *work.Session) ([]Change, error) {
 	for _, r := range w.Requests() {
 		request := quoteRequest(r)
 		for _, st := range r.Steps {
-			if !st.Acts() || !st.Call.Changed() || st.Inherited {
-				continue
-			}
-			files := t.among(w.Session, st.Call.Paths)
+			files := t.changedBy(w, &st)
 			if len(files) == 0 {
 				continue
 			}

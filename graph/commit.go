@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/gitstate"
 	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/blame"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
@@ -56,7 +58,7 @@ func (f *commitFinder) madeBy(st *work.Step) *Commit {
 	if _, known := f.made[st.At]; !known {
 		f.made[st.At] = nil
 		for _, d := range f.work.Delivered(st) {
-			if d.Kind == work.Commit {
+			if d.Kind == work.Commit && d.Folder == "" {
 				f.made[st.At] = &Commit{d.Commit, plain.Line(d.Title, quoteSize), new(st.Pointer())}
 			}
 		}
@@ -99,9 +101,14 @@ func mayName(spec, file string) bool {
 	return false
 }
 
-// commitDelay is how long after an edit a commit still counts as its commit. It
-// allows for a long weekend; an edit that was thrown away has none.
-const commitDelay = 4 * 24 * time.Hour
+// commitOf returns nil for nil.
+func commitOf(c *gitstate.Commit) *Commit {
+	const idSize = 7
+	if c == nil {
+		return nil
+	}
+	return &Commit{ID: c.ID[:min(len(c.ID), idSize)], Subject: plain.Line(c.Subject, quoteSize)}
+}
 
 // A gitHistory asks repositories for the commits that transcripts don't show.
 type gitHistory struct {
@@ -122,15 +129,15 @@ func (h *gitHistory) note(s *model.Session) {
 	}
 }
 
-// complete fills in the commits that are missing. Where git has no answer, the
-// changes stand without one.
+// complete gives each change a commit that the repository has, or none. Where there
+// is no repository to ask, the changes keep those that their sessions made.
 func (h *gitHistory) complete(ctx context.Context, authors []Author) {
 	type file struct{ root, path string }
 	open := make(map[file][]*Change)
 	for _, a := range authors {
 		for i := range a.Changes {
 			c := &a.Changes[i]
-			if f := (file{h.roots[a.SessionID], c.Paths[0]}); f.root != "" && !c.Time.IsZero() && (c.Commit == nil || c.Commit.ID == "") {
+			if f := (file{h.roots[a.SessionID], c.Paths[0]}); f.root != "" {
 				open[f] = append(open[f], c)
 			}
 		}
@@ -152,20 +159,25 @@ func (h *gitHistory) complete(ctx context.Context, authors []Author) {
 	}
 }
 
-// takeFirstOf gives c the first of the commits that followed it soon enough.
+// takeFirstOf gives c its commit among the file's: the one that its session made,
+// which a rebase may have given another id, or else the first that followed it soon enough.
 func (c *Change) takeFirstOf(commits []gitstate.Commit) {
-	const idSize = 7
-	edited := c.Time.Truncate(time.Second) // as git counts
-	i := slices.IndexFunc(commits, func(commit gitstate.Commit) bool { return !commit.Time.Before(edited) })
-	if i < 0 || commits[i].Time.Sub(edited) > commitDelay {
-		return
-	}
-	found := &Commit{ID: commits[i].ID[:idSize], Subject: plain.Line(commits[i].Subject, quoteSize)}
-	if c.Commit != nil {
-		if c.Commit.Subject != "" && c.Commit.Subject != found.Subject {
+	made, edited := cmp.Or(c.Commit, &Commit{}), c.Time.Truncate(time.Second) // as git counts
+	for _, fits := range []func(gitstate.Commit) bool{
+		func(commit gitstate.Commit) bool { return made.ID != "" && strings.HasPrefix(commit.ID, made.ID) },
+		func(commit gitstate.Commit) bool {
+			return made.Subject != "" && commitOf(&commit).Subject == made.Subject && !commit.Time.Before(edited)
+		},
+	} {
+		if i := slices.IndexFunc(commits, fits); i >= 0 {
+			c.Commit = commitOf(&commits[i])
+			c.Commit.Run = made.Run
 			return
 		}
-		found.Run = c.Commit.Run
 	}
-	c.Commit = found
+	c.Commit = nil
+	i := slices.IndexFunc(commits, func(commit gitstate.Commit) bool { return !commit.Time.Before(edited) })
+	if i >= 0 && commits[i].Time.Sub(edited) <= blame.CommitDelay {
+		c.Commit = commitOf(&commits[i])
+	}
 }

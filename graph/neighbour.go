@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/text/terms"
 	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
@@ -32,7 +33,7 @@ func Neighbours(ctx context.Context, m *index.Matcher, doc int, files []string) 
 	}
 	var found []Neighbour
 	for _, file := range files {
-		spots, err := holding(ctx, m, wordsOf(file), index.Changed)
+		spots, err := holding(ctx, m, terms.Keys(file), index.Changed)
 		if err != nil {
 			return nil, err
 		}

@@ -49,7 +49,7 @@ func newPattern(line string) pattern {
 		line = head[:max(strings.LastIndexByte(head, ' '), 0)]
 	}
 	p.form = formOf(line)
-	p.words = wordsOf(p.form)
+	p.words = terms.Keys(p.form)
 	line = strings.ToLower(line)
 	for word := range strings.FieldsSeq(p.form) {
 		if strings.Contains(line, word) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/text/terms"
 	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
@@ -43,18 +42,6 @@ func holding(ctx context.Context, m *index.Matcher, words []string, roles ...ind
 		}
 	}
 	return spots, err
-}
-
-// wordsOf returns a term for each distinct word of text, by which the index
-// finds it.
-func wordsOf(text string) []string {
-	var words []string
-	for _, word := range terms.Words(text) {
-		if list := terms.Of(word); len(list) > 0 {
-			words = appendNew(words, list[0])
-		}
-	}
-	return words
 }
 
 // newer orders docs by their end, the latest first.

@@ -157,7 +157,7 @@ func (q *query) edits(ctx context.Context, m *index.Matcher, text string) ([]spo
 		return nil, nil
 	}
 	name, _, _ := strings.Cut(text[strings.IndexByte(text, ' ')+1:], "{")
-	spots, err := inBulk(ctx, m, wordsOf(name), true, func(input string) bool { return strings.Contains(input, name) })
+	spots, err := inBulk(ctx, m, terms.Keys(name), true, func(input string) bool { return strings.Contains(input, name) })
 	for i := range spots {
 		spots[i].role, spots[i].weight = index.Changed, roleWeight(index.Changed)
 	}

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"context"
-	"os"
 	"strings"
 
 	"github.com/agent-history/agent-history/graph"
@@ -57,7 +56,8 @@ func Graph() op.Of[graph.Result] {
 }
 
 type blameArgs struct {
-	Path string `json:"path" arg:"PATH" complete:"file" help:"a file or a folder; it need not exist any more" toolhelp:"-"`
+	Path   string `json:"path" arg:"[PATH]" complete:"file" help:"a file or a folder, which need not exist any more, or FILE:LINE or FILE:FROM-TO" toolhelp:"also FILE:LINE, FILE:FROM-TO"`
+	Commit string `json:"commit" help:"ask who wrote this commit: an id, a branch or HEAD" toolhelp:"id or HEAD"`
 	graphScope
 }
 
@@ -66,30 +66,18 @@ func Blame() op.Of[graph.Blamed] {
 	return op.Typed(op.Spec{
 		Tool:    "blame_file",
 		Command: "blame",
-		Summary: "Find the sessions that changed a file, each with the request and the commit.",
+		Summary: "Find the sessions that wrote a line, a file or a commit, and why.",
 		Details: "All worktrees and clones of the repository count, and only edits that succeeded. " +
 			"With `--project`, a relative path starts at the top of that project.",
-		Example: "agent-history blame cache/pool.go\nagent-history blame migrations --project shop -n 0",
+		Example: "agent-history blame cache/pool.go:42\nagent-history blame --commit HEAD\nagent-history blame migrations --project shop -n 0",
 		Effect:  op.ReadOnly,
 	}, func(ctx context.Context, a *app.App, in blameArgs) (graph.Blamed, error) {
 		ix, filter, err := a.Filter(ctx, in.Sources, op.Value(in.Project))
 		if err != nil {
 			return graph.Blamed{}, err
 		}
-		req := graph.BlameRequest{Path: in.Path, Filter: filter, Max: in.Max, GitEnv: a.Env.Vars}
-		if req.Abs, err = a.PathIn(ctx, strings.TrimSpace(op.Value(in.Project)), in.Path); err != nil {
-			return graph.Blamed{}, err
-		}
-		info, err := os.Stat(req.Abs)
-		dir := req.Abs
-		req.Exists = err == nil
-		if !req.Exists || !info.IsDir() {
-			dir = req.Abs[:strings.LastIndexAny(req.Abs, `/\`)+1]
-		}
-		if req.Here, err = ix.ProjectAt(ctx, dir); err != nil {
-			return graph.Blamed{}, err
-		}
-		result, err := graph.Blame(ctx, ix, req)
+		req := graph.BlameRequest{Path: in.Path, Commit: strings.TrimSpace(in.Commit), Filter: filter, Max: in.Max}
+		result, err := a.Blame(ctx, ix, strings.TrimSpace(op.Value(in.Project)), req)
 		if err == nil && len(result.Results) == 0 {
 			a.NoteEmpty(ctx, ix, filter)
 		}

@@ -21,15 +21,17 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 // A place is what a command's position in its script means for the exit code
 // and the output.
 type place struct {
-	vouched   bool // the script exits with 0 only if the command did
-	ends      bool // the script may exit with the command's code
-	tolerated bool // the script expects that it may fail: "cmd || ...", "if cmd"
-	piped     bool // it reads another command's output
-	nested    bool
-	writes    bool   // its output goes to a file
-	input     string // a here-document
-	view      view
-	witness   witness
+	vouched    bool // the script exits with 0 only if the command did
+	ends       bool // the script may exit with the command's code
+	tolerated  bool // the script expects that it may fail: "cmd || ...", "if cmd"
+	piped      bool // it reads another command's output
+	nested     bool
+	writes     bool // its output goes to a file
+	outputFile string
+	appends    bool
+	input      string // a here-document
+	view       view
+	witness    witness
 }
 
 // hidden returns the place of a command whose exit code is lost.
@@ -162,7 +164,8 @@ func (r *reader) redirect(redirect *syntax.Redirect, at *place) {
 	case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll:
 		at.view.mute = true
 		if redirect.N == nil || redirect.N.Value == "1" {
-			at.writes = !strings.HasPrefix(r.word(redirect.Word), "/dev/")
+			at.outputFile, at.appends = r.word(redirect.Word), redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll
+			at.writes = !strings.HasPrefix(at.outputFile, "/dev/")
 		}
 	case syntax.Hdoc, syntax.DashHdoc:
 		at.input = r.word(redirect.Hdoc)

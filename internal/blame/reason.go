@@ -1,0 +1,92 @@
+package blame
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agent-history/agent-history/internal/text/prose"
+	"github.com/agent-history/agent-history/internal/text/terms"
+	"github.com/agent-history/agent-history/internal/work"
+	"github.com/agent-history/agent-history/internal/work/speech"
+	"github.com/agent-history/agent-history/model"
+)
+
+// Reason returns the sentence in which the agent best says why it wrote the lines,
+// and its message. It returns nil if the agent said nothing about them.
+//
+// A sentence counts by the words that it shares with the lines and the file's name,
+// by giving a cause, and by how closely it precedes the edit.
+func (f *Finding) Reason() (said *work.Step, sentence string) {
+	const least = 2
+	about := subjectWords(strings.Join(f.texts[:min(len(f.texts), mostProbes)], "\n") + " " + strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path)))
+	best := least - 0.5
+	for distance, st := range f.remarks() {
+		for _, candidate := range speech.Sentences(speech.Prose(f.Work.Text(st))) {
+			if score := weigh(candidate, about) - 0.4*float64(distance); score > best {
+				said, sentence, best = st, candidate, score
+			}
+		}
+	}
+	return said, sentence
+}
+
+// remarks returns the agent's last few messages before the edit, the nearest first,
+// with the one that concludes the work in second place.
+func (f *Finding) remarks() []*work.Step {
+	const most = 6
+	var all []*work.Step
+	request := f.Work.RequestOf(f.Edit)
+	for at := f.Edit.At - 1; at >= request.Steps[0].At && len(all) < most; at-- {
+		if st := &f.Work.Steps[at]; st.Kind == model.Assistant && !st.Echo && (st.Subagent == f.Edit.Subagent || st.Subagent == "") {
+			all = append(all, st)
+		}
+	}
+	if conclusion := request.Conclusion(); conclusion != nil {
+		all = slices.Insert(all, min(1, len(all)), conclusion)
+	}
+	return all
+}
+
+func weigh(sentence string, about map[string]bool) float64 {
+	const fewestWords, mostShared = 6, 4
+	if len(strings.Fields(sentence)) < fewestWords || strings.HasSuffix(sentence, "?") || strings.HasPrefix(sentence, "|") {
+		return 0
+	}
+	shared := 0
+	for word := range subjectWords(sentence) {
+		if about[word] {
+			shared++
+		}
+	}
+	score := float64(min(shared, mostShared))
+	if givesCause(sentence) {
+		score += 1.5
+	}
+	if speech.IsIntention(sentence) {
+		score--
+	}
+	return score
+}
+
+func givesCause(sentence string) bool {
+	sentence = " " + strings.ToLower(sentence)
+	return slices.ContainsFunc([]string{
+		" because ", " since ", " so ", " otherwise ", " instead of ", " rather than ", " to avoid ", " to prevent ", " to keep ", " to fix ",
+		" to ensure ", " the problem ", " the issue ", " the bug ", " root cause",
+	}, func(cue string) bool { return strings.Contains(sentence, cue) })
+}
+
+// subjectWords returns the terms of a text, with the parts of its identifiers.
+func subjectWords(text string) map[string]bool {
+	const shortest = 3
+	words := map[string]bool{}
+	for _, word := range terms.Words(text) {
+		if len(word) >= shortest && !prose.IsStop(terms.Fold(word)) {
+			for _, term := range terms.Of(word) {
+				words[term] = true
+			}
+		}
+	}
+	return words
+}
