@@ -13,6 +13,7 @@ func graphCases() []benchCase {
 	return []benchCase{
 		{"graph/common", "graph, common word", func(b *bench) (result, error) { return b.answered("graph", b.common) }},
 		{"graph/blame", "blame, the file that most sessions changed", (*bench).blameBusiest},
+		{"graph/line", "blame, a line of that file", (*bench).blameLine},
 		{"graph/unknown", "fix, a new error of common words", func(b *bench) (result, error) {
 			return b.time("fix", "cannot use value of type string in file")
 		}},

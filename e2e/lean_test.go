@@ -43,7 +43,7 @@ func TestLeanToolsRunOthersByName(t *testing.T) {
 		{"run_read_tool", `{"tool":"analyze_sessions","arguments":{"days_back":0}}`, `1 session`},
 		{"run_read_tool", `{"tool":"analyze_sessions","arguments":"{\"days_back\":0}"}`, `1 session`},
 		{"run_read_tool", `{"tool":"analyze_sessions","days":0,"arguments":null}`, `1 session`},
-		{"run_read_tool", `{"tool":"blame_file"}`, `(?s)path is required.*- path \(string; required\)`},
+		{"run_read_tool", `{"tool":"search_graph"}`, `(?s)query is required.*- query \(string; required\)`},
 		{"run_read_tool", `{"tool":"analyze_sessions","arguments":[7]}`, `must be a JSON object`},
 		{"run_read_tool", `{"tool":"forget"}`, `no tool is named "forget"`},
 		{"run_write_tool", `{"tool":"forget"}`, `no tool is named "forget"`},

@@ -61,6 +61,7 @@ type Change struct {
 
 	// For lines or a commit, a change is one edit, and has these too.
 	Lines  []Span `json:"lines,omitempty"`
+	Moved  bool   `json:"moved,omitempty"`  // it only moved or indented them
 	Reason *Quote `json:"reason,omitempty"` // in the agent's words
 	Fate   *Fate  `json:"fate,omitempty"`
 }

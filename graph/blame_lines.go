@@ -53,7 +53,7 @@ func blameLines(ctx context.Context, ix *index.Index, req BlameRequest, file *ta
 	if err != nil {
 		return result, err
 	}
-	result.Asked, result.Commit = answer.Asked, commitOf(answer.Commit)
+	result.Asked, result.Credited, result.Commit = answer.Asked, answer.Credited, commitOf(answer.Commit)
 	return result, result.credit(answer.Findings, req.Max)
 }
 
@@ -67,7 +67,6 @@ func (b *Blamed) credit(findings []blame.Finding, most int) error {
 			at, bySession = len(bySession), append(bySession, nil)
 		}
 		bySession[at] = append(bySession[at], f)
-		b.Credited += f.Filled()
 	}
 	slices.SortStableFunc(bySession, func(a, b []*blame.Finding) int {
 		return cmp.Or(countLines(b)-countLines(a), b[0].Edit.Time.Compare(a[0].Edit.Time))
@@ -99,7 +98,7 @@ func authorOf(findings []*blame.Finding) Author {
 	for _, f := range findings {
 		c := Change{
 			Request: quoteRequest(w.RequestOf(f.Edit)), Paths: []string{f.Path}, Edits: []Pointer{f.Edit.Pointer()}, Time: f.Edit.Time,
-			Commit: commitOf(f.Commit), Lines: blame.Spans(f.Lines), Fate: fateOf(f.Fate),
+			Commit: commitOf(f.Commit), Lines: blame.Spans(f.Lines), Moved: f.Moved, Fate: fateOf(f.Fate),
 		}
 		if said, sentence := f.Reason(); said != nil {
 			c.Reason = &Quote{said.Pointer(), plain.Line(sentence, reasonSize)}

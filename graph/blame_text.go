@@ -64,7 +64,11 @@ func (a *Author) writeLines(p *terminal.Printer, commits bool) {
 	for i, c := range changes {
 		tell("user", c.Request)
 		tell("agent", c.Reason)
-		writeLine(p, terminal.Cite(c.Edits[0]), "wrote", terminal.Dim, c.place()+c.Fate.remark())
+		verb := "wrote"
+		if c.Moved {
+			verb = "moved"
+		}
+		writeLine(p, terminal.Cite(c.Edits[0]), verb, terminal.Dim, c.place()+c.Fate.remark())
 		if commits && c.Commit != nil && (i == len(changes)-1 || !c.Commit.same(changes[i+1].Commit)) {
 			writeLine(p, "", "commit", terminal.Good, c.Commit.ID+" "+c.Commit.Subject)
 		}

@@ -55,9 +55,14 @@ func appendNew[T comparable](list []T, values ...T) []T {
 // subject names a call in a few words, without what sets a command up or trims
 // its output.
 func subject(c *model.Call) string {
-	const size = 80
+	const size, longPath = 100, 40
 	var texts []string
 	for _, command := range work.MainCommands(shell.Parse(c.Command)) {
+		for _, word := range command.Words {
+			if len(word) > longPath && path.IsAbs(word) {
+				command.Text = strings.ReplaceAll(command.Text, word, "…/"+path.Base(word))
+			}
+		}
 		texts = append(texts, command.Text)
 	}
 	return plain.Line(cmp.Or(strings.Join(texts, "; "), c.Command, c.Name), size)

@@ -32,7 +32,7 @@ type Status string
 
 // The statuses, from the most to the least helpful.
 const (
-	Solved     Status = "solved"     // something was changed, and the command then passed
+	Solved     Status = "solved"     // something was changed and the command then passed, or another command worked
 	Reported   Status = "reported"   // a person pasted it, and no run shows that it went away
 	Retried    Status = "retried"    // the command passed later, with no change on record
 	Unresolved Status = "unresolved" // no pass followed
@@ -40,17 +40,32 @@ const (
 
 func (s Status) rank() int { return slices.Index([]Status{Solved, Reported, Retried, Unresolved}, s) }
 
+// A Match says how an error on record is like the one that was asked about.
+type Match string
+
+// The matches, from the closest.
+const (
+	SameError   Match = "same_error"   // but for folders, line numbers and ids
+	SameMessage Match = "same_message" // about another identifier
+	SameCheck   Match = "same_check"   // of a linter or a compiler, in other words
+)
+
 // A Sighting is an error in one session, and what came of it.
 type Sighting struct {
 	Origin
 	Pointer        // where it was seen
 	Status  Status `json:"status"`
+	Match   Match  `json:"match"`
 	Error   string `json:"error"`
 	Command string `json:"command,omitempty"` // what failed
 
 	Steps       []Step `json:"steps"`                 // what was done about it
 	Pass        *Quote `json:"pass,omitempty"`        // the run that proved it gone
 	Explanation *Quote `json:"explanation,omitempty"` // in the agent's words
+
+	// Instead says that the command was at fault, and Pass is the one that worked in its place.
+	Instead    bool   `json:"instead,omitempty"`
+	Difference string `json:"difference,omitempty"` // between the two, if it is small: "without --lib"
 }
 
 // A Step is an edit, or a command that changes something.
@@ -66,8 +81,8 @@ type Step struct {
 const maxExamined = 12
 
 // Fix finds the sessions in which an error was seen, those that solved it first.
-// It compares signatures, so paths, line numbers and ids may differ; an error
-// that is merely similar is no match.
+// It compares signatures, so paths, line numbers and ids may differ. If none solved
+// the error itself, it adds those that solved its like about another identifier.
 func Fix(ctx context.Context, ix *index.Index, req FixRequest) (Fixes, error) {
 	var result Fixes
 	if strings.TrimSpace(req.Error) == "" {
@@ -79,7 +94,7 @@ func Fix(ctx context.Context, ix *index.Index, req FixRequest) (Fixes, error) {
 	}
 	err := ix.Match(ctx, req.Filter, func(m *index.Matcher) (err error) {
 		f.m = m
-		result.Results, err = f.run(ctx)
+		result.Results, err = f.run(ctx, true)
 		return err
 	})
 	result.More = f.more
@@ -97,8 +112,8 @@ func Solution(ctx context.Context, ix *index.Index, filter index.Filter, output,
 	}
 	var found *Sighting
 	err := ix.Match(ctx, filter, func(m *index.Matcher) error {
-		f := &fixer{m: m, patterns: patterns, want: 1, strict: true, except: session}
-		all, err := f.run(ctx)
+		f := &fixer{m: m, patterns: patterns, want: 1, strict: true, exact: true, except: session}
+		all, err := f.run(ctx, false)
 		if len(all) > 0 && all[0].Status == Solved {
 			found = &all[0]
 		}
@@ -114,6 +129,7 @@ type fixer struct {
 	here     string
 	want     int
 	strict   bool   // only a command's own cause counts, and only as a whole
+	exact    bool   // errors that are only like it don't count
 	except   string // a session to leave out
 
 	found []occurrence
@@ -128,26 +144,41 @@ type occurrence struct {
 	status  Status
 	steps   []int
 	end     int // the pass, or the end of the work on a report
+
+	instead    bool
+	difference string
 }
 
-func (f *fixer) run(ctx context.Context) ([]Sighting, error) {
+// run returns the sightings, with texts also their diffs and explanations.
+func (f *fixer) run(ctx context.Context, texts bool) ([]Sighting, error) {
 	for i := range f.patterns {
 		if err := f.look(ctx, i); err != nil {
 			return nil, err
 		}
 	}
+	if err := f.lookForLikes(ctx); err != nil {
+		return nil, err
+	}
+	votes := make(map[string]int) // for each way of correcting a command
+	for i := range f.found {
+		if f.found[i].difference != "" {
+			votes[f.found[i].difference]++
+		}
+	}
 	slices.SortFunc(f.found, func(a, b occurrence) int {
-		return cmp.Or(a.compare(&b), f.away(a.Doc)-f.away(b.Doc), newer(f.m, a.Doc, b.Doc))
+		return cmp.Or(a.compare(&b), f.away(a.Doc)-f.away(b.Doc), votes[b.difference]-votes[a.difference],
+			a.vagueness()-b.vagueness(), newer(f.m, a.Doc, b.Doc))
 	})
 	if f.want > 0 && len(f.found) > f.want {
 		f.found, f.more = f.found[:f.want], true
 	}
 	var sightings []Sighting
 	for i := range f.found {
-		s, err := f.found[i].describe(ctx, f.m, !f.strict)
+		s, err := f.found[i].describe(ctx, f.m, texts)
 		if err != nil {
 			return nil, err
 		}
+		s.Match = f.patterns[f.found[i].pattern].match
 		sightings = append(sightings, s)
 	}
 	return sightings, nil
@@ -155,6 +186,36 @@ func (f *fixer) run(ctx context.Context) ([]Sighting, error) {
 
 func (o *occurrence) compare(other *occurrence) int {
 	return cmp.Or(o.status.rank()-other.status.rank(), o.pattern-other.pattern)
+}
+
+// vagueness is 0 for a remedy that can be taken in at a glance, else 1.
+func (o *occurrence) vagueness() int {
+	const fewSteps = 3
+	if len(o.steps) <= fewSteps {
+		return 0
+	}
+	return 1
+}
+
+// lookForLikes looks for errors like the first, if none was solved. A like that was
+// not solved either is of no use.
+func (f *fixer) lookForLikes(ctx context.Context) error {
+	isSolved := func(o occurrence) bool { return o.status == Solved }
+	if f.exact || len(f.patterns) == 0 || slices.ContainsFunc(f.found, isSolved) {
+		return nil
+	}
+	for _, like := range f.patterns[0].likes() {
+		f.patterns = append(f.patterns, like)
+		spots, err := holding(ctx, f.m, like.words, index.Failure)
+		if err == nil {
+			err = f.examine(ctx, len(f.patterns)-1, spots)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	f.found = slices.DeleteFunc(f.found, func(o occurrence) bool { return f.patterns[o.pattern].match != SameError && !isSolved(o) })
+	return nil
 }
 
 // away is 0 for a session of the caller's project, else 1.
@@ -235,6 +296,8 @@ func (f *fixer) lineAt(p *pattern, at spot, e *model.Event) string {
 		return p.lineIn(e.Text)
 	case c == nil || c.Outcome != model.Failed:
 		return ""
+	case p.match != SameError && !p.matches(c.Cause):
+		return ""
 	case f.strict && p.equals(c.Cause), !f.strict && p.matches(c.Cause):
 		return c.Cause
 	case c.Action == model.Shell:
@@ -272,12 +335,15 @@ func (o *occurrence) follow(w *work.Session, seen *work.Step) {
 		}
 		return
 	}
-	failure := w.FailureOf(seen)
-	if failure == nil || failure.By == nil {
+	remedy := w.RemedyOf(seen, o.line)
+	if remedy.Proof == nil {
 		return
 	}
-	o.status, o.end = Retried, failure.By.N
-	for _, st := range w.Fix(seen, failure.By) {
+	o.status, o.end = Retried, remedy.Proof.N
+	if o.instead = remedy.Instead; o.instead {
+		o.status, o.difference = Solved, difference(w.Wording(seen), w.Wording(remedy.Proof))
+	}
+	for _, st := range remedy.Changes {
 		o.status, o.steps = Solved, append(o.steps, st.N)
 	}
 }

@@ -107,6 +107,57 @@ func TestFix(t *testing.T) {
 	}
 }
 
+const remedies = `
+session wrapped
+user Test it.
+run cargo test --lib cart
+  error: no library targets found in package shop
+exit 101
+edit src/unrelated.rs
+  +fn other() {}
+run cargo test cart
+  test result: FAILED. 0 passed; 1 failed
+exit 101
+
+session typed
+user Check the types.
+run npx tsc
+  src/cart.ts(3,1): error TS2304: Cannot find name 'taxRate'.
+exit 2
+edit README.md
+  +Taxes
+edit src/menu.ts
+  +export const open = true
+edit src/cart.ts
+  +}
+  +import { taxRate } from "./tax"
+run npx tsc
+`
+
+func TestFixKnowsTheCommandThatWorkedInstead(t *testing.T) {
+	m := newMachine(t, remedies)
+	got := must(graph.Fix(t.Context(), m.ix, graph.FixRequest{Error: "error: no library targets found in package shop"})).Results
+	if len(got) != 1 || got[0].Status != graph.Solved || !got[0].Instead || len(got[0].Steps) > 0 {
+		t.Fatalf("got %+v", got)
+	}
+	equal(t, "remedy", []string{got[0].Pass.Text, got[0].Difference}, "cargo test cart", "without --lib")
+}
+
+func TestFixShowsWhatBearsOnTheErrorOrItsLike(t *testing.T) {
+	m := newMachine(t, remedies)
+	for text, match := range map[string]graph.Match{
+		"a.ts(9,9): error TS2304: Cannot find name 'taxRate'.":   graph.SameError,
+		"a.ts(9,9): error TS2304: Cannot find name 'discount'.":  graph.SameMessage,
+		"a.ts(9,9): error TS2304: Der Name wurde nicht gefunden": graph.SameCheck,
+	} {
+		got := must(graph.Fix(t.Context(), m.ix, graph.FixRequest{Error: text})).Results
+		if len(got) != 1 || got[0].Match != match || len(got[0].Steps) != 1 {
+			t.Fatalf("%s: got %+v", text, got)
+		}
+		equal(t, text, got[0].Steps[0].Diff, `+ import { taxRate } from "./tax"`)
+	}
+}
+
 func TestFixStartsAtTheFirstOfSeveralAttempts(t *testing.T) {
 	const fails = `
 run pytest

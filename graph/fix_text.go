@@ -25,13 +25,22 @@ func (f Fixes) WriteText(p *terminal.Printer) {
 
 func (s *Sighting) writeText(p *terminal.Printer) {
 	s.writeHeader(p)
+	switch s.Match {
+	case SameMessage:
+		p.Println(terminal.Dim("  Not this very error: the same message about another name."))
+	case SameCheck:
+		p.Println(terminal.Dim("  Not this very error: another finding of the same check."))
+	case SameError:
+	}
 	if s.Status == Reported {
 		writeLine(p, terminal.Cite(s.Pointer), "user", terminal.Dim, s.Error)
 	} else {
 		writeLine(p, terminal.Cite(s.Pointer), "failed", terminal.Bad, s.Command+": "+s.Error)
 	}
 	s.writeSteps(p)
-	if s.Pass != nil {
+	if s.Instead {
+		writeLine(p, terminal.Cite(s.Pass.Pointer), "instead", terminal.Good, s.Pass.Text+s.differenceNote())
+	} else if s.Pass != nil {
 		writeLine(p, terminal.Cite(s.Pass.Pointer), "passed", terminal.Good, s.Pass.Text)
 	}
 	if s.Explanation != nil {
@@ -74,13 +83,18 @@ func (s *Sighting) writeSteps(p *terminal.Printer) {
 	}
 }
 
-func (s *Sighting) isAbout(step Step) bool {
-	return slices.ContainsFunc(step.Paths, func(file string) bool { return names(s.Error, file) })
+func (s *Sighting) differenceNote() string {
+	if s.Difference == "" {
+		return ""
+	}
+	return " (" + s.Difference + ")"
 }
 
-// WriteHint prints a solved error in two lines, for an agent that has just met it.
-func (s *Sighting) WriteHint(p *terminal.Printer) {
-	const size = 100
+// remedy says in a few words what solved the error: "edited a.go and ran `make`".
+func (s *Sighting) remedy() string {
+	if s.Instead {
+		return "ran `" + s.Pass.Text + "` instead" + s.differenceNote()
+	}
 	var files, commands, parts []string
 	for _, step := range s.Steps {
 		if s.isAbout(step) {
@@ -89,7 +103,7 @@ func (s *Sighting) WriteHint(p *terminal.Printer) {
 	}
 	for _, step := range s.Steps {
 		if files = appendNew(files, step.Paths...); step.Command != "" {
-			commands = appendNew(commands, "`"+plain.Line(step.Command, size)+"`")
+			commands = appendNew(commands, "`"+plain.Line(step.Command, hintSize)+"`")
 		}
 	}
 	if len(files) > 0 {
@@ -98,7 +112,23 @@ func (s *Sighting) WriteHint(p *terminal.Printer) {
 	if len(commands) > 0 {
 		parts = append(parts, "ran "+listPaths(commands))
 	}
+	return strings.Join(parts, " and ")
+}
+
+func (s *Sighting) isAbout(step Step) bool {
+	return slices.ContainsFunc(step.Paths, func(file string) bool { return names(s.Error, file) })
+}
+
+// hintSize is the length of a text within a hint, in characters.
+const hintSize = 100
+
+// WriteHint prints a solved error in two lines, for an agent that has just met it.
+func (s *Sighting) WriteHint(p *terminal.Printer) {
 	p.Printf("This error was solved before, in %s session %s %s on %s: %s\n",
-		s.Source, terminal.ShortID(s.SessionID), terminal.Cite(s.Pointer), p.Date(s.Time), plain.Line(s.Error, size))
-	p.Printf("That session %s, and `%s` passed at %s. find_fix shows more.", strings.Join(parts, " and "), s.Pass.Text, terminal.Cite(s.Pass.Pointer))
+		s.Source, terminal.ShortID(s.SessionID), terminal.Cite(s.Pointer), p.Date(s.Time), plain.Line(s.Error, hintSize))
+	if s.Instead {
+		p.Printf("That session %s at %s. find_fix shows more.", s.remedy(), terminal.Cite(s.Pass.Pointer))
+		return
+	}
+	p.Printf("That session %s, and `%s` passed at %s. find_fix shows more.", s.remedy(), s.Pass.Text, terminal.Cite(s.Pass.Pointer))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
@@ -22,12 +23,13 @@ type linker struct {
 	session *model.Session
 
 	stretch *work.Session
+	strand  *index.Strand
 	done    map[*model.Event]bool // the requests that were read, by their first event
 }
 
 // read notes what a spot shows, and what the work on its request does.
 func (l *linker) read(at spot, w *work.Session, st *work.Step) {
-	l.stretch = w
+	l.stretch, l.strand = w, at.Strand
 	e, request := st.Event, w.RequestOf(st)
 	if first := request.Steps[0].Event; !l.done[first] {
 		l.done[first] = true
@@ -46,6 +48,7 @@ func (l *linker) read(at spot, w *work.Session, st *work.Step) {
 			around = around[max(i-nearby, 0):min(i+nearby+1, len(around))]
 		}
 		l.talk(e, around, at.weight)
+		l.episode(newVertex(Topic, l.topic, e), request, at.weight)
 	}
 }
 
@@ -86,9 +89,11 @@ func (l *linker) work(request work.Request) {
 		if !ok {
 			continue
 		}
-		wanted = l.call(call, e, request.Prompt) && e.Call.Check == "" || wanted
+		wanted = l.call(call, e, request.Prompt) || wanted
+		l.episode(call, request, 0)
 		if e.Call.Outcome == model.Failed && e.Call.Cause != "" {
 			failures = append(failures, &request.Steps[i])
+			l.episode(errorVertex(e), request, 0)
 		}
 		if e.Call.Check != "" && e.Call.Outcome == model.Passed {
 			for _, file := range unchecked {
@@ -102,6 +107,7 @@ func (l *linker) work(request work.Request) {
 			continue
 		}
 		wanted = true
+		l.episode(file, request, 1/float64(len(files)))
 		l.askedFor(file, request.Prompt, 1/float64(len(files)))
 		for _, other := range files {
 			if other.id != file.id {
@@ -154,24 +160,44 @@ func (l *linker) call(call vertex, e *model.Event, request *work.Step) (wanted b
 	return wanted
 }
 
+// episode notes that a node came up in the work on a request, if the node is wanted.
+func (l *linker) episode(v vertex, request work.Request, weight float64) {
+	if hub := l.hub(v); hub != nil {
+		hub.noteEpisode(episode{l.doc, l.strand, request, l.evidence(v.at).Evidence, weight})
+	}
+}
+
+// fix links an error to what solved it, and tells that to the error, its command and those files.
 func (l *linker) fix(failed vertex, run *work.Step) {
-	failure := l.stretch.FailureOf(run)
-	if failure == nil || failure.By == nil {
+	remedy := l.stretch.RemedyOf(run, run.Call.Cause)
+	if !remedy.Instead && len(remedy.Changes) == 0 || shell.IsSummary(run.Call.Cause) && !l.see(failed) {
 		return
 	}
+	s := Sighting{Error: failed.Name, Instead: remedy.Instead, Pass: quote("", remedy.Proof.Event, subject(remedy.Proof.Call))}
+	if s.Instead {
+		s.Difference = difference(l.stretch.Wording(run), l.stretch.Wording(remedy.Proof))
+	}
+	var changes []*model.Event
+	for _, st := range remedy.Changes {
+		changes = append(changes, st.Event)
+	}
 	var fix []vertex
-	for _, step := range l.stretch.Fix(run, failure.By) {
-		fix = addVertices(fix, l.paths(step.Event)...)
-		if v, ok := callVertex(step.Event); ok && !slices.Contains(run.Call.Steps, v.Name) {
+	for _, e := range bearing(changes, run.Call.Cause) {
+		s.Steps, fix = append(s.Steps, stepOf(e, l.session.Root, "")), addVertices(fix, l.paths(e)...)
+		if v, ok := callVertex(e); ok && !slices.Contains(run.Call.Steps, v.Name) {
 			fix = addVertices(fix, v)
 		}
 	}
 	for _, v := range fix {
-		weight := 1 / float64(len(fix))
-		if v.Kind == Path && names(failed.Name, v.Name) {
-			weight = 1
+		l.link(failed, FixedBy, Fixed, v, 1/float64(len(fix)))
+	}
+	if command, ok := callVertex(run.Event); ok {
+		fix = addVertices(fix, command)
+	}
+	for _, v := range append(fix, failed) {
+		if hub := l.hub(v); hub != nil {
+			hub.noteRemedy(failed.id.key, Remedy{Error: failed.Name, Remedy: s.remedy(), Evidence: l.evidence(run.N).Evidence})
 		}
-		l.link(failed, FixedBy, Fixed, v, weight)
 	}
 }
 

@@ -1,8 +1,10 @@
 package graph
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
@@ -15,6 +17,7 @@ import (
 // space around each. Another line matches if it has them all, in a row.
 type pattern struct {
 	line  string
+	match Match
 	vague bool // it says that something failed, and not why
 	form  string
 	words []string // to find it by
@@ -43,7 +46,7 @@ func patternsOf(text string) []pattern {
 }
 
 func newPattern(line string) pattern {
-	p := pattern{line: plain.Line(line, quoteSize)}
+	p := pattern{line: plain.Line(line, quoteSize), match: SameError}
 	if head, _, cut := strings.Cut(line, "…"); cut {
 		// The word before the cut may be half of one.
 		line = head[:max(strings.LastIndexByte(head, ' '), 0)]
@@ -84,7 +87,41 @@ func (p *pattern) telling() int {
 	return n
 }
 
-func (p *pattern) matches(line string) bool { return strings.Contains(formOf(line), p.form) }
+func (p *pattern) matches(line string) bool {
+	switch p.match {
+	case SameMessage:
+		return messageForm(line) == p.form
+	case SameCheck:
+		return shell.LintCheck(line) == p.form
+	default:
+		if p.vague { // "FAIL shop" says nothing of "FAIL shop/cart"
+			return formOf(line) == p.form
+		}
+		return strings.Contains(formOf(line), p.form)
+	}
+}
+
+// likes returns the patterns for errors that are like p, the closest first.
+func (p *pattern) likes() []pattern {
+	var likes []pattern
+	message := pattern{line: p.line, match: SameMessage, form: messageForm(p.line)}
+	if message.words = terms.Keys(message.form); message.form != p.form && message.telling() >= 2 && !strings.HasPrefix(p.line, "FAIL") {
+		likes = append(likes, message)
+	}
+	if check := shell.LintCheck(p.line); check != "" {
+		likes = append(likes, pattern{line: p.line, match: SameCheck, form: check, words: terms.Keys(check)})
+	}
+	return likes
+}
+
+// identifiers matches what an error quotes, and words that are spelled like code.
+var identifiers = sync.OnceValue(func() *regexp.Regexp {
+	const quoted, code = `\B'[^']*'|"[^"]*"|‘[^’]*’|` + "`[^`]*`", `[\w./\\:]*(?:[a-z][A-Z]|\w_\w|[a-zA-Z]\.[a-zA-Z])[\w.:]*`
+	return regexp.MustCompile(quoted + "|" + code)
+})
+
+// messageForm is like formOf, without the identifiers.
+func messageForm(line string) string { return formOf(identifiers().ReplaceAllString(line, " ")) }
 
 // equals reports whether line states this error and no more.
 func (p *pattern) equals(line string) bool { return newPattern(line).form == p.form }

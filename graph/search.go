@@ -12,6 +12,7 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/internal/text/terms"
 	"github.com/agent-history/agent-history/model"
 )
@@ -21,16 +22,22 @@ type Result struct {
 	Query   string    `json:"query"`
 	Nodes   []Entry   `json:"nodes"`
 	Results []Session `json:"results"`
-	// Of the sessions that hold the query, Matched, the best were Read. All
-	// counts are among those.
+	// Of the sessions that hold the query, Matched, the best were Read. The
+	// counts of links and fixes are among those.
 	Matched int `json:"matched"`
 	Read    int `json:"read"`
 }
 
-// An Entry is a node with its strongest links.
+// An Entry is a node with the work around it, and its strongest links.
 type Entry struct {
 	Node
-	Sessions int        `json:"sessions"`
+	Sessions int  `json:"sessions"`        // all that have it
+	About    bool `json:"about,omitempty"` // there were too many to count exactly
+
+	Tasks     []Task     `json:"tasks"`
+	Decisions []Decision `json:"decisions"`
+	Fixes     []Remedy   `json:"fixes"`
+
 	Evidence []Evidence `json:"evidence"`
 	Links    []Link     `json:"links"`
 }
@@ -67,7 +74,7 @@ const (
 // them and as many sessions; 0 is for all. If sessions talked about its words,
 // the query is a node too: a topic.
 func Search(ctx context.Context, ix *index.Index, filter index.Filter, text string, most int) (Result, error) {
-	return explore(ctx, ix, filter, text, most, func(q *query, v vertex) float64 {
+	return explore(ctx, ix, filter, Node{Name: text}, most, func(q *query, v vertex) float64 {
 		if v.Kind == Topic {
 			return topicFit
 		}
@@ -92,7 +99,7 @@ func Search(ctx context.Context, ix *index.Index, filter index.Filter, text stri
 // that has its signature. A path may be in several of the projects searched.
 func Around(ctx context.Context, ix *index.Index, filter index.Filter, node Node, most int) (Result, error) {
 	form := formOf(node.Name)
-	return explore(ctx, ix, filter, node.Name, most, func(_ *query, v vertex) float64 {
+	return explore(ctx, ix, filter, node, most, func(_ *query, v vertex) float64 {
 		same := v.Name == node.Name || v.Kind == Path && v.text == node.Name ||
 			v.Kind == Topic || v.Kind == Error && v.id.key == form
 		if v.Kind != node.Kind || !same {
@@ -102,7 +109,9 @@ func Around(ctx context.Context, ix *index.Index, filter index.Filter, node Node
 	})
 }
 
-func explore(ctx context.Context, ix *index.Index, filter index.Filter, text string, most int, fit func(*query, vertex) float64) (Result, error) {
+// explore answers for the nodes that fit. The kind of asked is empty for any.
+func explore(ctx context.Context, ix *index.Index, filter index.Filter, asked Node, most int, fit func(*query, vertex) float64) (Result, error) {
+	text := asked.Name
 	result := Result{Query: plain.Line(text, quoteSize)}
 	if result.Query == "" {
 		return result, fail.New(fail.Usage, "the query is empty").Try("give a file, a command, an API, an error or some words")
@@ -136,10 +145,50 @@ func explore(ctx context.Context, ix *index.Index, filter index.Filter, text str
 				return err
 			}
 		}
-		result.fill(w.best(), sessions, most)
-		return nil
+		hubs := w.best()
+		result.fill(hubs, sessions, most)
+		if err := result.lead(ctx, m, q, hubs, sessions); err != nil || asked.Kind != "" && asked.Kind != Error {
+			return err
+		}
+		named := len(hubs) > 0 && hubs[0].fit >= namesNode && hubs[0].Kind != Error
+		if named && q.name {
+			return nil
+		}
+		solved, solvers, err := solvedError(ctx, m, text)
+		if solved != nil {
+			result.addSolved(solved, solvers, named || len(shell.ErrorLines(text)) == 0, most)
+		}
+		return err
 	})
 	return result, err
+}
+
+// lead completes each entry with its count of sessions and its fixes, and the first
+// with its tasks and decisions.
+func (r *Result) lead(ctx context.Context, m *index.Matcher, q *query, hubs []*hub, sessions []Session) (err error) {
+	for i := range r.Nodes {
+		entry, h := &r.Nodes[i], hubs[i]
+		entry.Fixes = h.fixes()
+		var exact bool
+		switch {
+		case h.Kind == Topic:
+			entry.Sessions = r.Matched
+		case r.Read < r.Matched:
+			if entry.Sessions, exact, err = h.count(ctx, m); err != nil {
+				return err
+			}
+			entry.About = !exact
+		}
+		if i > 0 && h.Kind != Topic {
+			continue
+		}
+		slices.SortStableFunc(h.episodes, func(a, b episode) int { return cmp.Compare(b.weight, a.weight) })
+		entry.Tasks = h.tasks(sessions)
+		if entry.Decisions, err = h.decisions(ctx, m, q); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // partsFor leaves the prose unread where the outline says all.
@@ -190,7 +239,7 @@ func (r *Result) fill(hubs []*hub, sessions []Session, most int) {
 	for rank := range sessions {
 		scores[sessions[rank].SessionID] *= 1 + 1/float64(1+rank)
 	}
-	r.Results = slices.DeleteFunc(sessions, func(s Session) bool { return len(s.Relations) == 0 })
+	r.Results = slices.DeleteFunc(slices.Clone(sessions), func(s Session) bool { return len(s.Relations) == 0 })
 	slices.SortStableFunc(r.Results, func(a, b Session) int { return cmp.Compare(scores[b.SessionID], scores[a.SessionID]) })
 	if most > 0 {
 		r.Results = r.Results[:min(len(r.Results), most)]

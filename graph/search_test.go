@@ -2,6 +2,7 @@ package graph_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -138,5 +139,30 @@ func write(t *testing.T, file string, data []byte) {
 	t.Helper()
 	if err := os.WriteFile(file, data, 0o600); err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestGraphLeadsWithTheWorkAroundANode(t *testing.T) {
+	script := failures + `
+session chosen
+user Tune the client.
+edit store/client.go
+  +pool
+assistant The client now pools connections instead of opening one for each upload.
+`
+	for i := range 25 {
+		script += fmt.Sprintf("\nsession many%d\nstart -%dd\nuser Touch it.\nedit store/client.go\n  +x\nedit b%d.go\n  +x\n", i, 20+i, i)
+	}
+	m := newMachine(t, script)
+	file := must(graph.Search(t.Context(), m.ix, index.Filter{}, "store/client.go", 0)).Nodes[0]
+	if file.Sessions != 27 || len(file.Tasks) == 0 || len(file.Decisions) == 0 || len(file.Fixes) == 0 {
+		t.Fatalf("got %+v", file)
+	}
+	equal(t, "leads", []string{file.Tasks[0].SessionID, file.Decisions[0].Text, file.Fixes[0].Remedy},
+		"chosen", "The client now pools connections instead of opening one for each upload.", "edited store/client.go and ran `go generate ./store`")
+
+	second := must(graph.Search(t.Context(), m.ix, index.Filter{}, "declared and not used: backoff", 0)).Nodes
+	if len(second) == 0 || second[0].Kind != graph.Error || len(second[0].Fixes) != 1 {
+		t.Errorf("an error that came second in its output: got %+v", second)
 	}
 }

@@ -3,12 +3,16 @@ package graph
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
-// WriteText prints each node with its links, and then the sessions.
+// nameSize is the length of a name within a row, in characters.
+const nameSize = 110
+
+// WriteText prints each node with the work around it, and its links.
 func (r Result) WriteText(p *terminal.Printer) {
 	if len(r.Nodes) == 0 {
 		p.Println("No command, path, API, error or topic matches.")
@@ -21,40 +25,82 @@ func (r Result) WriteText(p *terminal.Printer) {
 		}
 		e.writeText(p)
 	})
-	p.Fit(func(p *terminal.Printer) {
-		p.Heading("Sessions")
-		for i := range r.Results {
-			p.Print("  ")
-			r.Results[i].writeHeader(p)
-		}
-	})
 	if r.Read < r.Matched {
-		p.Println(terminal.Dim(fmt.Sprintf("Counts are among the best %d of %d sessions that match.", r.Read, r.Matched)))
+		p.Println(terminal.Dim(fmt.Sprintf("Links are from the best %d of %d sessions that match.", r.Read, r.Matched)))
 	}
 	first := r.Nodes[0].Evidence[0]
 	writeReadOn(p, &Origin{SessionID: first.SessionID, Source: first.Source}, first.Pointer, moreHint(p, shown < len(r.Nodes), false))
 }
 
 func (e *Entry) writeText(p *terminal.Printer) {
-	const nameSize = 110
 	p.Print(terminal.Dim(string(e.Kind)), " ", terminal.Bold(e.Name))
 	if e.Project != "" {
 		p.Print(" · ", e.Project)
 	}
-	p.Print(" · ", cite(e.Evidence, e.Sessions), "\n")
+	count := terminal.Plural(e.Sessions, "session")
+	if e.About {
+		count = "about " + count
+	}
+	p.Print(" · ", count, " · ", cite(e.Evidence[0], 1), "\n")
+	e.writeLeads(p)
 	for _, l := range e.Links {
+		if e.tellsAsFix(l) || l.Relation == CameUpFor && len(e.Tasks) > 0 {
+			continue
+		}
 		name := plain.Line(l.To.Name, nameSize)
 		if l.To.Kind == Topic {
 			name = `"` + name + `"`
-		} else if l.Relation == Involves && l.To.Kind != Path {
+		} else if l.Relation == Involves && l.To.Kind != Path && !strings.HasPrefix(name, string(l.To.Kind)) {
 			name = string(l.To.Kind) + " " + name
 		}
-		p.Printf("  %s %s · %s\n", terminal.Dim(fmt.Sprintf("%-12s", l.Relation)), name, cite(l.Evidence, l.Sessions))
+		writeRow(p, string(l.Relation), name, cite(l.Evidence[0], l.Sessions))
 	}
 }
 
-func cite(evidence []Evidence, sessions int) terminal.Text {
-	text := terminal.Join(terminal.Accent(terminal.ShortID(evidence[0].SessionID)), " ", terminal.Dim(terminal.Cite(evidence[0].Pointer)))
+func (e *Entry) writeLeads(p *terminal.Printer) {
+	for _, t := range e.Tasks {
+		text := plain.Line(t.Title, nameSize)
+		if t.Request != "" {
+			text += `: "` + plain.Line(t.Request, nameSize) + `"`
+		}
+		details := []string{text, p.Date(t.Time)}
+		if t.Sessions > 1 {
+			details = append(details, terminal.Plural(t.Sessions, "session"))
+		}
+		if t.Outcome != "" {
+			details = append(details, t.Outcome)
+		}
+		writeRow(p, "task", strings.Join(details, " · "), cite(Evidence{t.SessionID, t.Source, t.Pointer}, 1))
+	}
+	for _, d := range e.Decisions {
+		source := terminal.Dim("a note in memory")
+		if d.By != "saved" {
+			source = cite(d.Evidence, 1)
+		}
+		writeRow(p, "decision", d.By+": "+d.Text, source)
+	}
+	for _, f := range e.Fixes {
+		text := f.Remedy
+		if e.Kind != Error {
+			text = plain.Line(f.Error, nameSize) + ": " + text
+		}
+		writeRow(p, "fix", text, cite(f.Evidence, f.Sessions))
+	}
+}
+
+// tellsAsFix reports whether one of e's fixes says what a link does.
+func (e *Entry) tellsAsFix(l Link) bool {
+	return slices.ContainsFunc(e.Fixes, func(f Remedy) bool {
+		return l.To.Name == f.Error || l.Relation == FixedBy && strings.Contains(f.Remedy, l.To.Name)
+	})
+}
+
+func writeRow(p *terminal.Printer, label, text string, source terminal.Text) {
+	p.Printf("  %s %s · %s\n", terminal.Dim(fmt.Sprintf("%-12s", label)), text, source)
+}
+
+func cite(at Evidence, sessions int) terminal.Text {
+	text := terminal.Join(terminal.Accent(terminal.ShortID(at.SessionID)), " ", terminal.Dim(terminal.Cite(at.Pointer)))
 	if sessions > 1 {
 		return terminal.Join(text, terminal.Dim(fmt.Sprintf(" and %d more", sessions-1)))
 	}

@@ -2,8 +2,6 @@ package graph
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/plain"
@@ -30,27 +28,39 @@ func (o *occurrence) describe(ctx context.Context, m *index.Matcher, texts bool)
 	seen := t.Event(o.n)
 	s := Sighting{
 		Origin: originOf(&session, seen.Time), Pointer: Pointer{Message: o.n, Subagent: o.Subagent},
-		Status: o.status, Error: plain.Line(o.line, quoteSize),
+		Status: o.status, Error: plain.Line(o.line, quoteSize), Instead: o.instead, Difference: o.difference,
 	}
 	if seen.Call != nil {
 		s.Command = subject(seen.Call)
 	}
-	for _, n := range o.steps {
-		s.Steps = append(s.Steps, stepOf(t.Event(n), session.Root))
+	changes := make([]*model.Event, len(o.steps))
+	for i, n := range o.steps {
+		changes[i] = t.Event(n)
+	}
+	for _, e := range bearing(changes, o.line) {
+		s.Steps = append(s.Steps, stepOf(e, session.Root, o.line))
 	}
 	if last := t.Event(o.end); o.status == Solved || o.status == Retried {
 		s.Pass = quote(o.Subagent, last, subject(last.Call))
 	}
-	if e := o.explanation(t); e != nil && texts && o.status != Unresolved {
+	if e := o.explanation(t, s.lastStep(o.end)); e != nil && texts && o.status != Unresolved && (!o.instead || e.N < o.end) {
 		s.Explanation = quote(o.Subagent, e, e.Text)
 	}
 	return s, nil
 }
 
-func stepOf(e *model.Event, root string) Step {
+// lastStep returns the number of the last step's event, or else otherwise.
+func (s *Sighting) lastStep(otherwise int) int {
+	if len(s.Steps) == 0 {
+		return otherwise
+	}
+	return s.Steps[len(s.Steps)-1].Message
+}
+
+func stepOf(e *model.Event, root, line string) Step {
 	step := Step{Message: e.N}
 	if !e.Call.Changed() {
-		step.Command = plain.Line(e.Call.Command, quoteSize)
+		step.Command = subject(e.Call)
 		return step
 	}
 	for _, p := range e.Call.Paths {
@@ -58,39 +68,15 @@ func stepOf(e *model.Event, root string) Step {
 		step.Paths = appendNew(step.Paths, rel)
 	}
 	if e.Call.Action == model.Edit {
-		step.Diff = excerpt(e.Call.Input)
+		step.Diff = excerpt(e.Call, line)
 	}
 	return step
 }
 
-// excerpt returns the first lines that a diff removes and adds. Agents repeat
-// their context on both sides, which is left out.
-func excerpt(diff string) []string {
-	const perSide, width = 2, 120
-	sides := make(map[string]int) // how much more often a line is added than removed
-	var lines []string
-	for line := range strings.Lines(diff) {
-		if sign := strings.IndexByte("- +", line[0]) - 1; sign == 1 || sign == -1 {
-			sides[strings.TrimSpace(line[1:])] += sign
-			lines = append(lines, line)
-		}
-	}
-	var removed, added []string
-	for _, line := range lines {
-		switch text := strings.TrimSpace(line[1:]); {
-		case text == "":
-		case line[0] == '-' && sides[text] < 0 && len(removed) < perSide:
-			removed = append(removed, "- "+plain.Line(text, width))
-		case line[0] == '+' && sides[text] > 0 && len(added) < perSide:
-			added = append(added, "+ "+plain.Line(text, width))
-		}
-	}
-	return slices.Concat(removed, added)
-}
-
 // explanation returns the agent's words that most likely say what was wrong:
-// its longest message before the pass, or the answer that ends the work there.
-func (o *occurrence) explanation(t *model.Thread) *model.Event {
+// its longest message before the event that completed the remedy, or the answer that
+// ends the work at the pass.
+func (o *occurrence) explanation(t *model.Thread, remedied int) *model.Event {
 	var best *model.Event
 	for n := o.n + 1; t.Event(n) != nil; n++ {
 		e, next := t.Event(n), t.Event(n+1)
@@ -102,7 +88,7 @@ func (o *occurrence) explanation(t *model.Thread) *model.Event {
 		case e.Kind != model.Assistant || e.Echo:
 		case n >= o.end && concludes && (best == nil || best.Size < diagnosisSize || o.status == Reported):
 			return e
-		case n < o.end && (best == nil || e.Size > best.Size):
+		case n <= remedied+1 && n < o.end && (best == nil || e.Size > best.Size):
 			best = e
 		}
 	}

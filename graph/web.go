@@ -59,6 +59,11 @@ type hub struct {
 	fit    float64
 	spokes []*spoke
 	byEnd  map[spokeKey]*spoke
+
+	id         identity
+	episodes   []episode
+	remedies   map[string]*Remedy // by the error's form
+	lastSolver map[string]string  // likewise: the session that was last counted
 }
 
 type spoke struct {
@@ -84,7 +89,7 @@ func (w *web) hub(v vertex) *hub {
 		return nil
 	}
 	if w.byID[v.id] == nil {
-		w.byID[v.id] = &hub{Node: v.Node, fit: fit, byEnd: make(map[spokeKey]*spoke)}
+		w.byID[v.id] = &hub{Node: v.Node, id: v.id, fit: fit, byEnd: make(map[spokeKey]*spoke)}
 		w.hubs = append(w.hubs, w.byID[v.id])
 	}
 	return w.byID[v.id]
@@ -104,6 +109,10 @@ func (w *web) best() []*hub {
 	if slices.ContainsFunc(w.hubs, func(h *hub) bool { return h.fit >= namesNode }) {
 		// The query is that node's name, and no topic beside it.
 		w.hubs = slices.DeleteFunc(w.hubs, func(h *hub) bool { return h.Kind == Topic && h.fit < namesNode })
+	}
+	if slices.ContainsFunc(w.hubs, func(h *hub) bool { return h.Kind == Path && h.fit == 1 }) {
+		// It is a file's name, and no other file is meant for having the same words.
+		w.hubs = slices.DeleteFunc(w.hubs, func(h *hub) bool { return h.Kind == Path && h.fit < 1 })
 	}
 	score := func(h *hub) float64 { return h.fit * h.fit * (1 + math.Log(float64(len(h.witnesses)))) }
 	slices.SortStableFunc(w.hubs, func(a, b *hub) int { return cmp.Compare(score(b), score(a)) })

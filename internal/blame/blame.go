@@ -10,7 +10,8 @@
 //	            └────────── what they have in common ─────────┘
 //
 // A short or repeated line counts only if its surroundings match too, and better
-// than those of its other occurrences. Of the edits that match, the latest wins.
+// than those of its other occurrences. Of the edits that match, the latest wins. If a
+// later session only moved or indented the line, both are named, as git would name the later.
 //
 // Git, where there is one, says when the line was committed and what the file was
 // called then. No later edit can have written it, which also keeps a line that is
@@ -68,7 +69,9 @@ type Finding struct {
 	Edit  *work.Step
 	Path  string
 	Lines []int // in order; none if it only removed lines
-	// Commit brought the lines into the repository. It is nil if they are not committed.
+	Moved bool  // it only moved them, or laid them out anew
+	// Commit is the last that changed the lines. It is nil if they are not committed, or
+	// if another session has moved them since.
 	Commit *gitstate.Commit
 	Fate   Fate
 
@@ -90,6 +93,7 @@ func (f *Finding) Filled() (n int) {
 type Answer struct {
 	Findings []Finding
 	Asked    int              // lines that are not blank
+	Credited int              // those of them that have a finding
 	Commit   *gitstate.Commit // the one that was asked about
 }
 
@@ -121,6 +125,7 @@ func (s *Search) Lines(ctx context.Context, path string, span Span) (Answer, err
 	if answer.Findings, err = s.find(ctx, f); err != nil {
 		return answer, err
 	}
+	answer.Credited = f.credited()
 	for i := range answer.Findings {
 		found := &answer.Findings[i]
 		if found.Fate, err = s.fateOf(ctx, found.edit, found.edit.freshKeys(), f.joined); err != nil {
@@ -145,10 +150,10 @@ func (s *Search) Commit(ctx context.Context, name, path string) (Answer, error) 
 	answer := Answer{Commit: &commit}
 	for _, patch := range patches {
 		f := s.patchedFile(patch, &commit)
-		if !f.removal {
-			answer.Asked += f.asked()
-		}
 		findings, err := s.find(ctx, f)
+		if !f.removal {
+			answer.Asked, answer.Credited = answer.Asked+f.asked(), answer.Credited+f.credited()
+		}
 		if err == nil {
 			err = s.followUp(ctx, findings)
 		}

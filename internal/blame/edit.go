@@ -156,6 +156,8 @@ func (h *hunk) add(sign byte, text string) {
 type side struct {
 	text
 	changed []bool // for each line: the other side lacks it
+	// The lines before first, and from end on, are the same on both sides.
+	first, end int
 }
 
 // before and after return the hunk's sides.
@@ -175,6 +177,7 @@ func (h *hunk) side(i int, own, other []string) *side {
 	for end < min(len(own), len(other))-start && own[len(own)-1-end] == other[len(other)-1-end] {
 		end++
 	}
+	s.first, s.end = start, len(own)-end
 	unmatched := map[string]int{}
 	for _, line := range other[start : len(other)-end] {
 		unmatched[line]++

@@ -150,10 +150,12 @@ func (f *file) credit(lines []int, e *edit, elsewhere bool) {
 			q = max(q, f.match(i, h, elsewhere))
 		}
 		switch recent := l.origin.Commit == nil || l.origin.Commit.Time.Sub(e.time()) < CommitDelay; {
-		case q == partial && !recent:
-			continue
+		case q == partial && !recent, q == spanned && (!recent || l.origin.Commit == nil || elsewhere):
+			continue // only git can tell that a line has moved among the others
 		case elsewhere:
 			q = min(q, laidOut) // any edit of the file itself says more
+		case (q == spanned || q == laidOut) && recent && (l.mover == nil || earlier(l.mover, e) < 0):
+			l.mover = e
 		case q == written && e.step.IsRun() && !e.whole:
 			q = scripted
 		}
@@ -176,33 +178,51 @@ func (l *line) prefers(e *edit) bool {
 	return e == second
 }
 
-// findings groups the lines by their author. A line without a key, such as ");",
-// goes with the line above it if they were committed together.
+// findings groups the lines by their author. A line that another session has moved since
+// is found for both. A line without a key, such as ");", goes with the line above it if
+// they were committed together.
 func (f *file) findings() []Finding {
 	var all []Finding
 	type group struct {
-		*edit
-		*gitstate.Commit
+		edit   *edit
+		commit *gitstate.Commit
+		moved  bool
 	}
 	places := map[group]int{}
-	for i := range f.lines {
-		l := &f.lines[i]
-		if i > 0 && f.key(i) == "" && l.origin == f.lines[i-1].origin {
-			l.author = f.lines[i-1].author
-		}
-		if !l.asked || l.author == nil {
-			continue
-		}
-		g := group{l.author, l.origin.Commit}
+	add := func(l *line, g group) {
 		if _, seen := places[g]; !seen {
 			places[g] = len(all)
-			all = append(all, Finding{Work: g.work, Edit: g.step, Path: f.path, Commit: g.Commit, edit: g.edit})
+			all = append(all, Finding{Work: g.edit.work, Edit: g.edit.step, Path: f.path, Commit: g.commit, Moved: g.moved, edit: g.edit})
 		}
 		if found := &all[places[g]]; !f.removal {
 			found.Lines, found.texts = append(found.Lines, l.number), append(found.texts, l.text)
 		}
 	}
+	for i := range f.lines {
+		l := &f.lines[i]
+		if above := &f.lines[max(i-1, 0)]; f.key(i) == "" && l.origin == above.origin {
+			l.author, l.mover = above.author, above.mover
+		}
+		switch {
+		case !l.asked, l.author == nil:
+		case l.mover != nil && l.mover.work != l.author.work && earlier(l.author, l.mover) < 0:
+			add(l, group{l.mover, l.origin.Commit, true})
+			add(l, group{edit: l.author})
+		default:
+			add(l, group{l.author, l.origin.Commit, l.author == l.mover})
+		}
+	}
 	return all
+}
+
+// credited counts the lines that are asked about, are not blank, and have an author.
+func (f *file) credited() (n int) {
+	for i := range f.lines {
+		if l := &f.lines[i]; l.asked && l.author != nil && strings.TrimSpace(l.text) != "" {
+			n++
+		}
+	}
+	return n
 }
 
 type sessionID struct {

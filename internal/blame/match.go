@@ -102,6 +102,7 @@ type line struct {
 
 	author  *edit
 	quality quality
+	mover   *edit // the last that moved it or laid it out anew
 }
 
 func newFile(path, content string) *file {
@@ -131,7 +132,8 @@ type quality int
 
 const (
 	unrelated quality = iota
-	laidOut           // it changed only the line's indentation or wrapping
+	spanned           // the line stands between others that it changed
+	laidOut           // it changed only the line's indentation, wrapping or file
 	scripted          // a script that edits the file has the line
 	partial           // it wrote a part of the line
 	written
@@ -149,14 +151,23 @@ func (f *file) match(i int, h *hunk, elsewhere bool) quality {
 	if len(places) == 0 && h.loose && !elsewhere && holdsFragment(key, own, other) {
 		return partial
 	}
-	if !slices.ContainsFunc(places, func(at int) bool { return own.changes(at, len(key)) && f.fits(i, own, at, elsewhere) }) {
+	count := len(places)
+	places = slices.DeleteFunc(places, func(at int) bool {
+		return !own.spans(at) && !own.changes(at, len(key)) || !f.fits(i, own, at, elsewhere)
+	})
+	switch {
+	case len(places) == 0:
 		return unrelated
-	}
-	if len(key) >= shortest && len(other.places(key)) >= len(places) && len(places) < mostPlaces {
+	case !slices.ContainsFunc(places, func(at int) bool { return own.changes(at, len(key)) }):
+		return spanned
+	case len(key) >= shortest && count < mostPlaces && len(other.places(key)) >= count:
 		return laidOut
 	}
 	return written
 }
+
+// spans reports whether a byte lies within the lines that differ from the other side.
+func (s *side) spans(offset int) bool { return s.starts[s.first] <= offset && offset < s.starts[s.end] }
 
 // changes reports whether any of the n bytes at offset is in a changed line.
 func (s *side) changes(offset, n int) bool {

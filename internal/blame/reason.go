@@ -60,21 +60,13 @@ func weigh(sentence string, about map[string]bool) float64 {
 		}
 	}
 	score := float64(min(shared, mostShared))
-	if givesCause(sentence) {
+	if speech.GivesReason(sentence) {
 		score += 1.5
 	}
 	if speech.IsIntention(sentence) {
 		score--
 	}
 	return score
-}
-
-func givesCause(sentence string) bool {
-	sentence = " " + strings.ToLower(sentence)
-	return slices.ContainsFunc([]string{
-		" because ", " since ", " so ", " otherwise ", " instead of ", " rather than ", " to avoid ", " to prevent ", " to keep ", " to fix ",
-		" to ensure ", " the problem ", " the issue ", " the bug ", " root cause",
-	}, func(cue string) bool { return strings.Contains(sentence, cue) })
 }
 
 // subjectWords returns the terms of a text, with the parts of its identifiers.

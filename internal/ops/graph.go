@@ -33,7 +33,7 @@ func Graph() op.Of[graph.Result] {
 	return op.Typed(op.Spec{
 		Tool:    "search_graph",
 		Command: "graph",
-		Summary: "Show how files, commands, APIs, errors and topics are related, with evidence.",
+		Summary: "Show the tasks, decisions and fixes around a file, command, API, error or topic.",
 		Details: "A command fails with an error, an error is fixed by edits or commands, files change together, " +
 			"a topic involves files. Each link points to an event that shows it.",
 		Example: "agent-history graph redis timeout\nagent-history graph cache/pool.go --node path",
@@ -50,6 +50,9 @@ func Graph() op.Of[graph.Result] {
 		}
 		if err == nil && len(result.Results) == 0 {
 			a.NoteEmpty(ctx, ix, filter)
+		}
+		if err == nil {
+			err = a.AddSavedDecisions(ctx, &result, filter)
 		}
 		return result, err
 	})
@@ -96,7 +99,7 @@ func Fix() op.Of[graph.Fixes] {
 		Tool:    "find_fix",
 		Command: "fix",
 		Summary: "Find where an error was seen before, and what made the command pass.",
-		Details: "Folders, line numbers and ids may differ. An error that is merely similar gives nothing; `search` finds those.",
+		Details: "Folders, line numbers and ids may differ. If the error itself was never solved, the same message or check about another name is shown.",
 		Example: `agent-history fix "redis: connection pool timeout"` + "\ngo test ./... 2>&1 | agent-history fix",
 		Effect:  op.ReadOnly,
 		Core:    true,

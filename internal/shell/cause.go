@@ -70,6 +70,9 @@ func isTestsOwnError(line string) bool {
 
 // Misused reports whether an error is about the command line or its environment, and not the code.
 func Misused(cause string) bool {
+	if isTests := strings.HasPrefix(cause, "FAIL") && strings.Contains(cause, " - "); isTests || classify(cause).namesFailure() {
+		return false // the code has met it
+	}
 	return containsAny(strings.ToLower(cause),
 		"command not found", ": not found", "is not recognized as", "unknown flag", "unknown shorthand flag", "unknown option",
 		"unknown command", "unknown subcommand", "unknown argument", "unknown json field", "unrecognized", "unexpected argument",
@@ -152,7 +155,7 @@ func explain(all []string, marks []mark, i int) string {
 		line = failLine(name, testMessage(all, marks, i))
 	case strings.HasPrefix(line, "× "):
 		line = withHeading(line[len("× "):], all[max(i-2, 0)])
-	case strings.HasSuffix(line, ":") && i+1 < len(all):
+	case strings.HasSuffix(line, ":") && i+1 < len(all) && !strings.HasPrefix(line, "Diff in "):
 		line += " " + all[i+1]
 	}
 	return plain.Line(shortened(line), maxCause)

@@ -3,12 +3,14 @@ package app
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/graph"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/blame"
+	"github.com/agent-history/agent-history/internal/memory"
 )
 
 // Blame answers req, whose Path is as the caller typed it and may end in lines. A
@@ -45,4 +47,23 @@ func (a *App) locate(ctx context.Context, project string, req *graph.BlameReques
 	info, _ := os.Stat(req.Abs) // what can't be seen is asked about by its name
 	req.Exists = info != nil
 	return info, nil
+}
+
+// AddSavedDecisions puts the decisions in memory that are about a result's query first in its first node.
+func (a *App) AddSavedDecisions(ctx context.Context, result *graph.Result, filter index.Filter) error {
+	const most, leastShare = 2, 0.75
+	if len(result.Nodes) == 0 {
+		return nil
+	}
+	hits, err := a.Memory().Search(ctx, memory.Query{Text: result.Query})
+	var saved []graph.Decision
+	for _, hit := range hits {
+		inScope := hit.ProjectKey == "" || slices.Contains(filter.Projects, hit.ProjectKey) ||
+			len(filter.Projects) == 0 && slices.ContainsFunc(result.Results, func(s graph.Session) bool { return s.Project == hit.Project })
+		if hit.Type == memory.Decision && hit.Status == memory.Active && hit.Score >= leastShare && inScope && len(saved) < most {
+			saved = append(saved, graph.Decision{By: "saved", Text: hit.Snippet, Evidence: graph.Evidence{SessionID: hit.Session}})
+		}
+	}
+	result.Nodes[0].Decisions = append(saved, result.Nodes[0].Decisions...)
+	return err
 }

@@ -1,0 +1,135 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/text/terms"
+	"github.com/agent-history/agent-history/internal/work"
+	"github.com/agent-history/agent-history/model"
+)
+
+// namesIn returns the names in an error that an edit may have too: what it quotes,
+// and what is spelled like an identifier.
+func namesIn(line string) []string {
+	const shortest = 3
+	var found []string
+	for at, word := range terms.Words(line) {
+		quoted := at > 0 && strings.ContainsRune("'\"`", rune(line[at-1]))
+		inPath := at > 0 && line[at-1] == '/' || strings.HasPrefix(line[at+len(word):], "/")
+		if len(word) >= shortest && !inPath && (quoted || len(terms.Parts(word)) > 1) {
+			found = appendNew(found, word)
+		}
+	}
+	return found
+}
+
+// bearing returns those of the changes before a pass that bear on an error. These are
+// the edits that change a name of the error in the file of the error, or else do one of
+// the two, with the commands. If the error leads to no edit, it is all but documents.
+func bearing(changes []*model.Event, line string) []*model.Event {
+	identifiers := namesIn(line)
+	scores, best := make(map[*model.Event]int), 0
+	for _, e := range changes {
+		if !e.Call.Changed() {
+			continue
+		}
+		removed, added := changedSides(e.Call)
+		if slices.ContainsFunc(slices.Concat(removed, added), func(text string) bool { return hasAny(text, identifiers) }) {
+			scores[e] += 2
+		}
+		if slices.ContainsFunc(e.Call.Paths, func(file string) bool { return names(line, file) }) {
+			scores[e] += 2
+		} else if slices.ContainsFunc(e.Call.Paths, work.IsCode) {
+			scores[e]++
+		}
+		best = max(best, scores[e])
+	}
+	// A test's error names the test, and the fault is as often in the code.
+	if isTest := strings.HasPrefix(line, "FAIL"); isTest {
+		best = min(best, 1)
+	}
+	return slices.DeleteFunc(slices.Clone(changes), func(e *model.Event) bool {
+		return e.Call.Changed() && scores[e] < best
+	})
+}
+
+func hasAny(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// changedSides returns the lines that an edit removes and adds. Agents repeat their
+// context on both sides, which is left out.
+func changedSides(c *model.Call) (removed, added []string) {
+	if c.Action == model.Write {
+		return nil, strings.Split(c.Input, "\n")
+	}
+	surplus := make(map[string]int) // how much more often a line is added than removed
+	for line := range strings.Lines(c.Input) {
+		switch text := strings.TrimSpace(line[1:]); line[0] {
+		case '-':
+			surplus[text]--
+			removed = append(removed, text)
+		case '+':
+			surplus[text]++
+			added = append(added, text)
+		}
+	}
+	return slices.DeleteFunc(removed, func(text string) bool { return surplus[text] >= 0 }),
+		slices.DeleteFunc(added, func(text string) bool { return surplus[text] <= 0 })
+}
+
+// excerpt returns a few lines of an edit's diff, from the first that has a name of the error.
+func excerpt(c *model.Call, line string) []string {
+	const perSide, width = 2, 120
+	identifiers := namesIn(line)
+	pick := func(sign string, side []string) (lines []string) {
+		side = slices.DeleteFunc(side, func(text string) bool { return !strings.ContainsFunc(text, unicode.IsLetter) })
+		if code := slices.DeleteFunc(slices.Clone(side), isComment); len(code) > 0 {
+			side = code
+		}
+		side = side[max(slices.IndexFunc(side, func(text string) bool { return hasAny(text, identifiers) }), 0):]
+		for _, text := range side[:min(len(side), perSide)] {
+			lines = append(lines, sign+plain.Line(text, width))
+		}
+		return lines
+	}
+	removed, added := changedSides(c)
+	return slices.Concat(pick("- ", removed), pick("+ ", added))
+}
+
+func isComment(line string) bool {
+	return slices.ContainsFunc([]string{"//", "# ", "/*", "* ", "-- "}, func(mark string) bool { return strings.HasPrefix(line, mark) })
+}
+
+// difference says in a few words how a command that worked differs from the one that
+// failed: "without --lib". It is empty if they differ in more.
+func difference(failed, worked []string) string {
+	const most = 4
+	lacking := func(these, those []string) (words []string) {
+		others := strings.Fields(strings.Join(those, " "))
+		for word := range strings.FieldsSeq(strings.Join(these, " ")) {
+			if i := slices.Index(others, word); i >= 0 {
+				others[i] = ""
+			} else {
+				words = appendNew(words, word)
+			}
+		}
+		return words
+	}
+	dropped, added := lacking(failed, worked), lacking(worked, failed)
+	if wrapper, ok := strings.CutSuffix(strings.Join(worked, " "), strings.Join(failed, " ")); ok {
+		added = strings.Fields(wrapper)
+	}
+	switch {
+	case len(dropped) > most, len(added) > most, len(dropped)+len(added) == 0, len(strings.Join(slices.Concat(dropped, added), " ")) > hintSize:
+		return ""
+	case len(added) == 0:
+		return "without " + strings.Join(dropped, " ")
+	case len(dropped) == 0:
+		return "with " + strings.Join(added, " ")
+	}
+	return strings.Join(added, " ") + " for " + strings.Join(dropped, " ")
+}

@@ -1,0 +1,73 @@
+package graph
+
+import (
+	"context"
+	"slices"
+
+	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/text/terms"
+	"github.com/agent-history/agent-history/model"
+)
+
+// mostChecked bounds the sessions that are looked into for one count, to some 50 ms.
+const mostChecked = 150
+
+// count returns how many sessions have a hub's node, also among those that were not read
+// for its links. Past mostChecked it goes by the words alone, and the count is not exact.
+func (h *hub) count(ctx context.Context, m *index.Matcher) (n int, exact bool, _ error) {
+	role, words := index.Ran, terms.Keys(h.Name)
+	switch h.Kind {
+	case Path:
+		role = index.Changed
+	case Error:
+		role, words = index.Failure, terms.Keys(h.id.key)
+	case API, Topic:
+		return len(h.witnesses), true, nil
+	case Command:
+	}
+	spots, err := holding(ctx, m, words, role)
+	groups := slices.DeleteFunc(bySession(m, spots), func(g []spot) bool { return h.Kind == Path && m.Docs[g[0].Doc].ProjectKey != h.ProjectKey })
+	if err != nil || len(groups) > mostChecked {
+		return len(groups), false, err
+	}
+	for _, group := range groups {
+		shown, err := h.shownAt(ctx, m, group)
+		if err != nil {
+			return 0, false, err
+		}
+		if shown {
+			n++
+		}
+	}
+	return max(n, len(h.witnesses)), true, nil
+}
+
+// shownAt reports whether any of a session's spots has the hub's node.
+func (h *hub) shownAt(ctx context.Context, m *index.Matcher, spots []spot) (bool, error) {
+	const tried = 20
+	session, err := m.Session(ctx, spots[0].Doc)
+	if err != nil {
+		return false, err
+	}
+	for _, at := range spots[:min(len(spots), tried)] {
+		t, err := m.Events(ctx, at.Strand, at.n, at.n+1, index.Events)
+		if err != nil {
+			return false, err
+		}
+		if e := t.Event(at.n); e != nil && e.Call != nil && h.isIn(&session, e) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+func (h *hub) isIn(session *model.Session, e *model.Event) bool {
+	switch h.Kind {
+	case Path:
+		return slices.Contains(changedFiles(session, e), h.Name)
+	case Error:
+		return formOf(e.Call.Cause) == h.id.key
+	default:
+		return slices.Contains(e.Call.Steps, h.Name)
+	}
+}

@@ -1,0 +1,181 @@
+package graph
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/work"
+	"github.com/agent-history/agent-history/internal/work/speech"
+	"github.com/agent-history/agent-history/model"
+)
+
+// mostLeads is how many tasks, decisions and fixes an entry leads with, each.
+const mostLeads = 3
+
+// A Task is a piece of work that had to do with a node.
+type Task struct {
+	Origin          // its latest session that did
+	Pointer         // where
+	Request  string `json:"request,omitempty"` // what was asked for there
+	Sessions int    `json:"sessions"`          // in the task
+	Outcome  string `json:"outcome,omitempty"` // what it delivered
+}
+
+// A Decision is a choice that was made about a node, word for word.
+type Decision struct {
+	By   string `json:"by"` // "user", "agent", or "saved" for a note in memory
+	Text string `json:"text"`
+	Evidence
+}
+
+// A Remedy is an error around a node, and what made it go away.
+type Remedy struct {
+	Error    string `json:"error"`
+	Remedy   string `json:"remedy"`
+	Sessions int    `json:"sessions"` // that solved it, among those read
+	Evidence
+}
+
+// An episode is the work on one request in which a node came up.
+type episode struct {
+	doc     int
+	strand  *index.Strand
+	request work.Request
+	at      Evidence
+	weight  float64 // how much of the work was about the node
+}
+
+// noteEpisode keeps the weightiest evidence of each request.
+func (h *hub) noteEpisode(e episode) {
+	i := slices.IndexFunc(h.episodes, func(have episode) bool { return have.request.Steps[0].Event == e.request.Steps[0].Event })
+	if i < 0 {
+		h.episodes = append(h.episodes, e)
+	} else if e.weight > h.episodes[i].weight {
+		h.episodes[i] = e
+	}
+}
+
+// noteRemedy counts a solved error once for each session, and keeps its plainest remedy.
+func (h *hub) noteRemedy(form string, r Remedy) {
+	have := h.remedies[form]
+	switch {
+	case have == nil:
+		if h.remedies == nil {
+			h.remedies = make(map[string]*Remedy)
+		}
+		r.Sessions, h.remedies[form] = 1, &r
+	case h.lastSolver[form] != r.SessionID:
+		if have.Sessions++; len(r.Remedy) < len(have.Remedy) {
+			r.Sessions = have.Sessions
+			*have = r
+		}
+	}
+	if h.lastSolver == nil {
+		h.lastSolver = make(map[string]string)
+	}
+	h.lastSolver[form] = r.SessionID
+}
+
+// fixes returns the errors that most sessions solved.
+func (h *hub) fixes() []Remedy {
+	var all []Remedy
+	for _, r := range h.remedies {
+		all = append(all, *r)
+	}
+	slices.SortFunc(all, func(a, b Remedy) int { return cmp.Or(b.Sessions-a.Sessions, cmp.Compare(a.Error, b.Error)) })
+	return all[:min(len(all), mostLeads)]
+}
+
+// tasks returns the pieces of work that were most about the node.
+func (h *hub) tasks(sessions []Session) []Task {
+	var tasks []Task
+	for _, e := range h.episodes {
+		origin := sessions[e.doc].Origin
+		if len(tasks) == mostLeads || slices.ContainsFunc(tasks, func(t Task) bool { return t.SessionID == origin.SessionID }) {
+			continue
+		}
+		task := Task{Origin: origin, Pointer: e.at.Pointer, Sessions: 1}
+		if e.request.Prompt != nil && e.request.Prompt.Turn > 1 { // the title has the first
+			task.Request = plain.Line(speech.Own(e.request.Prompt.Headline()), quoteSize)
+		}
+		tasks = append(tasks, task)
+	}
+	slices.SortStableFunc(tasks, func(a, b Task) int { return b.Time.Compare(a.Time) })
+	return tasks
+}
+
+// decisions returns what people and agents settled on in the work on the node, the
+// people's first. A sentence has to name what was asked about, unless little else was worked on.
+func (h *hub) decisions(ctx context.Context, m *index.Matcher, q *query) ([]Decision, error) {
+	const mostRead, focused = 8, 0.33
+	var all []Decision
+	for _, e := range h.episodes[:min(len(h.episodes), mostRead)] {
+		steps := e.request.Steps
+		t, err := m.Events(ctx, e.strand, steps[0].N, steps[len(steps)-1].N+1, index.Prose)
+		if err != nil {
+			return nil, err
+		}
+		bonus := 0.0
+		if h.Kind == Path && e.weight >= focused {
+			bonus = leastShare
+		}
+		best := bestDecision(t, e.at, func(sentence string) float64 {
+			held, _ := q.fit(sentence)
+			return held + bonus
+		})
+		if best != nil && !slices.ContainsFunc(all, func(d Decision) bool { return d.Text == best.Text }) {
+			all = append(all, *best)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Decision) int { return cmp.Compare(b.By, a.By) })
+	return all[:min(len(all), mostLeads)], nil
+}
+
+// bestDecision returns the choice in a thread that fits best, a person's before an agent's,
+// or nil. What an agent says between its calls is about its next step, and no decision.
+func bestDecision(t *model.Thread, in Evidence, fit func(sentence string) float64) (best *Decision) {
+	bestFit := 0.0
+	for i := range t.Events {
+		e := &t.Events[i]
+		if next := t.Event(e.N + 1); e.Kind == model.Assistant && next != nil && next.Call != nil && next.Call.Action != model.Other {
+			continue
+		}
+		by, sentences := choicesIn(e)
+		for _, sentence := range sentences {
+			score := fit(sentence)
+			if score >= leastShare && by == "user" {
+				score++
+			}
+			if score >= leastShare && score >= bestFit {
+				in.Message = e.N
+				best, bestFit = &Decision{by, plain.Line(sentence, reasonSize), in}, score
+			}
+		}
+	}
+	return best
+}
+
+// choicesIn returns the sentences of an event that choose something, and who wrote them.
+func choicesIn(e *model.Event) (by string, sentences []string) {
+	switch {
+	case e.Echo, e.Undone:
+	case e.Kind == model.User && e.Via == model.Answer:
+		if _, answer, _ := strings.Cut(e.Text, "→"); speech.Decides(answer) {
+			return "user", []string{e.Text}
+		}
+	case e.Kind == model.User:
+		for _, c := range speech.Constraints(e.Text) {
+			if !c.ForNow {
+				sentences = append(sentences, c.Text)
+			}
+		}
+		return "user", sentences
+	case e.Kind == model.Assistant:
+		return "agent", slices.DeleteFunc(speech.Sentences(speech.Prose(e.Text)), func(s string) bool { return !speech.Chooses(s) || speech.IsIntention(s) })
+	}
+	return "", nil
+}

@@ -1,0 +1,136 @@
+package work
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/model"
+)
+
+// A Remedy is what made an error go away. It is zero if nothing is known to have.
+type Remedy struct {
+	Changes []*Step // edits, and commands that change something
+	Proof   *Step   // the run that no longer had the error
+	// Instead says that the command was at fault, and Proof is the one that worked in its place.
+	Instead bool
+}
+
+// RemedyOf returns the remedy for the error that a line of a failed run's output states.
+func (s *Session) RemedyOf(failed *Step, line string) Remedy {
+	failure := s.FailureOf(failed)
+	if failure == nil {
+		return Remedy{}
+	}
+	if run := s.replacement(failed, line); run != nil {
+		return Remedy{Proof: run, Instead: true}
+	}
+	r := Remedy{Proof: failure.By}
+	if failure.End == Superseded {
+		r.Proof = First(s.Steps[failure.Last().At:], func(st *Step) bool {
+			return st.Checks() && st.Call.Outcome == model.Passed && shell.SameAim(s.Script(st), s.Script(failed))
+		})
+	}
+	if r.Proof == nil {
+		return r
+	}
+	r.Changes = s.changesUpTo(failed, s.lastNeeded(failure, failed, r.Proof))
+	if len(r.Changes) == 0 {
+		r.Changes = s.changesUpTo(failed, r.Proof)
+	}
+	r.Instead = len(r.Changes) == 0 && failure.End == Corrected && !s.sameWording(r.Proof, failed)
+	return r
+}
+
+// replacement returns the run that did a failed one's job soon after it, if the error
+// is about the command. It may have failed too, in the way that the first was meant to find out.
+func (s *Session) replacement(failed *Step, line string) *Step {
+	const within = 12 // runs: an agent looks around first
+	blamed := *failed.Call
+	blamed.Cause = line
+	runs := 0
+	for i := failed.At + 1; i < len(s.Steps) && runs < within && s.Steps[i].Turn-failed.Turn <= 1; i++ {
+		run := &s.Steps[i]
+		if !run.IsRun() || run.Subagent != failed.Subagent {
+			continue
+		}
+		runs++
+		c := run.Call
+		ran := c.Outcome == model.Passed || c.Outcome == model.Unknown || c.Outcome == model.Failed && c.Check != "" && !blamesCommand(c, &model.Call{})
+		switch {
+		case !ran, run.Acts() != failed.Acts(), !blamesCommand(&blamed, c):
+		case s.sameWording(run, failed):
+			return nil // something else has changed
+		case shell.SameAim(s.Script(run), s.Script(failed)), resembles(c.Command, failed.Call.Command):
+			return run
+		}
+	}
+	return nil
+}
+
+// Wording returns the commands that a run was for, as they were written.
+func (s *Session) Wording(run *Step) []string {
+	var texts []string
+	for _, c := range MainCommands(s.Script(run)) {
+		texts = append(texts, c.Text)
+	}
+	return texts
+}
+
+func (s *Session) sameWording(a, b *Step) bool {
+	sameFolder := slices.EqualFunc(MainCommands(s.Script(a)), MainCommands(s.Script(b)), func(x, y shell.Command) bool { return x.Dir() == y.Dir() })
+	return sameFolder && slices.Equal(s.Wording(a), s.Wording(b))
+}
+
+// lastNeeded returns the run at which a failed run's error had given way to another, or else proof.
+func (s *Session) lastNeeded(failure *Failure, failed, proof *Step) *Step {
+	next := proof
+	for _, run := range slices.Backward(failure.Runs) {
+		if shell.ErrorSignature(run.Call.Cause) == shell.ErrorSignature(failed.Call.Cause) {
+			break
+		}
+		next = run
+	}
+	return next
+}
+
+// changesUpTo returns what can have changed how a command ends, between two of its
+// runs. A check that repairs what it finds is such a change; a commit is none.
+func (s *Session) changesUpTo(failed, next *Step) []*Step {
+	changes := s.Fix(failed, next)
+	edited := slices.ContainsFunc(changes, func(st *Step) bool { return !st.IsRun() })
+	changes = slices.DeleteFunc(changes, func(st *Step) bool {
+		if st.IsRun() && edited { // beside edits, most commands try something out
+			return !s.repairs(st) && !slices.ContainsFunc(st.Call.Steps, prepares) && len(s.ShellWrites(st)) == 0
+		}
+		return st.IsRun() && failed.Call.Check != "" && !slices.ContainsFunc(st.Call.Steps, changesFiles)
+	})
+	for i := failed.At + 1; i <= next.At && failed.Call.Check != "" && !strings.HasPrefix(failed.Call.Cause, "FAIL"); i++ {
+		if st := &s.Steps[i]; st.Checks() && st.Call.Outcome != model.Failed && s.repairs(st) && !s.repairs(failed) {
+			changes = append(changes, st)
+		}
+	}
+	slices.SortFunc(changes, func(a, b *Step) int { return a.At - b.At })
+	return changes
+}
+
+func changesFiles(signature string) bool {
+	bookkeeping := strings.HasPrefix(signature, "gh ") || slices.Contains([]string{"git add", "git commit", "git push", "git fetch"}, signature)
+	return !bookkeeping && !shell.Inspects(signature)
+}
+
+// prepares reports whether a step installs or generates what code needs.
+func prepares(signature string) bool {
+	verbs := []string{"install", "add", "get", "tidy", "sync", "update", "generate", "gen", "render", "migrate", "rm", "mv", "chmod"}
+	words := strings.FieldsFunc(signature, func(r rune) bool { return !unicode.IsLetter(r) })
+	return changesFiles(signature) && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(verbs, word) })
+}
+
+// repairs reports whether a run has a formatter, or a linter that is told to fix.
+func (s *Session) repairs(run *Step) bool {
+	return slices.ContainsFunc(s.Script(run).Commands(), func(c shell.Command) bool {
+		formats := c.Check == "" && (strings.Contains(c.Signature, "fmt") || strings.Contains(c.Signature, "format"))
+		return formats || strings.Contains(c.Signature, "fix") || slices.Contains(c.Words, "--fix") || slices.Contains(c.Words, "--write")
+	})
+}
