@@ -4,8 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
+	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -13,7 +18,7 @@ func graphCases() []benchCase {
 	return []benchCase{
 		{"graph/common", "graph, common word", func(b *bench) (result, error) { return b.answered("graph", b.common) }},
 		{"graph/blame", "blame, the file that most sessions changed", (*bench).blameBusiest},
-		{"graph/line", "blame, a line of that file", (*bench).blameLine},
+		{"graph/line", "blame, a line of a file that 200 sessions changed", (*bench).blameLine},
 		{"graph/unknown", "fix, a new error of common words", func(b *bench) (result, error) {
 			return b.time("fix", "cannot use value of type string in file")
 		}},
@@ -30,6 +35,28 @@ func (b *bench) answered(args ...string) (result, error) {
 		return result{}, fmt.Errorf("%q has no results", args)
 	}
 	return b.time(args...)
+}
+
+// blameLine asks for the oldest line of a file that many sessions have edited. The
+// folders of the history are not there to be read, so it adds a project of its own.
+func (b *bench) blameLine() (result, error) {
+	const sessions = 200
+	dir := filepath.Join(b.mirror.home, "busy")
+	var script, text strings.Builder
+	for i := range sessions {
+		line := fmt.Sprintf("value, err = read(file, %s, limit%d)", b.common, i)
+		fmt.Fprintf(&script, "session busy-%d\ncwd %s\nstart -%dh\nuser Read more.\nedit main.go\n  +%s\n\n", i, dir, sessions-i, line)
+		text.WriteString(line + "\n")
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return result{}, err
+	}
+	file := filepath.Join(dir, "main.go")
+	_, err := fixtures.Write(b.mirror.home, model.Claude, script.String(), time.Now())
+	if err := errors.Join(err, os.WriteFile(file, []byte(text.String()), 0o600)); err != nil {
+		return result{}, err
+	}
+	return b.answered("blame", file+":1")
 }
 
 func (b *bench) blameBusiest() (result, error) {

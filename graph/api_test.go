@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/agent-history/agent-history/model"
 )
 
 func TestAPIsIn(t *testing.T) {
@@ -26,7 +28,7 @@ func FuzzTexts(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		excerpt(text)
+		excerpt(&model.Call{Input: text}, text)
 		newQuery(text)
 		for _, api := range apisIn(text) {
 			if strings.Count(api, " ") > 1 {

@@ -26,34 +26,34 @@ func namesIn(line string) []string {
 	return found
 }
 
-// bearing returns those of the changes before a pass that bear on an error. These are
-// the edits that change a name of the error in the file of the error, or else do one of
-// the two, with the commands. If the error leads to no edit, it is all but documents.
+// bearing returns the commands among the changes before a pass, and the edits that bear
+// on the error: those that change one of its names, else those of its file, else those of code.
 func bearing(changes []*model.Event, line string) []*model.Event {
 	identifiers := namesIn(line)
-	scores, best := make(map[*model.Event]int), 0
-	for _, e := range changes {
-		if !e.Call.Changed() {
-			continue
-		}
-		removed, added := changedSides(e.Call)
-		if slices.ContainsFunc(slices.Concat(removed, added), func(text string) bool { return hasAny(text, identifiers) }) {
-			scores[e] += 2
-		}
-		if slices.ContainsFunc(e.Call.Paths, func(file string) bool { return names(line, file) }) {
-			scores[e] += 2
-		} else if slices.ContainsFunc(e.Call.Paths, work.IsCode) {
-			scores[e]++
-		}
-		best = max(best, scores[e])
+	hasName := func(c *model.Call) bool {
+		removed, added := changedSides(c)
+		unread := c.Input == "" && len(identifiers) > 0 && slices.ContainsFunc(c.Paths, work.IsCode)
+		return unread || slices.ContainsFunc(slices.Concat(removed, added), func(text string) bool { return hasAny(text, identifiers) })
 	}
-	// A test's error names the test, and the fault is as often in the code.
-	if isTest := strings.HasPrefix(line, "FAIL"); isTest {
-		best = min(best, 1)
+	inFile := func(c *model.Call) bool {
+		return slices.ContainsFunc(c.Paths, func(file string) bool { return names(line, file) })
 	}
-	return slices.DeleteFunc(slices.Clone(changes), func(e *model.Event) bool {
-		return e.Call.Changed() && scores[e] < best
-	})
+	inCode := func(c *model.Call) bool { return slices.ContainsFunc(c.Paths, work.IsCode) }
+	some := func(meets func(*model.Call) bool) bool {
+		return slices.ContainsFunc(changes, func(e *model.Event) bool { return e.Call.Changed() && meets(e.Call) })
+	}
+	var keep func(*model.Call) bool
+	switch isTest := strings.HasPrefix(line, "FAIL"); { // it names the test, and the fault is as often in the code
+	case !isTest && some(func(c *model.Call) bool { return hasName(c) && inFile(c) }):
+		keep = hasName
+	case !isTest && (some(hasName) || some(inFile)):
+		keep = func(c *model.Call) bool { return hasName(c) || inFile(c) }
+	case some(inCode):
+		keep = inCode
+	default:
+		return changes
+	}
+	return slices.DeleteFunc(slices.Clone(changes), func(e *model.Event) bool { return e.Call.Changed() && !keep(e.Call) })
 }
 
 func hasAny(text string, words []string) bool {

@@ -115,14 +115,19 @@ func (s *Search) Lines(ctx context.Context, path string, span Span) (Answer, err
 	}
 	span.To = min(span.To, len(f.lines))
 	var origins map[int]gitstate.Origin
-	if repo, err := gitstate.Open(s.Root, s.GitEnv); err == nil && exists {
+	repo, _ := gitstate.Open(s.Root, s.GitEnv) // nil outside a repository
+	if repo != nil && exists {
 		origins, _ = repo.Blame(ctx, path, span.From, span.To) // without git, or for an untracked file, the edits alone answer
 	}
 	for n := span.From; n <= span.To; n++ {
 		f.ask(n-1, origins[n])
 	}
 	answer := Answer{Asked: f.asked()}
-	if answer.Findings, err = s.find(ctx, f); err != nil {
+	answer.Findings, err = s.find(ctx, f)
+	if err == nil && origins != nil && f.credited() < answer.Asked && s.learnFormerNames(ctx, repo, f) {
+		answer.Findings, err = s.find(ctx, f)
+	}
+	if err != nil {
 		return answer, err
 	}
 	answer.Credited = f.credited()
@@ -133,6 +138,19 @@ func (s *Search) Lines(ctx context.Context, path string, span Span) (Answer, err
 		}
 	}
 	return answer, nil
+}
+
+// learnFormerNames asks git for all the names that f had while there were sessions, and
+// reports whether it had any. Blame gives only the name at a line's last change.
+func (s *Search) learnFormerNames(ctx context.Context, repo *gitstate.Repo, f *file) bool {
+	if len(s.Sessions) == 0 {
+		return false
+	}
+	first := slices.MinFunc(s.Sessions, func(a, b model.Session) int { return a.Started.Compare(b.Started) }).Started
+	if slices.ContainsFunc(f.open(), func(i int) bool { return f.lines[i].author == nil && f.lines[i].precedes(first) }) {
+		f.formerly, _ = repo.FormerNames(ctx, f.path, first) // without them, the answer so far stands
+	}
+	return len(f.formerly) > 0
 }
 
 // Commit finds the authors of what a commit changed in a file or folder, or in all for "".

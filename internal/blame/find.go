@@ -106,7 +106,7 @@ func (f *file) open() (lines []int) {
 
 // names returns the names under which the lines were written.
 func (f *file) names() []string {
-	names := []string{f.path}
+	names := append([]string{f.path}, f.formerly...)
 	for i := range f.lines {
 		if name := f.lines[i].origin.Path; name != "" && !slices.Contains(names, name) {
 			names = append(names, name)

@@ -88,7 +88,8 @@ func common(a string, i int, b string, j, n int) int {
 
 // A file is the text whose lines are asked about.
 type file struct {
-	path string
+	path     string
+	formerly []string
 	text
 	lines   []line
 	removal bool // it is the old side of a patch, and the question is who removed the lines

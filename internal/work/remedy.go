@@ -28,9 +28,7 @@ func (s *Session) RemedyOf(failed *Step, line string) Remedy {
 	}
 	r := Remedy{Proof: failure.By}
 	if failure.End == Superseded {
-		r.Proof = First(s.Steps[failure.Last().At:], func(st *Step) bool {
-			return st.Checks() && st.Call.Outcome == model.Passed && shell.SameAim(s.Script(st), s.Script(failed))
-		})
+		r.Proof = First(s.Steps[failure.Last().At:], func(st *Step) bool { return s.confirms(st, failed) })
 	}
 	if r.Proof == nil {
 		return r
@@ -41,6 +39,15 @@ func (s *Session) RemedyOf(failed *Step, line string) Remedy {
 	}
 	r.Instead = len(r.Changes) == 0 && failure.End == Corrected && !s.sameWording(r.Proof, failed)
 	return r
+}
+
+// confirms reports whether a step is a passed check like a failed one, and not the
+// same tool on another part of the code.
+func (s *Session) confirms(st, failed *Step) bool {
+	if !st.Checks() || st.Call.Outcome != model.Passed || !shell.SameAim(s.Script(st), s.Script(failed)) {
+		return false
+	}
+	return !slices.Equal(st.Call.Steps, failed.Call.Steps) || shell.Covers(s.Script(failed), s.Script(st))
 }
 
 // replacement returns the run that did a failed one's job soon after it, if the error

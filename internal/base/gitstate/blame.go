@@ -52,6 +52,18 @@ func (r *Repo) Blame(ctx context.Context, path string, first, last int) (map[int
 	return origins, nil
 }
 
+// FormerNames returns the names from which a file was renamed since a time.
+func (r *Repo) FormerNames(ctx context.Context, path string, since time.Time) ([]string, error) {
+	out, err := r.run(ctx, "log", "-z", "--format=", "--raw", "--follow", "--diff-filter=R", "--no-ext-diff", "--no-textconv",
+		fmt.Sprintf("--max-age=%d", max(since.Unix(), 0)), "HEAD", "--", path)
+	entries, _ := parseRaw(fields(out))
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = e.From
+	}
+	return names, err
+}
+
 // A PatchLine is a line of a patch.
 type PatchLine struct {
 	Sign   byte // '+', '-', or ' ' for context
