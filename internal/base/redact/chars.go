@@ -3,7 +3,7 @@ package redact
 import "strings"
 
 // A class is a set of bytes.
-type class uint16
+type class uint32
 
 const (
 	lower class = 1 << iota
@@ -12,52 +12,59 @@ const (
 	underscore
 	dash
 	dot
-	padding // "+", "/" and "=": the rest of base64
-	blank
+	slash
+	plusOrEquals
+	space
+	tab
 	quote
-	stop   // ends an unquoted value
-	symbol // any other byte
+	comma
+	tilde
+	sign    // any other printable ASCII but the backslash
+	foreign // a byte of a character outside ASCII
+	stop    // a control character or the backslash
 
-	letter    = lower | upper
-	alnum     = letter | digit
-	word      = alnum | underscore
-	base64    = alnum | padding
-	base64URL = word | dash
-	unquoted  = base64URL | dot | padding | symbol
+	hex // also a digit or a letter
+
+	letter     = lower | upper
+	alnum      = letter | digit
+	word       = alnum | underscore
+	blank      = space | tab
+	symbol     = comma | tilde | sign
+	padding    = slash | plusOrEquals // the rest of base64
+	base64     = alnum | padding
+	base64URL  = word | dash
+	dotted     = base64URL | dot
+	tokenChars = dotted | padding | tilde
+	unquoted   = dotted | padding | symbol
 )
 
-func classOf(c byte) class {
-	switch {
-	case 'a' <= c && c <= 'z':
-		return lower
-	case 'A' <= c && c <= 'Z':
-		return upper
-	case '0' <= c && c <= '9':
-		return digit
-	}
-	switch c {
-	case '_':
-		return underscore
-	case '-':
-		return dash
-	case '.':
-		return dot
-	case '+', '/', '=':
-		return padding
-	case ' ', '\t':
-		return blank
-	case '"', '\'', '`':
-		return quote
-	}
-	if c < ' ' || c > '~' || c == '\\' {
-		return stop
-	}
-	return symbol
-}
-
+// classes is a table because a lookup is the inner loop of every rule.
 var classes = func() (table [256]class) {
 	for c := range table {
-		table[c] = classOf(byte(c))
+		switch {
+		case 'a' <= c && c <= 'z':
+			table[c] = lower
+		case 'A' <= c && c <= 'Z':
+			table[c] = upper
+		case c >= 0x80:
+			table[c] = foreign
+		case c < ' ', c == 0x7f, c == '\\':
+			table[c] = stop
+		default:
+			table[c] = sign
+		}
+	}
+	for _, set := range [...]struct {
+		chars string
+		class class
+	}{
+		{"0123456789", digit | hex}, {"abcdef", lower | hex}, {"ABCDEF", upper | hex},
+		{"_", underscore}, {"-", dash}, {".", dot}, {"/", slash}, {"+=", plusOrEquals},
+		{" ", space}, {"\t", tab}, {"\"'`", quote}, {",", comma}, {"~", tilde},
+	} {
+		for _, c := range set.chars {
+			table[c] = set.class
+		}
 	}
 	return table
 }()
@@ -94,9 +101,22 @@ func back(s string, i int, set class) int {
 	return i
 }
 
+// peekBack is back within the window.
+func peekBack(s string, i int, set class) int {
+	from := max(0, i-window)
+	return from + back(s[from:], i-from, set)
+}
+
 func only(s string, set class) bool { return skip(s, 0, set) == len(s) }
 
-func has(s string, set class) bool { return !only(s, ^set) }
+func has(s string, set class) bool {
+	for i := range len(s) {
+		if is(s[i], set) {
+			return true
+		}
+	}
+	return false
+}
 
 func oneOf(c byte, chars string) bool { return strings.IndexByte(chars, c) >= 0 }
 
@@ -136,40 +156,3 @@ func anyWord(s string, match func(s, w string) bool, list string) bool {
 }
 
 func listed(s, list string) bool { return anyWord(s, strings.EqualFold, list) }
-
-// random reports whether s looks generated rather than written. In generated
-// text about every second place jumps between digits and letters or to a
-// capital; in camelCase, about every sixth.
-func random(s string) bool {
-	const minLen = 12
-	if len(s) < minLen || !only(s, base64|base64URL|dot) || isName(s) {
-		return false
-	}
-	jumps, mixed := 0, has(s, lower)
-	for i := 1; i < len(s); i++ {
-		a, b := classes[s[i-1]], classes[s[i]]
-		if a&alnum != 0 && b&alnum != 0 && ((a == digit) != (b == digit) || b == upper && mixed) {
-			jumps++
-		}
-	}
-	return jumps*4 > len(s)
-}
-
-// isName reports whether s is made of words, whatever acronyms stand among them.
-func isName(s string) bool {
-	const minSyllable = 3
-	if has(s, digit|padding) {
-		return false
-	}
-	inWords := 0
-	for i := 0; i < len(s); i++ {
-		from := i
-		if i = skip(s, i, lower); i-from >= minSyllable {
-			inWords += i - from
-		}
-	}
-	return 2*inWords >= len(s) || anyWord(s, hasSuffixFold, "key token secret password")
-}
-
-// isHash reports whether s is hexadecimal, as hashes and UUIDs are.
-func isHash(s string) bool { return strings.Trim(s, "0123456789abcdefABCDEF-") == "" }

@@ -2,150 +2,137 @@ package redact
 
 import "strings"
 
-// A rank says how surely a name stands for a secret.
-type rank int
-
-const (
-	harmless rank = iota // cache_key, monkey
-	doubtful             // key: most are keys of maps
-	likely               // token, api_key: generated, so they have a look
-	certain              // password, secret: people choose them, so any word may be one
-)
-
-// rankOf ranks the name that is made of a qualifier and a keyword.
-func rankOf(qualifier, keyword string, how syntax) rank {
-	qualifier = strings.Trim(qualifier, "_-")
-	after := func(list string) bool { return anyWord(qualifier, hasSuffixFold, list) }
-	switch {
-	case listed(keyword, "password passwd passphrase secret"):
-		return certain
-	case keyword == "PASS" && qualifier == "" && how != shell: // a test's verdict
-		return harmless
-	case listed(keyword, "pass pwd"):
-		if after("db database pg sql redis smtp mail ftp ssh admin root user auth proxy") {
-			return certain
-		}
-		if strings.EqualFold(keyword, "pwd") && keyword != "PWD" {
-			return likely
-		}
-	case strings.EqualFold(keyword, "token"):
-		if after("page next continuation cancel cancellation sync") {
-			return harmless
-		}
-		return likely
-	case strings.EqualFold(keyword, "key"):
-		if after("secret") {
-			return certain
-		}
-		if after("api access private auth signing encryption master license account app client subscription") {
-			return likely
-		}
-		if after("pub public publishable cache idempotency primary foreign partition sort host mon hot") {
-			return harmless
-		}
-	}
-	return doubtful
-}
-
 // The shortest secrets, by how much their names say.
 const minPassword, minToken, minKey = 3, 6, 16
 
 // tooShort reports whether no name could make the value a secret. Most keywords
 // are words in a sentence, and end here.
-func (a assignment) tooShort() bool {
-	return len(a.value) < minPassword || a.syntax == adjacent && len(a.value) < minKey
+func (p pair) tooShort() bool {
+	if p.syntax == adjacent {
+		return len(p.value) < minToken || len(p.value) < minKey && only(p.value, letter)
+	}
+	return len(p.value) < minPassword && !p.name.isVariable() || p.value == ""
 }
 
-// isSecret judges a value that is long enough. The surer the name, the less the
-// value has to show.
-func (a assignment) isSecret(r rank) bool {
-	v := a.value
+// secret returns the whole of the value if it is one.
+func (p pair) secret(s string) span {
+	if p.syntax >= code && p.name.rank() == certain && !isPlaceholder(p.value) {
+		words := p.restOfSetting(s)
+		isPassphrase := words.found() && containsFold(p.name.keyword, "pass") && strings.Count(words.in(s), " ") > 1
+		if isPassphrase && p.syntax != code || words.found() && p.isSecret() {
+			return words
+		}
+	}
+	if p.isSecret() {
+		return p.whole(s)
+	}
+	return span{}
+}
+
+// isSecret judges a value. The surer the name, the less the value has to show.
+func (p pair) isSecret() bool {
+	r, v := p.name.rank(), p.value
+	if rest, ok := strings.CutPrefix(v, Marker); ok { // an earlier version may have stopped too soon
+		return r >= likely && p.quote == "" && p.syntax >= colon && has(rest, alnum)
+	}
+	if r == harmless || len(v) < minPassword || p.isReference() {
+		return false
+	}
 	generated := random(v)
 	switch {
-	case r == harmless:
-		return false
 	case r == doubtful:
-		return generated && len(v) >= minKey && a.syntax > flag && (!isHash(v) || a.syntax == shell && len(a.name) > len("--key")) && !a.isExpression()
-	case a.syntax == adjacent:
-		return generated && !a.isExpression()
-	case isPlaceholder(v) || isLocation(v) && !generated || a.isExpression():
-		return false
+		return generated && len(v) >= minKey && p.syntax > flag && (!isHash(v) || p.namesHashedKey())
 	case generated:
+		return p.syntax != adjacent || len(v) >= minKey || r != likely
+	case r == possible:
+		return chosen(v) && (p.syntax != adjacent || p.name.isVariable() || p.name.suffix == "" && !listed(p.name.keyword, "pass"))
+	case r == likely:
+		return p.isToken()
+	}
+	return p.isPassword()
+}
+
+// namesHashedKey reports whether a hash is given as services' keys are: MAPS_KEY=…, ?key=….
+func (p pair) namesHashedKey() bool {
+	return p.syntax == shell && (len(p.name.text) > len("--key") || p.separators == "&")
+}
+
+// isReference reports whether the value says where the secret comes from.
+func (p pair) isReference() bool {
+	v := p.value
+	if p.quote == "'" && p.name.isVariable() && v[0] == '$' && has(v, lower) && has(v, upper) && only(v[1:], alnum) {
+		return false // the shell expands nothing in single quotes
+	}
+	if isPlaceholder(v) || isLocation(v) && !random(v) {
 		return true
-	case r == certain:
-		return a.isPassword()
+	}
+	if p.quote != "" {
+		return only(v, upper|digit|underscore) && has(v, underscore) && !random(v) // the name of a variable
+	}
+	if p.syntax == shell && only(v, dotted) {
+		return containsFold(v, "env.")
+	}
+	return isExpression(v)
+}
+
+// isToken judges a value that does not look generated, beside a name whose values are.
+func (p pair) isToken() bool {
+	v := p.value
+	switch {
 	case len(v) < minToken || has(v, blank|stop) || only(v, digit|dot|underscore) && len(v) < minKey:
 		return false
+	case len(v) >= minKey && hasNoise(v):
+		return true
+	case p.syntax == adjacent:
+		return p.name.isVariable() && chosen(v)
+	case p.syntax == shell:
+		return !only(v, upper|underscore) && (p.name.isVariable() || has(v, digit))
+	case p.quote != "":
+		return has(v, digit) && has(v, letter) || len(v) >= minKey && only(v, alnum) && !isIdentifier(v)
 	}
-	return has(v, digit) && has(v, letter) && (a.quoted || a.last || a.syntax == shell) ||
-		a.syntax == shell && !only(v, upper|underscore) || a.quoted && len(v) >= minKey && only(v, alnum)
+	numbered := only(v[:len(v)-1], letter) // token2
+	return chosen(v) && !numbered && (p.last || p.syntax == flag)
 }
 
-// isPassword judges a value that does not look generated.
-func (a assignment) isPassword() bool {
-	const minWord = 6
-	v := a.value
+// isPassword judges a value that does not look generated, beside a name whose
+// values people choose.
+func (p pair) isPassword() bool {
+	const minWord, minPIN = 6, 4
+	v := p.value
 	switch {
-	case strings.EqualFold(v, a.name) && !a.quoted && a.syntax != shell:
-		return false
-	case a.quoted: // but not a label, the name of a variable, or the text between two strings
-		label := has(v, blank) && anyWord(v, containsFold, "password secret must required")
-		variable := only(v, upper|underscore) && has(v, underscore)
-		return !label && !variable && !strings.EqualFold(v, a.name) && !oneOf(v[0], " ,);+.:\\]}")
-	case a.syntax == shell:
+	case p.syntax == adjacent:
+		return chosen(v)
+	case p.quote != "":
+		betweenStrings := oneOf(v[0], " ,);+.:\\]}") && !hasNoise(v)
+		return !betweenStrings && !strings.EqualFold(v, p.name.text) && (p.syntax == shell || !isLabel(v))
+	case p.syntax == shell:
 		return true
+	case only(v, digit):
+		return len(v) >= minPIN
+	case p.syntax == flag:
+		return v[0] != '-' && (chosen(v) || p.last && only(v, word|dash) && len(v) >= minWord && !isSentence(v) || p.name.isVariable())
 	case only(v, letter|underscore|dash): // a password in a settings file, or a variable in code
-		return a.last && len(v) >= minWord && (a.syntax == tight || a.syntax == colon && is(v[0], lower) && !has(v, upper)) &&
-			(!has(v, underscore) || !containsFold(v, "pass") && !containsFold(v, "secret"))
-	}
-	return has(v, alnum) && (a.syntax != flag || has(v, digit) && v[0] != '-')
-}
-
-// isExpression reports whether the value is code that yields a secret: a call,
-// an element, a field, a pointer or a generic type.
-func (a assignment) isExpression() bool {
-	if a.quoted {
+		return p.last && len(v) >= minWord && p.isWordInSettings()
+	case p.syntax == code && only(v[:len(v)-1], letter|underscore) && mentionsSecret(v): // password2
 		return false
 	}
-	v := strings.TrimLeft(a.value, "&*!@(:")
-	end := skip(v, 0, word|dot)
-	name, rest := v[:end], v[end:]
-	if random(name) && has(name, digit) && (rest == "" || !has(name, dot)) {
-		return false
-	}
-	if rest == "" {
-		const longestName = 24
-		variable := a.syntax == code && only(name, letter) && len(name) <= longestName
-		field := has(name, dot) && is(name[0], letter|underscore) && (a.syntax != shell || containsFold(name, "env."))
-		return variable || field || len(v) < len(a.value) && !has(name, digit) && a.syntax != shell
-	}
-	if a.syntax == shell {
-		return oneOf(rest[0], "([") && (has(name, dot|underscore) || !has(name, digit))
-	}
-	return oneOf(rest[0], "([{<|") || anyWord(rest, strings.HasPrefix, ":: -> ?. !.") || has(name, dot) && !has(name, digit)
+	return has(v, alnum) && !isIdentifier(v) && (has(v, digit) || !has(v, foreign) || p.name.isVariable())
 }
 
-// isPlaceholder reports whether s stands in for a value: a variable, a template,
-// a type, a constant of the language or something already masked.
-func isPlaceholder(s string) bool {
-	const words = "true false null nil none undefined yes no on off string str text bytes bool boolean int uint " +
-		"number any unknown object varchar optional required await async new function func lambda inherit redacted"
+// isWordInSettings judges an unquoted word that ends its line.
+func (p pair) isWordInSettings() bool {
+	v := p.value
 	switch {
-	case strings.Trim(s, "*.xX…•_-#?") == "":
-		return true
-	case s[0] == '$':
-		name := s[1:skip(s, 1, word)]
-		return !has(name, digit) && !random(name) || !has(name, lower)
-	case s[0] == '%':
-		return len(s) <= len("%+v") || s[1] == '(' || s[len(s)-1] == '%'
-	case oneOf(s[0], "<{["):
-		return !has(s, digit) || oneOf(s[len(s)-1], ">}]")
+	case p.syntax == code, strings.EqualFold(v, p.name.text), only(v, upper|underscore):
+		return false
+	case p.syntax == tight:
+		return !has(v, underscore) || !mentionsSecret(v)
+	case p.name.isVariable():
+		return !has(v, upper) || is(v[0], upper)
+	case has(v, dash): // Kubernetes names its secrets so
+		return containsFold(p.name.keyword, "pass")
 	}
-	return anyWord(s, strings.Contains, "${ {{ #{") || hasPrefixFold(s, "your") && !has(s, digit) || listed(s, words)
+	return only(v, lower)
 }
 
-// isLocation reports whether s says where a secret is kept.
-func isLocation(s string) bool {
-	return anyWord(s, strings.HasPrefix, "./ ../ ~/ arn:") || strings.Contains(s, "://") ||
-		strings.HasPrefix(s, "/") && strings.Count(s, "/") > 1
-}
+func mentionsSecret(s string) bool { return anyWord(s, containsFold, "pass pwd secret token") }

@@ -30,7 +30,7 @@ func privateKey(s string, keyword span) span {
 	lines := keyLinesAfter(s, body)
 	if n := strings.Index(s[body:min(len(s), body+maxKeyLen)], dashes); n >= 0 {
 		last := skip(s, body+n, dash) - len(dashes) // a diff adds a dash
-		bare := only(s[body:last], base64|blank|stop) && has(s[body:last], upper|digit)
+		bare := only(s[body:last], base64|blank|stop|foreign) && has(s[body:last], upper|digit)
 		if end := armour(s, last, "END "); end > 0 && (lines > body || bare) {
 			return span{keyword.start, end}
 		}

@@ -42,6 +42,34 @@ var secrets = []string{
 	"MAPS_KEY=«" + hash + "»", `key = "«` + noise + `»"`, "aws_secret_access_key = «/" + line + "»",
 	"SECRET_KEY_BASE=«" + strings.Repeat(hash, 9) + "»", "DB_PASS=«P@ss(w0rd!»", "**Password:** «hunter2»",
 	"${DB_PASSWORD:-«swordfish»}", "//npm.test/:_authToken=«" + uuid + "»",
+	// Any characters, to the end.
+	"DB_PASSWORD=«Größe77!z»", "DB_PASSWORD=«Herbstö" + noise[:9] + "»\n", "DB_PASSWORD=«wQr(" + noise[:9] + "»", "password: «zY8[" + noise[:9] + "»",
+	"password: «Spring.1999»", "DB_PASSWORD='«$ecretGardenX»'", "SECRET_KEY=«m(" + noise[:11] + "$(#@" + noise + "»", `DB_PASSWORD=«ab"c'd\\e1»`,
+	"DB_PASSWORD=«пароль77» make", "password: «blue river walks far»\n", "A=1\nDB_PASSWORD=«blue river 7»\nB=2", "password = «hunter2»\n",
+	"DB_PASSWORD=«" + Marker + "ö" + noise[:9] + "»", `["DB_PASSWORD=«abc»","B=1"]`, "密码：«Zhang1999»，然后", "Passwort: «Sommer99!»",
+	// The keyword anywhere in the name.
+	"API_KEY_MAPS=«" + noise + "»", "PASSWORD_REPLICA=«Spring1999»", "APP_PW=«" + noise[:14] + "»", "QUEUE_PASS=«Spring1999!»",
+	"client-key-data: «" + line + "»", "Secret Access Key [None]: «" + noise + "»", "Password for user app: «Spring1999»", "API key: «" + hash + "»",
+	// Code.
+	"define( 'DB_PASSWORD', '«Zq4#nR7!wK2e»' );", `setPassword("«hunter22»")`, `password = b"«swordfish»"`, `secret = Secret::new("«` + noise + `»")`,
+	`secret = process.env.JWT ?? "«Spring1999»"`, "const apiKey =\n  \"«" + noise + "»\";", `password = """«swordfish»"""`, `'password' => '«swordfish»',`,
+	"password: |\n  «" + noise + "»\n", `["--password", "«swordfish»"]`, "ENV DB_PASSWORD «Spring1999x»", "machine a.test login me password «swordfish»\n",
+	// Names and values in fields of their own, and XML.
+	`{"name": "DB_PASSWORD", "value": "«swordfish»"}`, `{"value": "«swordfish»", "name": "DB_PASSWORD"}`, "- name: DB_PASSWORD\n  value: «swordfish»\n",
+	`{"Name": "/app/db/password", "Type": "SecureString", "Value": "«swordfish»"}`, "ParameterKey=DBPassword,ParameterValue=«Spring1999»",
+	`<add key="ApiKey" value="«` + noise + `»" />`, "<password>«sword fish 9»</password>", "<a:Password Type=\"t\">«swordfish»</a:Password>",
+	`<string name="api_key">«` + noise + `»</string>`, "<key>Password</key>\n<string>«swordfish»</string>", "<secret><![CDATA[«a<b9»]]></secret>",
+	"variable \"db_password\" {\n  type = string\n  default = \"«swordfish»\"\n}", "put --name /db/password --value «Spring1999»",
+	// SQL and tables.
+	"CREATE USER a WITH PASSWORD '«it''s&9»';", "IDENTIFIED BY '«swordfish»';", "IDENTIFIED WITH sha2 BY '«swordfish»'", "IDENTIFIED BY «tiger»;",
+	"INSERT INTO u (name, password) VALUES ('a', '«swordfish»'), ('b', '«sword,fish»');", "| DB_PASSWORD | «Spring1999» |", "api_key\t«" + noise + "»",
+	"| user | password |\n|---|---|\n| a | «Spring1999» |\n| b | `«Autumn1999»` |", "user,api_key,age\na,«" + noise + "»,3\nb,«" + hash + "»,4",
+	// Headers, cookies, signed addresses, DSNs and flags.
+	`-H "Authorization: «` + noise + `»"`, "Cookie: theme=dark; sid=«" + noise + "»; other=«" + hash + "»", "Set-Cookie: session=«abc123»; Path=/",
+	"https://a.test/c?sp=r&sig=«" + noise + "%3D»&se=1", "?X-Amz-Signature=«" + hash + "»", "DSN=«app:p@ss9»@tcp(db:3306)/x",
+	"mongodb://«u:a@b/C9»@db.test/x", "jdbc:oracle:thin:app/«tiger»@db", "docker login -u me -p «swordfish» r.test", "mysql -u root -p«swordfish» db",
+	"sshpass -p '«a b»' ssh h", "redis-cli -h h -a «swordfish» ping", "openssl rsa -passin pass:«swordfish»",
+	"«" + noise[:14] + ".atlas" + "v1." + noise + noise + "»", "bot«123456789:A" + "A" + noise + "»/send",
 }
 
 var ordinary = []string{
@@ -55,6 +83,16 @@ var ordinary = []string{
 	"http://localhost:3000/@vite/client", "ssh://git@host.test:22/a", "https://u:${PASS}@host.test", "docker run -u 1000:1000",
 	"task-management-service-v2-backend", "sk-your-key-goes-right-here", "npm_config_registry",
 	`if strings.HasPrefix(s, "` + begin + `") && strings.HasSuffix(s, "` + end + `") {`,
+	"secret: Int32Array;", "password: String!", "token: OAuth1Token", "this.password = password1", "stored_password = sha512_digest",
+	"token = oauth1_token", "password: form_input", "maxPassword = 1024", "missing secret: MAPS_KEY_3", "unexpected token: literal2",
+	"git switch sk-4821-repair-oauth2-logout-page", `"resetPassword": "Reset it?"`, `"password": "Mot de passe"`, `"password": "密码"`,
+	"docker://alpine:3@sha256:" + hash, "password: The password of the user", "let password: Option<String> = None;", "password = $_POST['password'];",
+	"Password string `json:\"password\"`", "password = params[:password]", "val token: Token? = null", "password :: Text", "secret: my-tls-secret",
+	"password = getpass.getpass()", "std::string password = argv[2];", "token = tokens[i+1]", "$password = $this->hash2($x);", "password VARCHAR(255) NOT NULL,",
+	"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n- name: MODE\n  value: production\n", `{"name": "password", "type": "text"}, {"value": "visible"}`,
+	"<password>${env.PW}</password>", "usage: login <password> <host>", "| password | string | The password |", "| Name | Token |\n|--|--|\n| a | 1200 |",
+	"mysql -u root -p shop", "docker run --name mysql -p 3306:3306", "the user is identified by email;", "Authorization: Bearer $TOKEN",
+	"Cookie: theme=dark", "INSERT INTO u (name, password) VALUES ($1, $2)", "tests pass 12/12", "tokenCount = 123456", "passwordHash: Argon2Hash",
 	dashes + "BEGIN CERTIFICATE" + dashes + "\n" + line,
 }
 
@@ -124,7 +162,10 @@ func TestFindsWhatRegexpsFind(t *testing.T) {
 
 // hostile are pieces whose repetition makes a careless matcher quadratic, which
 // at this size would stall the run.
-var hostile = []string{"key=", "key", "token:", "sk-", "eyJ-", ".ey", "://a:", "-", begin, end, `key="\`, "bearer ", "curl ", "password=$", `\`, `\e[1`, `key\e[m=`}
+var hostile = []string{
+	"key=", "key", "token:", "sk-", "eyJ-", ".ey", "://a:", "-", begin, end, `key="\`, "bearer ", "curl ", "password=$", `\`, `\e[1`, `key\e[m=`,
+	"password,a\n", "a1b2c3d4e5,key\nsecret,a1b2c3d4e5\n", "(password) values ('", "cookie: a=b; ", "cookie=a=", "<password>", "name: key ", "mysql ", "&sig=", "@tcp(", "_mmk", "SG.", "://a:b@c/",
+}
 
 func TestHostileText(t *testing.T) {
 	for _, piece := range hostile {
