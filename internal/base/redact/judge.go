@@ -23,7 +23,8 @@ func (p pair) secret(s string) span {
 			return words
 		}
 	}
-	if p.isSecret() {
+	shortened := strings.HasPrefix(s[p.end:], "...") && !hasNoise(p.value) // KEY=sk-...
+	if !shortened && p.isSecret() {
 		return p.whole(s)
 	}
 	return span{}
@@ -35,7 +36,7 @@ func (p pair) isSecret() bool {
 	if rest, ok := strings.CutPrefix(v, Marker); ok { // an earlier version may have stopped too soon
 		return r >= likely && p.quote == "" && p.syntax >= colon && has(rest, alnum)
 	}
-	if r == harmless || len(v) < minPassword || p.isReference() {
+	if r == harmless || len(v) < minPassword || p.isReference() || p.isUnrelated() {
 		return false
 	}
 	generated := random(v)
@@ -45,11 +46,20 @@ func (p pair) isSecret() bool {
 	case generated:
 		return p.syntax != adjacent || len(v) >= minKey || r != likely
 	case r == possible:
-		return chosen(v) && (p.syntax != adjacent || p.name.isVariable() || p.name.suffix == "" && !listed(p.name.keyword, "pass"))
+		return chosen(v) && (p.syntax != adjacent || p.name.isVariable() || p.name.suffix == "")
 	case r == likely:
 		return p.isToken()
 	}
 	return p.isPassword()
+}
+
+// isUnrelated reports whether name and value only happen to stand side by side.
+func (p pair) isUnrelated() bool {
+	if p.syntax == adjacent {
+		isSetting := p.quote == "" && strings.Contains(strings.TrimRight(p.value, "="), "=")
+		return isSetting || strings.EqualFold(p.name.text, "pass")
+	}
+	return p.name.text == "PASS" && p.syntax != shell // a test's verdict
 }
 
 // namesHashedKey reports whether a hash is given as services' keys are: MAPS_KEY=…, ?key=….
@@ -66,13 +76,18 @@ func (p pair) isReference() bool {
 	if isPlaceholder(v) || isLocation(v) && !random(v) {
 		return true
 	}
+	if p.quote == "`" && isExpression(v) { // Markdown
+		return true
+	}
 	if p.quote != "" {
 		return only(v, upper|digit|underscore) && has(v, underscore) && !random(v) // the name of a variable
 	}
 	if p.syntax == shell && only(v, dotted) {
 		return containsFold(v, "env.")
 	}
-	return isExpression(v)
+	const longestName = 24
+	isVariable := p.syntax == code && only(v, letter) && len(v) <= longestName
+	return isVariable || isExpression(v)
 }
 
 // isToken judges a value that does not look generated, beside a name whose values are.

@@ -10,6 +10,9 @@ func random(s string) bool {
 	if len(s) < minGenerated || !only(s, tokenChars) || isName(s) || isPhrase(s) {
 		return false
 	}
+	if !has(s, digit) && has(s, upper) { // acronyms make names jump as well
+		return jumps(s)*5 > len(s)*2
+	}
 	return jumps(s)*4 > len(s)
 }
 
@@ -163,7 +166,10 @@ func isPlaceholder(s string) bool {
 	const words = "true false null nil none undefined yes no on off string str text bytes bytea bool boolean int uint integer " +
 		"number any unknown object varchar optional required await async new function func lambda inherit redacted " +
 		"hidden masked unset empty missing enabled disabled"
+	s = strings.TrimPrefix(s, `\`) // a variable for a shell further in
 	switch {
+	case anyWord(s, strings.HasPrefix, `(.+ (.* .* (\w (\S ([`): // a pattern that looks for one
+		return true
 	case strings.Trim(s, "*.xX…•_-#?") == "", strings.HasPrefix(s, Marker[:4]):
 		return true
 	case s[0] == '$':

@@ -83,7 +83,7 @@ func (n name) keywordRank() rank {
 	const aboutPasswords = "forgot reset show hide enter invalid wrong incorrect weak min max has is use require required missing no change"
 	switch {
 	case listed(n.keyword, "password passwd passphrase passcode secret"):
-		if anyWord(strings.TrimRight(n.qualifier, "_-"), endsInWord, aboutPasswords) {
+		if n.qualifier == "1" || anyWord(strings.TrimRight(n.qualifier, "_-"), endsInWord, aboutPasswords) { // or 1Password
 			return possible
 		}
 		return certain
@@ -106,7 +106,7 @@ func (n name) shortPasswordRank() rank {
 	switch {
 	case n.after("db database pg sql redis mongo rabbit mq ldap smtp mail ftp ssh admin root user auth proxy require store key"):
 		return certain
-	case n.text == "PASS", n.text == "PWD", n.text == "OLDPWD", n.after("by com sur"): // a test's verdict, a folder
+	case n.text == "PWD", n.text == "OLDPWD", n.after("by com sur"): // a folder, an English word
 		return doubtful
 	}
 	return possible

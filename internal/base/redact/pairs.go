@@ -61,7 +61,7 @@ var operators = [...]struct {
 	text string
 	how  syntax
 }{
-	{"===", adjacent}, {"==", adjacent}, {"::", none},
+	{"==", none}, {"::", none},
 	{":=", code}, {"=>", code}, {"?=", code}, {"||=", code}, {"<- ", code}, {"string = ", code}, {"String = ", code},
 	{"：", colon}, {"||", adjacent}, {"??", adjacent}, {"|", adjacent}, {"│", adjacent}, {"-> ", adjacent}, {"→", adjacent},
 	{"is: ", adjacent}, {"is ", adjacent}, {"to ", adjacent}, {"ist ", adjacent}, {"是", adjacent}, {"为", adjacent}, {"は", adjacent},
@@ -144,6 +144,8 @@ func afterColon(s string, i int) (syntax, int) {
 	switch {
 	case strings.HasPrefix(s[i:], "** "): // Markdown
 		i += 2
+	case at(s, i) == '?': // ${TOKEN:?MESSAGE}
+		return none, 0
 	case oneOf(at(s, i), "-=") && !is(at(s, i+1), blank): // ${TOKEN:-VALUE}
 		return shell, i + 1
 	}

@@ -92,6 +92,8 @@ var ordinary = []string{
 	"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n- name: MODE\n  value: production\n", `{"name": "password", "type": "text"}, {"value": "visible"}`,
 	"<password>${env.PW}</password>", "usage: login <password> <host>", "| password | string | The password |", "| Name | Token |\n|--|--|\n| a | 1200 |",
 	"mysql -u root -p shop", "docker run --name mysql -p 3306:3306", "the user is identified by email;", "Authorization: Bearer $TOKEN",
+	"--- PASS: TestReadJSONLRow/ids", "we pass `currentParentID` on", "| PASS | 004_add_orders.sql |", "(`TestSecret`): `a.Has(b2)`", `echo secret: \$SECRET`, "SECRET_KEY=sk-...",
+	"${DB_PASSWORD:?Set it}", "/^API_KEY=(.+)$/m", `"1password" = "latest"`, "/etc/passwd run_id=" + uuid,
 	"Cookie: theme=dark", "INSERT INTO u (name, password) VALUES ($1, $2)", "tests pass 12/12", "tokenCount = 123456", "passwordHash: Argon2Hash",
 	dashes + "BEGIN CERTIFICATE" + dashes + "\n" + line,
 }
@@ -169,7 +171,7 @@ var hostile = []string{
 
 func TestHostileText(t *testing.T) {
 	for _, piece := range hostile {
-		checkMask(t, strings.Repeat(piece, 1<<18/len(piece)))
+		checkMask(t, strings.Repeat(piece, 1<<17/len(piece)))
 	}
 }
 

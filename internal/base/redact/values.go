@@ -114,6 +114,9 @@ func valueChar(s string, i int) int {
 	case is(c, quote): // one that closes a string around the pair has no letter after it
 		goesOn = is(next, alnum) || oneOf(next, "!#$%*@^_~")
 	case c == '\\':
+		if next == '\\' {
+			next = at(s, i+2)
+		}
 		goesOn = is(next, unquoted) && !oneOf(next, "nrtu")
 	case c == '<':
 		goesOn = next != '/' && !hasPrefixFold(s[i:], "<br")
@@ -181,5 +184,6 @@ func (p pair) restOfSetting(s string) span {
 // amongSettings reports whether a line next to s[start:end] starts with "NAME=" too.
 func amongSettings(s string, start, end int) bool {
 	setting := func(i int) bool { return is(at(s, i), letter) && at(s, peek(s, i, dotted)) == '=' }
-	return setting(peek(s, end, stop)) || setting(peekBack(s, peekBack(s, start, stop), ^stop))
+	above := peekBack(s, start, stop)
+	return setting(peek(s, end, stop)) || above < start && setting(peekBack(s, above, ^stop))
 }
