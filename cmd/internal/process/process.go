@@ -8,7 +8,6 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -24,9 +23,6 @@ var version string
 // the command to stop, and the second ends the process.
 func Run() int {
 	hook := len(os.Args) > 1 && os.Args[1] == "hook"
-	if !hook || !slices.Contains(os.Args, "pre-tool-use") { // which runs most often, and allocates least
-		preferHugePages()
-	}
 	deferCollection(hook)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
