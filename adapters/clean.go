@@ -14,15 +14,8 @@ import (
 // maxLabel bounds the fields that are shown on one line.
 const maxLabel = 200
 
-// clean is the one way in for text. Escapes go first, because a colour code in
-// the middle of a secret would hide it from the mask.
-func (r *Recorder) clean(s string) string {
-	s = plain.Text(s)
-	if r.opts.Unmasked {
-		return s
-	}
-	return redact.Mask(s)
-}
+// clean is the one way in for text.
+func (r *Recorder) clean(s string) string { return redact.Clean(s, !r.opts.Unmasked) }
 
 // Storable returns text from a transcript as an adapter may keep it in its state.
 func (r *Recorder) Storable(s string) string { return strings.Clone(r.clean(s)) }

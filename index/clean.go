@@ -81,9 +81,7 @@ func (c *cleaner) require(ok bool, fault string) {
 // text cleans *s, and reports whether that changed it.
 func (c *cleaner) text(s *string) bool {
 	was := *s
-	if *s = plain.Text(*s); !c.unmasked {
-		*s = redact.Mask(*s)
-	}
+	*s = redact.Clean(*s, !c.unmasked)
 	return *s != was
 }
 

@@ -13,7 +13,6 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/redact"
 	"github.com/agent-history/agent-history/internal/memory"
 )
@@ -70,7 +69,7 @@ func (a *App) Mask(s string) string {
 }
 
 // Scrub masks s, and removes its terminal escapes.
-func (a *App) Scrub(s string) string { return a.Mask(plain.Text(s)) }
+func (a *App) Scrub(s string) string { return redact.Clean(s, a.Env.Redact()) }
 
 // Notef tells the caller something beside the result: on standard error for a
 // command, and after the text for a tool. A note never quotes history.

@@ -29,12 +29,16 @@ func (a *App) ImportFiles(ctx context.Context, p project.Project) {
 }
 
 // WriteFiles writes the state of the work on p in the given formats.
-func (a *App) WriteFiles(ctx context.Context, p project.Project, formats []files.Format) ([]files.Written, error) {
-	s, err := a.Snapshot(ctx, p, "")
-	if err != nil {
-		return nil, err
-	}
-	return a.Worktree(p).Write(ctx, s, formats)
+func (a *App) WriteFiles(ctx context.Context, p project.Project, formats []files.Format) (written []files.Written, err error) {
+	// The state is read under the lock too, or an older one could replace a newer.
+	err = safefile.Exclusively(ctx, a.Env.DataDir(), func() error {
+		s, err := a.Snapshot(ctx, p, "")
+		if err == nil {
+			written, err = a.Worktree(p).Write(ctx, s, formats)
+		}
+		return err
+	})
+	return written, err
 }
 
 // RenderSaved follows a save, which stands whatever becomes of the files.

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/redact"
 )
 
@@ -79,9 +78,8 @@ func (v *vetter) composed(name string, s *string) {
 }
 
 func (v *vetter) clean(name string, s *string, limit int) {
-	*s = plain.Text(*s)
+	*s = redact.Clean(*s, v.mask)
 	if v.mask {
-		*s = redact.Mask(*s)
 		v.size(name+", with its secrets masked,", *s, limit)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/redact"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/ops/op"
@@ -143,7 +142,7 @@ func share(ctx context.Context, a *app.App, ix *index.Index, session model.Sessi
 	if err != nil {
 		return err
 	}
-	page = app.Tidy(page, func(s string) string { return redact.Mask(plain.Text(s)) })
+	page = app.Tidy(page, func(s string) string { return redact.Clean(s, true) })
 	doc := document.Document{Page: page, Reader: terminal.Plain(a.Env), Full: in.Full}
 	if in.Format == "md" {
 		return doc.WriteMarkdown(a.Env.Stdout)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/safefile"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
 	"github.com/agent-history/agent-history/internal/ops/op"
 )
@@ -91,7 +92,10 @@ func copyContext(ctx context.Context, a *app.App, in copyContextArgs) (result fi
 	result.Root, result.Formats = p.Root, []files.Format{files.SharedContext}
 	result.Markdown, result.Applied = a.Worktree(p).Preview(files.LatestFile, s), in.Apply
 	if in.Apply {
-		result.Written, err = a.Worktree(p).Write(ctx, s, result.Formats)
+		err = safefile.Exclusively(ctx, a.Env.DataDir(), func() (err error) {
+			result.Written, err = a.Worktree(p).Write(ctx, s, result.Formats)
+			return err
+		})
 	}
 	return result, err
 }

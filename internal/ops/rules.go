@@ -8,6 +8,7 @@ import (
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/safefile"
 	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/rules"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
@@ -145,11 +146,18 @@ func syncMemoryOp() op.Op {
 				return rules.Sync{}, err
 			}
 		}
-		sync, err := rules.PlanSync(ctx, instructions.Layout{Env: a.Env, Project: p}, request)
-		if err != nil || !in.Apply {
-			return sync, err
+		layout := instructions.Layout{Env: a.Env, Project: p}
+		if !in.Apply {
+			return rules.PlanSync(ctx, layout, request)
 		}
-		if err := sync.Apply(a.Env.BackupDir()); err != nil {
+		var sync rules.Sync
+		err = safefile.Exclusively(ctx, a.Env.DataDir(), func() (err error) {
+			if sync, err = rules.PlanSync(ctx, layout, request); err != nil {
+				return err
+			}
+			return sync.Apply(a.Env.BackupDir())
+		})
+		if err != nil {
 			return sync, err
 		}
 		return sync, rules.Record(ctx, a.Memory(), p, a.Author(p, ""), sync.Added())

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/safefile"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
@@ -136,7 +137,7 @@ func (in *Installer) carryOut(ctx context.Context, r Request, plan func() Plan) 
 		report.Files = plan() // a running agent rewrites its settings often
 	}
 	report.Applied = true
-	return report, in.Apply(ctx, report.Files)
+	return report, safefile.Exclusively(ctx, in.env.DataDir(), func() error { return in.Apply(ctx, report.Files) })
 }
 
 func (in *Installer) printed(clients []Client) Report {

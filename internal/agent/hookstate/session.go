@@ -16,6 +16,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/regularfile"
+	"github.com/agent-history/agent-history/internal/base/safefile"
 )
 
 // A Session is the folder in which hooks leave things for the later hooks
@@ -97,20 +98,11 @@ func (s Session) Save(name string, value any) error {
 	if s == "" {
 		return nil
 	}
-	if err := os.MkdirAll(string(s), 0o700); err != nil {
-		return err
-	}
-	f, err := os.CreateTemp(string(s), name+".*")
+	data, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(json.NewEncoder(f).Encode(value), f.Close()); err == nil {
-		err = os.Rename(f.Name(), s.path(name))
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(f.Name()))
-	}
-	return nil
+	return safefile.WriteTransient(s.path(name), append(data, '\n'))
 }
 
 // create makes an empty file with its folders, and reports whether it is new.

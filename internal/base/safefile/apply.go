@@ -56,7 +56,7 @@ func (c Change) backUp(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.Join(dir, name), errors.Join(replace(root, name, c.Old, 0o600, true), root.Close())
+	return filepath.Join(dir, name), errors.Join(replace(root, name, version{data: c.Old, mode: 0o600, exact: true}), root.Close())
 }
 
 // commit works through an os.Root, so that a link made since the check cannot
@@ -79,7 +79,7 @@ func (c Change) commit() (err error) {
 	if c.Removes {
 		err = root.Remove(name)
 	} else if err = root.MkdirAll(filepath.Dir(name), 0o755); err == nil {
-		err = replace(root, name, c.New, c.Mode, c.Existed)
+		err = replace(root, name, version{data: c.New, mode: c.Mode, exact: c.Existed})
 	}
 	return errors.Join(err, root.Close())
 }
@@ -91,19 +91,30 @@ func makeRoot(dir string, mode fs.FileMode) (*os.Root, error) {
 	return os.OpenRoot(dir)
 }
 
+// A version is what a file is to become.
+type version struct {
+	data      []byte
+	mode      fs.FileMode
+	exact     bool // the umask does not narrow mode
+	transient bool // it need not outlast a power cut
+}
+
 // replace writes beside name and renames, so that a reader or a crash finds the
-// old file or the new one. The umask narrows mode unless it is to be exact.
-func replace(root *os.Root, name string, data []byte, mode fs.FileMode, exact bool) error {
+// old file or the new one.
+func replace(root *os.Root, name string, v version) error {
 	temp := filepath.Join(filepath.Dir(name), ".agent-history-"+rand.Text())
-	f, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	f, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, v.mode)
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(data)
-	if err == nil && exact {
-		err = f.Chmod(mode)
+	_, err = f.Write(v.data)
+	if err == nil && v.exact {
+		err = f.Chmod(v.mode)
 	}
-	if err = errors.Join(err, f.Sync(), f.Close()); err == nil {
+	if err == nil && !v.transient {
+		err = f.Sync()
+	}
+	if err = errors.Join(err, f.Close()); err == nil {
 		err = root.Rename(temp, name)
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package safefile
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 )
@@ -18,4 +19,14 @@ func WritePrivate(path string, data []byte) error {
 	change.Mode = 0o600
 	_, err = change.Apply("")
 	return err
+}
+
+// WriteTransient is [WritePrivate] for state that a hook keeps and can do without:
+// the last writer wins, and nobody waits for the disk.
+func WriteTransient(path string, data []byte) error {
+	root, err := makeRoot(filepath.Dir(path), 0o700)
+	if err != nil {
+		return err
+	}
+	return errors.Join(replace(root, filepath.Base(path), version{data: data, mode: 0o600, transient: true}), root.Close())
 }

@@ -134,9 +134,4 @@ func (w Worktree) dated(suffix string) []string {
 	return names
 }
 
-func (w Worktree) mask(text string) string {
-	if text = plain.Text(text); w.Env.Redact() {
-		return redact.Mask(text)
-	}
-	return text
-}
+func (w Worktree) mask(text string) string { return redact.Clean(text, w.Env.Redact()) }
