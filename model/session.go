@@ -24,11 +24,22 @@ const (
 	Qwen     Source = "qwen"
 	Kilo     Source = "kilo"
 	Droid    Source = "droid"
+	Cline    Source = "cline"
+	Crush    Source = "crush"
+	Goose    Source = "goose"
+	Continue Source = "continue"
+	Kimi     Source = "kimi"
+	VSCode   Source = "vscode"
+	Roo      Source = "roo"
+	Custom   Source = "custom" // any other agent, written in the format of adapters/custom
 )
 
 // Sources lists every source, in the order in which they are shown.
 func Sources() []Source {
-	return []Source{Claude, Codex, Gemini, OpenCode, Cursor, Copilot, Pi, Qwen, Kilo, Droid}
+	return []Source{
+		Claude, Codex, Gemini, OpenCode, Cursor,
+		Copilot, Pi, Qwen, Kilo, Droid, Cline, Crush, Goose, Continue, Kimi, VSCode, Roo, Custom,
+	}
 }
 
 // A Session sums up one conversation. ToolCalls, FilesEdited and Tokens include

@@ -102,10 +102,11 @@ func Adapters(env config.Env, extra map[string][]string) ([]adapters.Adapter, er
 		}
 	}
 	sources, err := Enabled(env)
-	all := make([]adapters.Adapter, len(sources))
-	for i, source := range sources {
-		a := Of(source)
-		all[i] = a.History.Adapter(a.Roots(env, extra))
+	var all []adapters.Adapter
+	for _, source := range sources {
+		if a := Of(source); a.IsRead() {
+			all = append(all, a.History.Adapter(a.Roots(env, extra)))
+		}
 	}
 	return all, err
 }
