@@ -74,7 +74,7 @@ func (a *App) Scrub(s string) string { return redact.Clean(s, a.Env.Redact()) }
 // Notef tells the caller something beside the result: on standard error for a
 // command, and after the text for a tool. A note never quotes history.
 func (a *App) Notef(format string, args ...any) {
-	a.notes.add(a.Scrub(fmt.Sprintf(format, args...)))
+	a.notes.add(a.Scrub(a.Env.Lang.Sprintf(format, args...)))
 }
 
 // Pick returns the wording that suits the caller, for a hint or a note.

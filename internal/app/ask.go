@@ -3,6 +3,7 @@ package app
 import (
 	"bufio"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
@@ -23,8 +24,9 @@ func (a *App) Tell(write func(*terminal.Printer)) {
 // Confirm asks a question whose answer is no unless it is yes. A command that
 // confirms has a flag --yes, which the error names when nobody can answer.
 func (a *App) Confirm(ctx context.Context, question string) (bool, error) {
-	answer, err := a.Ask(ctx, question+" [y/N]")
-	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes"), err
+	answer, err := a.Ask(ctx, question+a.Env.Lang.Text(" [y/N]"))
+	yes := a.Env.Lang.Text("yes")
+	return slices.Contains([]string{"y", "yes", yes[:1], yes}, strings.ToLower(answer)), err
 }
 
 // Ask puts a question and returns the next line of standard input, trimmed.

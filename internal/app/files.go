@@ -94,7 +94,7 @@ func (a *App) offerPointer(ctx context.Context, p project.Project, agreed bool, 
 				out.Print(terminal.Diff(a.Mask(c.Diff())))
 			}
 		})
-		if agreed, err = a.Confirm(ctx, "Add this, so that agents read the files?"); err != nil {
+		if agreed, err = a.Confirm(ctx, a.Env.Lang.Text("Add this, so that agents read the files?")); err != nil {
 			return err
 		}
 	}

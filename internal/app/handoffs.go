@@ -37,7 +37,7 @@ func (a *App) SaveHandoff(ctx context.Context, arg, agent string, h memory.Hando
 		given.Agent = agent // the client's name is only a guess at the agent's
 	}
 	claims := a.checkClaims(ctx, p, saved.Summary)
-	return view.Saved{Handoff: saved, Missed: saved.Missed, Warnings: given.Warnings(), Claims: claims}, nil
+	return view.Saved{Handoff: saved, Missed: saved.Missed, Warnings: given.Warnings(a.Env.Lang), Claims: claims}, nil
 }
 
 // ShowHandoff returns the handoff with this id, or else the latest, checked

@@ -126,7 +126,7 @@ func (inv Inventory) WriteText(p *terminal.Printer) {
 		total += s.Sessions
 	}
 	t.End()
-	p.Printf("\n%s in %s; read %s.\n", terminal.Bold(terminal.Plural(total, "session")), p.Path(inv.Index), terminal.Plural(inv.Read, "transcript"))
+	p.Printf("\n%s in %s; read %s.\n", terminal.Bold(p.Plural(total, "session")), p.Path(inv.Index), p.Plural(inv.Read, "transcript"))
 	for _, s := range inv.Sources {
 		for _, note := range s.Notes {
 			p.Printf("%s: %s\n", terminal.Source(s.Name), note)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/agent-history/agent-history/internal/base/lang"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/text/prose"
 )
@@ -50,21 +51,21 @@ func (h *Handoff) vet(v *vetter) {
 }
 
 // Warnings says what would make h more useful to its reader.
-func (h *Handoff) Warnings() []string {
+func (h *Handoff) Warnings(l lang.Language) []string {
 	warnings := []string{}
 	if soundsEmpty(h.Summary) {
-		warnings = append(warnings, "the summary says little: tell what was done, what was decided and where the work stopped")
+		warnings = append(warnings, l.Text("the summary says little: tell what was done, what was decided and where the work stopped"))
 	}
 	if h.NextActions == "" {
-		warnings = append(warnings, "no next actions: the next agent has to guess where to start")
+		warnings = append(warnings, l.Text("no next actions: the next agent has to guess where to start"))
 	}
 	for _, f := range [][2]string{{"summary", h.Summary}, {"next_actions", h.NextActions}, {"stack", h.Stack}} {
 		if len(f[1]) > longField {
-			warnings = append(warnings, fmt.Sprintf("%s is over 4 KB: every later session pays to read it", f[0]))
+			warnings = append(warnings, l.Sprintf("%s is over 4 KB: every later session pays to read it", f[0]))
 		}
 	}
 	if AgentName(h.Agent) == Unknown {
-		warnings = append(warnings, "no agent name: pass agent, so that the log shows who wrote this")
+		warnings = append(warnings, l.Text("no agent name: pass agent, so that the log shows who wrote this"))
 	}
 	return warnings
 }

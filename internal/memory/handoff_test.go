@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/lang"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/memory"
 )
@@ -170,7 +171,7 @@ func TestBadHandoffIsRefusedByName(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	good := memory.Handoff{Meta: memory.Meta{Agent: "codex"}, Summary: "Raised the pool timeout", NextActions: "Deploy"}
-	equal(t, good.Warnings(), []string{})
+	equal(t, good.Warnings(lang.English), []string{})
 	for mention, spoil := range map[string]func(*memory.Handoff){
 		"says little":     func(h *memory.Handoff) { h.Summary = "Made some changes, all done." },
 		"no next actions": func(h *memory.Handoff) { h.NextActions = "" },
@@ -179,7 +180,7 @@ func TestWarnings(t *testing.T) {
 	} {
 		h := good
 		spoil(&h)
-		if got := h.Warnings(); len(got) != 1 || !strings.Contains(got[0], mention) {
+		if got := h.Warnings(lang.English); len(got) != 1 || !strings.Contains(got[0], mention) {
 			t.Errorf("got %q, want one warning with %q", got, mention)
 		}
 	}

@@ -28,3 +28,12 @@ func Areas() []op.Area {
 		setupArea(),
 	}
 }
+
+// translated marks commands as speaking the user's language. The resume pack and
+// the one-page snapshot are for agents to read, whoever asks for them.
+func translated(ops []op.Op) []op.Op {
+	for i, o := range ops {
+		ops[i].Translated = o.Tool != "get_resume_pack" && o.Tool != "copy_context"
+	}
+	return ops
+}

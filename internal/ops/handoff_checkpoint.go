@@ -16,13 +16,14 @@ type checkpointArgs struct {
 
 func checkpointOp() op.Op {
 	return op.Define(op.Spec{
-		Tool:     "save_checkpoint",
-		Command:  "checkpoint",
-		Summary:  "Save a note together with the project's brief, for whoever continues.",
-		Details:  "Later briefs show the newest checkpoint's note. Nothing is written into the project without `--apply`.",
-		Example:  "agent-history checkpoint \"retry loop done; the cap is next\" --apply",
-		Effect:   op.Writes,
-		Unframed: true,
+		Tool:       "save_checkpoint",
+		Command:    "checkpoint",
+		Summary:    "Save a note together with the project's brief, for whoever continues.",
+		Details:    "Later briefs show the newest checkpoint's note. Nothing is written into the project without `--apply`.",
+		Example:    "agent-history checkpoint \"retry loop done; the cap is next\" --apply",
+		Effect:     op.Writes,
+		Unframed:   true,
+		Translated: true,
 	}, func(ctx context.Context, a *app.App, in checkpointArgs) (view.SavedCheckpoint, error) {
 		return a.SaveCheckpoint(ctx, op.Value(in.Project), in.Note, in.Apply)
 	})

@@ -17,7 +17,7 @@ func memoryArea() op.Area {
 	return op.Area{
 		Name:  "memory",
 		Title: "Saved memory",
-		Ops:   slices.Concat(savedHandoffOps(), noteOps(), snapshotOps(), fileOps(), upkeepOps(), transferOps()),
+		Ops:   translated(slices.Concat(savedHandoffOps(), noteOps(), snapshotOps(), fileOps(), upkeepOps(), transferOps())),
 		Instructions: "Call memory_get when you start on a project, and memory_save before you stop.\n" +
 			"As you work, save decisions, blockers and finished tasks with save_memory.",
 	}

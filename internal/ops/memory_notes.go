@@ -3,7 +3,6 @@ package ops
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
@@ -38,7 +37,7 @@ func noteOps() []op.Op {
 			Example: "agent-history notes list -t task -t blocker\nagent-history notes list --all",
 			Effect:  op.ReadOnly,
 		}, func(ctx context.Context, a *app.App, in noteFilter) (view.Notes, error) {
-			return findNotes(ctx, a, in, "", "notes")
+			return findNotes(ctx, a, in, "", a.Env.Lang.Text("No notes"))
 		}),
 		op.Define(op.Spec{
 			Tool:    "search_memory",
@@ -48,7 +47,7 @@ func noteOps() []op.Op {
 			Example: "agent-history notes search rounding",
 			Effect:  op.ReadOnly,
 		}, func(ctx context.Context, a *app.App, in searchNotesArgs) (view.Notes, error) {
-			return findNotes(ctx, a, in.noteFilter, in.Query, fmt.Sprintf("notes match %.80q", in.Query))
+			return findNotes(ctx, a, in.noteFilter, in.Query, a.Env.Lang.Sprintf("No notes match %.80q", in.Query))
 		}),
 		op.Define(op.Spec{
 			Tool:    "list_open_tasks",
@@ -56,7 +55,7 @@ func noteOps() []op.Op {
 			Effect:  op.ReadOnly,
 		}, func(ctx context.Context, a *app.App, in openTasksArgs) (view.Notes, error) {
 			open := noteFilter{noteProject: in.noteProject, Types: []memory.NoteType{memory.Task, memory.Blocker}, AllBranches: in.AllBranches}
-			return findNotes(ctx, a, open, "", "open tasks or blockers")
+			return findNotes(ctx, a, open, "", "No open tasks or blockers")
 		}),
 	}
 }

@@ -3,12 +3,12 @@ package ops
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/lang"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/salvage"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
@@ -75,17 +75,17 @@ func whereIsMemory(ctx context.Context, a *app.App, in handoffProject) (view.Whe
 	}
 	a.NotePredecessors(ctx, p)
 	overview, err := a.Memory().Overview(ctx, p)
-	return view.Where{Overview: overview, Reason: whyThisKey(p), Store: a.Memory().Path()}, err
+	return view.Where{Overview: overview, Reason: whyThisKey(a.Env.Lang, p), Store: a.Memory().Path()}, err
 }
 
-func whyThisKey(p project.Project) string {
+func whyThisKey(l lang.Language, p project.Project) string {
 	switch {
 	case p.Key != p.Main:
-		return "it is the repository's origin remote, which all its clones and worktrees share"
+		return l.Text("it is the repository's origin remote, which all its clones and worktrees share")
 	case p.Seen:
-		return "the repository has no origin remote on a host, so the key is the path of its main worktree"
+		return l.Text("the repository has no origin remote on a host, so the key is the path of its main worktree")
 	}
-	return "no git repository is here, so the key is the folder's path"
+	return l.Text("no git repository is here, so the key is the folder's path")
 }
 
 func setPaused(paused bool) func(context.Context, *app.App, handoffProject) (view.Switched, error) {
@@ -126,7 +126,7 @@ func purgeMemory(ctx context.Context, a *app.App, in purgeMemoryArgs) (view.Purg
 		if overview.LastSaved.IsZero() {
 			return purged, nil
 		}
-		question := fmt.Sprintf("Delete %s of %s (%s) for good?", view.Holdings(overview), p.Name, p.Key)
+		question := a.Env.Lang.Sprintf("Delete %s of %s (%s) for good?", view.Holdings(a.Env.Lang, overview), p.Name, p.Key)
 		if yes, err := a.Confirm(ctx, question); err != nil || !yes {
 			return purged, err
 		}

@@ -16,14 +16,14 @@ import (
 )
 
 func setupArea() op.Area {
-	return op.Area{Name: "setup", Title: "Setup", Ops: []op.Op{setupOp(), doctorOp()}}
+	return op.Area{Name: "setup", Title: "Setup", Ops: translated([]op.Op{setupOp(), doctorOp()})}
 }
 
 type setupArgs struct {
 	Yes         bool     `json:"yes" short:"y" help:"ask nothing; leaves out the optional hooks, and what you declined before"`
 	Clients     []string `json:"clients" flag:"client" complete:"client" help:"only this client, found or not"`
 	NoHooks     bool     `json:"no_hooks" help:"do without hooks, now and in later runs"`
-	AllHooks    bool     `json:"all_hooks" help:"also add the re-read guard, the fix hook and the stop hook"`
+	AllHooks    bool     `json:"all_hooks" help:"also add the re-read guard and the fix, stop and prompt hooks"`
 	Toolsets    string   `json:"toolsets" complete:"toolset" help:"the tools that agents are offered: lean (the default), all, or others as for serve"`
 	DryRun      bool     `json:"dry_run" help:"show the changes, and make none"`
 	Remove      bool     `json:"remove" help:"take out all that setup added"`
@@ -87,7 +87,7 @@ func runSetup(ctx context.Context, a *app.App, in setupArgs) (result setupResult
 	}
 	// The settings have changed, and the user must hear of that whatever the index does.
 	if inventory, err := a.Refresh(ctx, false); err != nil {
-		a.Notef("The index was not built: %s", fail.Explain(err))
+		a.Notef("The index was not built: %s", fail.Explain(fail.In(a.Env.Lang, err)))
 	} else {
 		result.Index = &inventory
 	}
@@ -113,13 +113,13 @@ func doctorOp() op.Op {
 
 // runDoctor goes on past whatever fails: those failures are its result.
 func runDoctor(ctx context.Context, a *app.App, in doctorArgs) (doctor.Report, error) {
-	report := doctor.Report{Version: a.Env.Version}
+	report := doctor.Report{Version: a.Env.Version, Lang: a.Env.Lang}
 	if in.Fix {
 		_ = a.SalvageMemory(ctx) // if it fails, the check below finds the damage
 	}
 	if _, err := os.Stat(a.Env.IndexPath()); err == nil && in.Fix {
 		if err := a.Salvage(ctx); err != nil {
-			report.Fail("index", err, "put that right, and run `agent-history doctor --fix` again")
+			report.Fail("index", err, a.Env.Lang.Text("put that right, and run `agent-history doctor --fix` again"))
 		}
 	}
 	ix, err := a.StoredIndex(ctx)
@@ -132,12 +132,12 @@ func runDoctor(ctx context.Context, a *app.App, in doctorArgs) (doctor.Report, e
 			err = report.CheckClients(ctx, a.Env, installer, in.Fix)
 		}
 		if err != nil {
-			report.Fail("clients", err, "run `agent-history setup`")
+			report.Fail("clients", err, a.Env.Lang.Text("run `agent-history setup`"))
 		}
 	}
 	if sound && saved { // a damaged index is not written to
 		if inventory, err := a.Refresh(ctx, false); err != nil {
-			report.Fail("history", err, "run `agent-history refresh` once that is put right")
+			report.Fail("history", err, a.Env.Lang.Text("run `agent-history refresh` once that is put right"))
 		} else {
 			sources := make([]doctor.Source, len(inventory.Sources))
 			for i, source := range inventory.Sources {

@@ -24,10 +24,14 @@ func (d dialogue) choice(ctx context.Context, question string, words ...string) 
 			return "", err
 		}
 		answer = strings.ToLower(answer)
-		if i := slices.IndexFunc(words, func(w string) bool { return strings.HasPrefix(w, answer) }); i >= 0 {
-			return words[i], nil
+		spoken := make([]string, len(words))
+		for i, word := range words {
+			spoken[i] = d.env.Lang.Text(word)
+			if strings.HasPrefix(word, answer) || strings.HasPrefix(spoken[i], answer) {
+				return word, nil
+			}
 		}
-		d.Tell(func(p *terminal.Printer) { p.Hintf("Answer with one of: %s.", strings.Join(words, ", ")) })
+		d.Tell(func(p *terminal.Printer) { p.Hintf("Answer with one of: %s.", strings.Join(spoken, ", ")) })
 	}
 }
 
@@ -45,20 +49,20 @@ func (d dialogue) askClients(ctx context.Context, clients []Client) (manual bool
 		p.Printf("Found %s.\n\n", terminal.Bold(strings.Join(titles, ", ")))
 		t := p.Table(terminal.Left(""), terminal.Left(""))
 		t.Indent = 2
-		t.Row(terminal.Accent("automatic"), "connect them all, after a look at the changes")
-		t.Row(terminal.Accent("choose"), "the same, for those that you pick")
-		t.Row(terminal.Accent("manual"), "print the settings for you to add, and change nothing")
+		t.Row(terminal.Accent(p.Text("automatic")), p.Text("connect them all, after a look at the changes"))
+		t.Row(terminal.Accent(p.Text("choose")), p.Text("the same, for those that you pick"))
+		t.Row(terminal.Accent(p.Text("manual")), p.Text("print the settings for you to add, and change nothing"))
 		t.End()
 		p.Println()
 	})
-	mode, err := d.choice(ctx, "Which one? [A/c/m]", "automatic", "choose", "manual")
+	mode, err := d.choice(ctx, d.env.Lang.Text("Which one? [A/c/m]"), "automatic", "choose", "manual")
 	if mode != "choose" {
 		return mode == "manual", err
 	}
 	for _, c := range clients {
-		question := "Connect " + c.Title + "? [Y/n]"
+		question := d.env.Lang.Sprintf("Connect %s? [Y/n]", c.Title)
 		if c.IsShell() {
-			question = "Complete commands in " + c.Title + "? [Y/n]"
+			question = d.env.Lang.Sprintf("Complete commands in %s? [Y/n]", c.Title)
 		}
 		answer, err := d.choice(ctx, question, "yes", "no")
 		if err != nil {
@@ -77,8 +81,8 @@ func (d dialogue) askExtras(ctx context.Context, clients []Client) error {
 		return nil
 	}
 	for _, extra := range d.unaskedExtras() {
-		d.Tell(func(p *terminal.Printer) { p.Printf("\n%s\n", extra.Does) })
-		answer, err := d.choice(ctx, "Add the "+extra.Title+"? [y/N]", string(No), string(Yes))
+		d.Tell(func(p *terminal.Printer) { p.Printf("\n%s\n", p.Text(extra.Does)) })
+		answer, err := d.choice(ctx, d.env.Lang.Sprintf("Add the %s? [y/N]", d.env.Lang.Text(extra.Title)), string(No), string(Yes))
 		if err != nil {
 			return err
 		}
@@ -95,7 +99,7 @@ func (d dialogue) confirm(ctx context.Context, plan Plan) (bool, error) {
 		p.Println()
 	})
 	for {
-		answer, err := d.choice(ctx, "Make these changes? [y/N, or d for the diff]", "no", "yes", "diff")
+		answer, err := d.choice(ctx, d.env.Lang.Text("Make these changes? [y/N, or d for the diff]"), "no", "yes", "diff")
 		if answer != "diff" {
 			return answer == "yes", err
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/base/lang"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
@@ -45,23 +46,23 @@ func (r Report) WriteChanges(p *terminal.Printer) {
 	backup := slices.IndexFunc(r.Files, func(f File) bool { return f.Backup != "" })
 	switch {
 	case r.Cancelled:
-		p.Println("Nothing was changed.")
+		p.Printf("Nothing was changed.\n")
 	case r.DryRun && r.Files.Changes():
 		p.Hintf("Nothing was changed. Run it without --dry-run to apply this.")
 	case backup >= 0:
 		p.Printf("The files as they were are in %s.\n", p.Path(filepath.Dir(r.Files[backup].Backup)))
 	case r.Removes && !r.Files.Changes() && !r.Failed():
-		p.Println("Nothing to remove.")
+		p.Printf("Nothing to remove.\n")
 	case len(r.Files) > 0 && !r.Files.Changes() && !r.Failed():
-		p.Println("Nothing to change: all is up to date.")
+		p.Printf("Nothing to change: all is up to date.\n")
 	}
 	for _, s := range r.Snippets {
 		switch {
 		case s.Client == "":
 			p.Heading("Most MCP clients take this:")
 		case s.Path == "":
-			p.Heading(titleOf(s.Client) + ": we know of no source for where it keeps its settings.")
-			p.Println("Add this in its MCP dialogue:")
+			p.Heading(p.Lang.Sprintf("%s: we know of no source for where it keeps its settings.", titleOf(s.Client)))
+			p.Printf("Add this in its MCP dialogue:\n")
 		default:
 			p.Heading(titleOf(s.Client) + ": " + p.Path(s.Path))
 		}
@@ -95,9 +96,9 @@ func (p Plan) write(out *terminal.Printer, done bool) {
 		for count < len(changes) && f.goesWith(changes[count]) {
 			count++
 		}
-		what, path := f.What(), f.Path
+		what, path := f.What(out.Lang), f.Path
 		if count > 1 {
-			what, path = terminal.Plural(count, "command"), path[:strings.LastIndex(path, commandPrefix)]+commandPrefix+"*"
+			what, path = out.Plural(count, "command"), path[:strings.LastIndex(path, commandPrefix)]+commandPrefix+"*"
 		}
 		who := f.who()
 		if who == last {
@@ -105,18 +106,18 @@ func (p Plan) write(out *terminal.Printer, done bool) {
 		}
 		verb := string(f.Action)
 		if done {
-			verb += "d"
+			verb = map[Action]string{Create: "created", Update: "updated", Delete: "deleted"}[f.Action]
 		}
-		t.Row(terminal.Bold(who), what, verb, terminal.Accent(out.Path(path)))
+		t.Row(terminal.Bold(who), what, out.Text(verb), terminal.Accent(out.Path(path)))
 		changes, last = changes[count:], f.who()
 	}
 	t.End()
 	for _, f := range p {
 		switch f.Action {
 		case Keep:
-			out.Printf("%s %s: %s\n", terminal.Warn("Left alone"), out.Path(f.Path), f.Reason)
+			out.Printf("%s %s: %s\n", terminal.Warn(out.Text("Left alone")), out.Path(f.Path), out.Text(f.Reason))
 		case Refuse:
-			out.Printf("%s %s: %s\n", terminal.Bad("Refused"), out.Path(f.Path), f.Reason)
+			out.Printf("%s %s: %s\n", terminal.Bad(out.Text("Refused")), out.Path(f.Path), f.Reason)
 			out.Hintf("  Put that right and run it again, or see `agent-history setup --print-config --client %s`.", f.Clients[0])
 		default:
 		}
@@ -128,10 +129,10 @@ func (f File) goesWith(next File) bool {
 }
 
 // What names the parts that f holds.
-func (f File) What() string {
+func (f File) What(l lang.Language) string {
 	parts := make([]string, len(f.Parts))
 	for i, part := range f.Parts {
-		parts[i] = string(part)
+		parts[i] = l.Text(string(part))
 	}
 	return strings.Join(parts, ", ")
 }

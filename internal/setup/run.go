@@ -116,7 +116,7 @@ func (in *Installer) remove(ctx context.Context, r Request) (Report, error) {
 	report, err := in.carryOut(ctx, r, func() Plan { return in.Disconnect(clients) })
 	report.Removes = true
 	if report.Applied && report.Files.Changes() && len(r.Clients) == 0 {
-		report.Notes = append(report.Notes, "The index and saved memory stay in "+in.env.DataDir()+".")
+		report.Notes = append(report.Notes, in.env.Lang.Sprintf("The index and saved memory stay in %s.", in.env.DataDir()))
 	}
 	return report, err
 }
@@ -145,7 +145,7 @@ func (in *Installer) printed(clients []Client) Report {
 	for _, c := range clients {
 		report.Snippets = append(report.Snippets, in.Snippets(c)...)
 		if c.Hooks.HowToTrust != "" && in.Answer(c.HooksOffer()) != No {
-			report.Next = append(report.Next, c.Title+": "+c.Hooks.HowToTrust)
+			report.Next = append(report.Next, c.Title+": "+in.env.Lang.Text(c.Hooks.HowToTrust))
 		}
 	}
 	return report
@@ -155,8 +155,8 @@ func (in *Installer) nothingFound(r Request) Report {
 	return Report{
 		Program: in.program, DryRun: r.DryRun, Printed: r.PrintConfig, Applied: !r.DryRun && !r.PrintConfig,
 		Snippets: in.Snippets(Client{Agent: &agent.Agent{}}),
-		Notes: []string{"Found no agent's settings under " + in.env.Home + ". Name one with --client: " +
-			strings.Join(Names(agents()), ", ") + "."},
+		Notes: []string{in.env.Lang.Sprintf("Found no agent's settings under %s. Name one with --client: %s.",
+			in.env.Home, strings.Join(Names(agents()), ", "))},
 	}
 }
 
@@ -174,27 +174,30 @@ func (in *Installer) advise(report *Report, found []Client) {
 		case c.IsManual():
 			report.Snippets = append(report.Snippets, in.Snippets(c)...)
 		case in.Answer(c.HooksOffer()) == No:
-			declined = append(declined, c.Title+"'s hooks")
+			declined = append(declined, in.env.Lang.Sprintf("%s's hooks", c.Title))
 		case c.HasHooks():
 			hooked = true
 			if c.Hooks.HowToTrust != "" && len(in.Inspect(c).Untrusted) > 0 {
-				report.Next = append(report.Next, c.Title+": "+c.Hooks.HowToTrust)
+				report.Next = append(report.Next, c.Title+": "+in.env.Lang.Text(c.Hooks.HowToTrust))
 			}
 		}
 	}
 	if len(declined) > 0 {
-		report.Notes = append(report.Notes, "Left out, as you chose: "+strings.Join(declined, ", ")+". `agent-history setup --reset` forgets that.")
+		report.Notes = append(report.Notes, in.env.Lang.Sprintf(
+			"Left out, as you chose: %s. `agent-history setup --reset` forgets that.", strings.Join(declined, ", ")))
 	}
 	if !report.Applied || !report.Files.Changes() {
 		return
 	}
 	if !slices.ContainsFunc(found, func(c Client) bool { return !c.IsShell() }) {
-		report.Next = append(report.Next, "Open a new terminal")
+		report.Next = append(report.Next, in.env.Lang.Text("Open a new terminal"))
 		return
 	}
-	report.Next = append(report.Next, "Restart running agents; `agent-history doctor` then checks each one")
+	report.Next = append(report.Next,
+		in.env.Lang.Text("Restart running agents; `agent-history doctor` then checks each one"))
 	if hooked && len(in.unaskedExtras()) == len(Extras()) {
-		report.Notes = append(report.Notes, "The re-read guard, the fix hook and the stop hook are off; --all-hooks adds them.")
+		report.Notes = append(report.Notes,
+			in.env.Lang.Text("The re-read guard and the fix, stop and prompt hooks are off; --all-hooks adds them."))
 	}
 }
 

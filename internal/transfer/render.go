@@ -16,44 +16,44 @@ type Exported struct {
 
 // WriteText says what went where.
 func (e Exported) WriteText(p *terminal.Printer) {
-	p.Printf("%s Exported %s to %s.\n", terminal.Good("✓"), carried(e.Exported), terminal.Accent(p.Path(e.File)))
+	p.Printf("%s Exported %s to %s.\n", terminal.Good("✓"), carried(p, e.Exported), terminal.Accent(p.Path(e.File)))
 }
 
 // WriteText says what was new.
 func (i Imported) WriteText(p *terminal.Printer) {
 	if i.DryRun {
-		p.Printf("Would import %s", carried(i.Added))
+		p.Printf("Would import %s", carried(p, i.Added))
 	} else {
-		p.Printf("%s Imported %s", terminal.Good("✓"), carried(i.Added))
+		p.Printf("%s Imported %s", terminal.Good("✓"), carried(p, i.Added))
 	}
 	if i.Settings {
-		p.Print("; config.toml too")
+		p.Printf("; config.toml too")
 	}
 	if i.MovedSessions > 0 {
-		p.Printf("; %s moved to this project", terminal.Plural(i.MovedSessions, "session"))
+		p.Printf("; %s moved to this project", p.Plural(i.MovedSessions, "session"))
 	}
 	if i.Skipped > 0 {
-		p.Printf("; %s already here", terminal.Plural(i.Skipped, "entry"))
+		p.Printf("; %s already here", p.Plural(i.Skipped, "entry"))
 	}
 	if i.SkippedSessions > 0 {
-		p.Printf("; %s already here or kept out", terminal.Plural(i.SkippedSessions, "session"))
+		p.Printf("; %s already here or kept out", p.Plural(i.SkippedSessions, "session"))
 	}
 	p.Println(".")
 }
 
-func carried(c Counts) string {
+func carried(p *terminal.Printer, c Counts) string {
 	var parts []string
 	if c.Sessions > 0 {
-		parts = append(parts, terminal.Plural(c.Sessions, "session"))
+		parts = append(parts, p.Plural(c.Sessions, "session"))
 	}
 	if c.Handoffs+c.Checkpoints+c.Autosaves+c.Notes+c.NoteChanges > 0 {
-		parts = append(parts, view.Inventory(c.Handoffs, c.Checkpoints, c.Autosaves, c.Notes, c.NoteChanges))
+		parts = append(parts, view.Inventory(p.Lang, c.Handoffs, c.Checkpoints, c.Autosaves, c.Notes, c.NoteChanges))
 	}
 	if c.Paused > 0 {
-		parts = append(parts, "the pause of "+terminal.Plural(c.Paused, "project"))
+		parts = append(parts, p.Lang.Sprintf("the pause of %s", p.Plural(c.Paused, "project")))
 	}
 	if c.Forgotten > 0 {
-		parts = append(parts, "the ids of "+terminal.Plural(c.Forgotten, "forgotten session"))
+		parts = append(parts, p.Lang.Sprintf("the ids of %s", p.Plural(c.Forgotten, "forgotten session")))
 	}
-	return cmp.Or(strings.Join(parts, ", "), "nothing")
+	return cmp.Or(strings.Join(parts, ", "), p.Text("nothing"))
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/lang"
 )
 
 // An Env is all that the program knows of its process. Only cmd fills one from
@@ -30,6 +31,8 @@ type Env struct {
 
 	Now  func() time.Time
 	Zone *time.Location
+	// Lang is English, except in a translated command that prints text.
+	Lang lang.Language
 
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer

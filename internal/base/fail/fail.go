@@ -4,6 +4,9 @@ package fail
 import (
 	"errors"
 	"fmt"
+	"strings"
+
+	"github.com/agent-history/agent-history/internal/base/lang"
 )
 
 // A Kind picks the exit code and the HTTP status.
@@ -26,17 +29,24 @@ type Error struct {
 	Msg  string
 	Hint string // the way out
 	Err  error  // the cause, if any
+
+	msg, hint phrase // what Msg and Hint were made of
+}
+
+type phrase struct {
+	format string
+	args   []any
 }
 
 // New returns an error with a formatted message. A %w verb sets its cause.
 func New(kind Kind, format string, args ...any) *Error {
 	err := fmt.Errorf(format, args...)
-	return &Error{Kind: kind, Msg: err.Error(), Err: errors.Unwrap(err)}
+	return &Error{Kind: kind, Msg: err.Error(), Err: errors.Unwrap(err), msg: phrase{format, args}}
 }
 
 // Try sets the hint.
 func (e *Error) Try(format string, args ...any) *Error {
-	e.Hint = fmt.Sprintf(format, args...)
+	e.Hint, e.hint = fmt.Sprintf(format, args...), phrase{format, args}
 	return e
 }
 
@@ -58,4 +68,20 @@ func Explain(err error) string {
 		return err.Error() + "\n  " + e.Hint
 	}
 	return err.Error()
+}
+
+// In returns err in a language, as far as [New] and [Error.Try] worded it.
+func In(l lang.Language, err error) error {
+	e, ok := errors.AsType[*Error](err)
+	if !ok || l == lang.English {
+		return err
+	}
+	return &Error{Kind: e.Kind, Msg: strings.Replace(err.Error(), e.Msg, e.msg.in(l, e.Msg), 1), Hint: e.hint.in(l, e.Hint), Err: err}
+}
+
+func (p phrase) in(l lang.Language, english string) string {
+	if l.Text(p.format) == p.format {
+		return english
+	}
+	return fmt.Errorf(l.Text(p.format), p.args...).Error()
 }

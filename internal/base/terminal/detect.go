@@ -24,6 +24,7 @@ func Plain(env config.Env) Options {
 // Detect returns the options for a person who reads w.
 func Detect(env config.Env, w io.Writer) Options {
 	o := Plain(env)
+	o.Lang = env.Lang
 	fd, terminal := descriptor(w)
 	if terminal {
 		o.Width, _, _ = xterm.GetSize(fd) // unknown is 0

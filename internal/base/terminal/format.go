@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/base/lang"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -20,9 +21,15 @@ func Count[N ~int | ~int64](n N) string {
 }
 
 // Plural counts things: "1 session", "2 sessions", "3 entries".
-func Plural[N ~int | ~int64](n N, noun string) string {
+func Plural[N ~int | ~int64](n N, noun string) string { return PluralIn(lang.English, n, noun) }
+
+// Plural counts things in the reader's language.
+func (p *Printer) Plural(n int, noun string) string { return PluralIn(p.Lang, n, noun) }
+
+// PluralIn counts things in a language. The noun is English.
+func PluralIn[N ~int | ~int64](l lang.Language, n N, noun string) string {
 	switch {
-	case n == 1:
+	case l.IsSingular(int64(n)):
 	case strings.HasSuffix(noun, "ry"):
 		noun = strings.TrimSuffix(noun, "y") + "ies"
 	case strings.HasSuffix(noun, "s"), strings.HasSuffix(noun, "x"), strings.HasSuffix(noun, "ch"), strings.HasSuffix(noun, "sh"):
@@ -30,7 +37,7 @@ func Plural[N ~int | ~int64](n N, noun string) string {
 	default:
 		noun += "s"
 	}
-	return Count(n) + " " + noun
+	return Count(n) + " " + l.Text(noun)
 }
 
 // Number abbreviates n: "950", "1.2k", "34M".
@@ -114,13 +121,13 @@ func (p *Printer) Ago(t time.Time) string {
 	case t.IsZero(), age < -time.Minute, age >= 31*day:
 		return p.Date(t)
 	case age < time.Minute:
-		return "just now"
+		return p.Text("just now")
 	case age < time.Hour:
-		return fmt.Sprintf("%dm ago", int(age.Minutes()))
+		return p.Lang.Sprintf("%dm ago", int(age.Minutes()))
 	case age < 2*day:
-		return fmt.Sprintf("%dh ago", int(age.Hours()))
+		return p.Lang.Sprintf("%dh ago", int(age.Hours()))
 	default:
-		return fmt.Sprintf("%dd ago", int(age/day))
+		return p.Lang.Sprintf("%dd ago", int(age/day))
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/base/lang"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/model"
 )
@@ -24,7 +25,8 @@ import (
 // Options describe who reads a Printer's output. The zero value is plain UTF-8
 // for a person, with times in UTC.
 type Options struct {
-	Agent bool // the reader calls tools, and cannot type flags
+	Agent bool          // the reader calls tools, and cannot type flags
+	Lang  lang.Language // of formats, headings, titles of columns, and [Printer.Text]
 	Color bool
 	ASCII bool
 	Width int // of the terminal, in columns; 0 where lines may have any length
@@ -82,7 +84,7 @@ func (p *Printer) Printf(format string, args ...any) {
 			operands[i] = operand{p, arg}
 		}
 	}
-	p.emit(fmt.Sprintf(p.spell(plain.Text(format)), operands...))
+	p.emit(fmt.Sprintf(p.spell(plain.Text(p.Text(format))), operands...))
 }
 
 // Print prints its operands with nothing between them.
@@ -104,7 +106,7 @@ func (p *Printer) Heading(title string) {
 	if p.settle(); p.started {
 		p.emit("\n")
 	}
-	p.Println(Bold(title))
+	p.Println(Bold(p.Text(title)))
 }
 
 // Indent prints each line of text after prefix. Both are strings or [Text].
@@ -163,6 +165,9 @@ func (p *Printer) Fit(write func(*Printer)) bool {
 	return true
 }
 
+// Text translates one of our own messages. It is never for what a user wrote.
+func (p *Printer) Text(message string) string { return p.Lang.Text(message) }
+
 // Pick returns the wording that suits the reader.
 func (p *Printer) Pick(person, agent string) string {
 	if p.Agent {
@@ -186,7 +191,7 @@ func (p *Printer) Arg(name string, value any) string {
 
 // Hintf prints a line that tells the reader what to do next.
 func (p *Printer) Hintf(format string, args ...any) {
-	p.Println(Dim(fmt.Sprintf(format, args...)))
+	p.Println(Dim(p.Lang.Sprintf(format, args...)))
 }
 
 // emit buffers text that has been filtered.

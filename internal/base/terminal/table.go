@@ -44,7 +44,7 @@ func (p *Printer) Table(columns ...Column) *Table {
 	if slices.ContainsFunc(columns, func(c Column) bool { return c.title != "" }) {
 		titles := make([]any, len(columns))
 		for i, c := range columns {
-			titles[i] = Dim(c.title)
+			titles[i] = Dim(p.Text(c.title))
 		}
 		t.Row(titles...)
 	}

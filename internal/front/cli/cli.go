@@ -68,7 +68,7 @@ func Main(ctx context.Context, env config.Env, args []string) int {
 // report prints an error and returns its exit code.
 func report(env config.Env, err error) int {
 	p := terminal.New(env.Stderr, terminal.Detect(env, env.Stderr))
-	p.Printf("%s %s\n", terminal.Bad(program+":"), fail.Explain(err))
+	p.Printf("%s %s\n", terminal.Bad(program+":"), fail.Explain(fail.In(env.Lang, err)))
 	_ = p.Flush() // there is nowhere left to report that
 	if fail.KindOf(err) == fail.Usage {
 		return exitUsage

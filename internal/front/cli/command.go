@@ -16,6 +16,7 @@ import (
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/lang"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/ops/op"
 )
@@ -74,11 +75,14 @@ func bind(env config.Env, cmd *cobra.Command, o op.Op) {
 			return cmd.Help()
 		}
 		asJSON, _ := cmd.Flags().GetBool("json") // the root defines it
+		if o.Translated && !asJSON {
+			c.env.Lang = lang.Of(env.Get)
+		}
 		err := c.runUntilStopped(cmd.Context(), words, asJSON)
 		if _, reported := errors.AsType[exitCode](err); err == nil || reported || cmd.Context().Err() != nil {
 			return err
 		}
-		return exitCode(report(env, err))
+		return exitCode(report(c.env, err))
 	}
 }
 
@@ -125,7 +129,7 @@ func (c *command) run(ctx context.Context, words []string, asJSON bool) (err err
 	reply, err := c.op.Call(ctx, a, c.input)
 	defer a.Tell(func(p *terminal.Printer) {
 		for _, note := range reply.Notes {
-			p.Println(terminal.Warn("note:"), note)
+			p.Println(terminal.Warn(p.Text("note:")), note)
 		}
 	})
 	switch {

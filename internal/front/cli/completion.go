@@ -32,6 +32,8 @@ func completionOp() op.Op {
 		Details: "`setup` installs this too. With the name of a shell (bash, zsh, fish or powershell), it prints the script for you to load.",
 		Example: "agent-history completion --install\nagent-history completion powershell | Out-String | Invoke-Expression",
 		Effect:  op.Writes,
+
+		Translated: true,
 	}, func(ctx context.Context, a *app.App, in completionArgs) (op.Result, error) {
 		if in.Install == in.Uninstall {
 			return nil, fail.New(fail.Usage, "say what to do").

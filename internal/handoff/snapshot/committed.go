@@ -36,7 +36,7 @@ func (r Committed) WriteText(p *terminal.Printer) {
 	if len(r.Files) > listed {
 		files = append(files, "…")
 	}
-	p.Hintf("Nothing was committed. Uncommitted: %s", cmp.Or(strings.Join(files, ", "), "none"))
+	p.Hintf("Nothing was committed. Uncommitted: %s", cmp.Or(strings.Join(files, ", "), p.Text("none")))
 }
 
 // Bullets returns one text as it is, and several as a list.

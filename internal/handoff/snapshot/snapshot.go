@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/config"
+	"github.com/agent-history/agent-history/internal/base/lang"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
@@ -101,7 +102,7 @@ func Take(ctx context.Context, env config.Env, store *memory.Store, brief *hando
 	var before time.Time // work that was finished by then has been handed over already
 	if len(handoffs) > 0 {
 		s.Handoff = &handoffs[0].Handoff
-		s.Doubts = memory.Doubts(s.Handoff.Meta, memory.DriftOf(ctx, s.Handoff.Meta, p.Root, env.Vars), env.Now())
+		s.Doubts = memory.Doubts(lang.English, s.Handoff.Meta, memory.DriftOf(ctx, s.Handoff.Meta, p.Root, env.Vars), env.Now())
 		t.addHandoff(ctx)
 	}
 	if len(handoffs) > 1 {

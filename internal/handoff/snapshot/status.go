@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -36,9 +37,9 @@ func (s Status) WriteText(p *terminal.Printer) {
 		p.Print(plain.Line(s.Focus, titleLength), dot)
 	}
 	if s.Handoff.IsZero() {
-		p.Println("no handoff")
+		p.Printf("no handoff\n")
 	} else {
-		p.Println("handoff", p.Ago(s.Handoff))
+		p.Printf("handoff %s\n", p.Ago(s.Handoff))
 	}
 }
 
@@ -63,13 +64,13 @@ func (t Timeline) WriteText(p *terminal.Printer) {
 		p.Hintf(`Save one with: agent-history notes add -t decision "what, because why"`)
 	}
 	for _, e := range t.Entries {
-		kind := terminal.Good("decision")
+		kind := terminal.Good(p.Text("decision"))
 		if e.Type == memory.Failure {
-			kind = terminal.Bad("failure ")
+			kind = terminal.Bad(fmt.Sprintf("%-8s", p.Text("failure")))
 		}
 		line := terminal.Join(terminal.Dim(e.Date), "  ", kind, "  ", e.Main())
 		if from := cmp.Or(e.File, e.Source); from != "" {
-			line = terminal.Join(line, terminal.Dim(" (from "+from+")"))
+			line = terminal.Join(line, terminal.Dim(p.Lang.Sprintf(" (from %s)", from)))
 		}
 		p.Println(line)
 		for _, f := range e.Fields {

@@ -29,14 +29,14 @@ func (pl Place) withheld(p *terminal.Printer) bool {
 	case pl.Paused && p.Agent:
 		p.Printf("The user has paused the memory of %s: nothing is read or saved.\n", pl.Project)
 	case pl.Paused:
-		p.Printf("%s is %s. Turn it on with %s.\n\n", pl.Project, terminal.Warn("paused"), terminal.Accent("agent-history handoff resume"))
+		p.Printf("%s is %s. Turn it on with %s.\n\n", pl.Project, terminal.Warn(p.Text("paused")), terminal.Accent("agent-history handoff resume"))
 	}
 	return pl.Paused && p.Agent
 }
 
 func (pl Place) noHandoffs(p *terminal.Printer) {
 	p.Printf("No handoff is saved for %s (%s).\n", pl.Project, p.Path(pl.ProjectKey))
-	p.Hintf("%s", p.Pick(`Save one with: agent-history handoff save -s "what was done" -n "what comes next"`,
+	p.Hintf("%s", p.Pick(p.Text(`Save one with: agent-history handoff save -s "what was done" -n "what comes next"`),
 		"handoff_brief tells what the transcripts show. Before you stop, call memory_save."))
 }
 
@@ -62,13 +62,13 @@ func (s Shown) WriteText(p *terminal.Printer) {
 		return
 	}
 	h := s.Handoff.Handoff
-	p.Println(terminal.Bold("Handoff"), Byline(p, h.Meta))
+	p.Println(terminal.Bold(p.Text("Handoff")), Byline(p, h.Meta))
 	if h.RestoredFrom != "" {
 		p.Hintf("A copy of %s, restored.", memory.ShortID(h.RestoredFrom))
 	}
 	Staleness(p, h.Meta, s.Drift)
 	if s.Handoff.Diverged {
-		p.Printf("%s its author had not seen %s, shown below.\n", terminal.Warn("⚠ Diverged:"), terminal.Plural(len(s.Missed), "other handoff"))
+		p.Printf("%s its author had not seen %s, shown below.\n", terminal.Warn(p.Text("⚠ Diverged:")), p.Plural(len(s.Missed), "other handoff"))
 	}
 	if !p.Fit(func(p *terminal.Printer) { p.Println(); fields(p, h, "") }) {
 		p.Println()
@@ -90,10 +90,10 @@ func Byline(p *terminal.Printer, m memory.Meta) terminal.Text {
 		line = terminal.Join(line, terminal.Dim(" @ "+shortCommit(m.Commit)))
 	}
 	if m.Owner != "" {
-		line = terminal.Join(line, dot, "by ", m.Owner)
+		line = terminal.Join(line, dot, p.Text("by "), m.Owner)
 	}
 	if m.File != "" {
-		line = terminal.Join(line, dot, "from ", p.Path(m.File))
+		line = terminal.Join(line, dot, p.Text("from "), p.Path(m.File))
 	}
 	return line
 }
@@ -106,9 +106,9 @@ func shortCommit(id string) string { return id[:min(len(id), 7)] }
 func Staleness(p *terminal.Printer, m memory.Meta, d *memory.Drift) {
 	noneSince := d != nil && !d.Lost && d.CommitsSince == 0
 	if noneSince && strings.HasPrefix(d.Commit, m.Commit) {
-		p.Println(terminal.Good("✓"), "No commits since.")
+		p.Println(terminal.Good("✓"), p.Text("No commits since."))
 	}
-	for _, doubt := range memory.Doubts(m, d, p.Now) {
+	for _, doubt := range memory.Doubts(p.Lang, m, d, p.Now) {
 		p.Println(terminal.Warn("⚠"), doubt)
 	}
 }
@@ -135,7 +135,7 @@ func verdicts(p *terminal.Printer, claims []claim.Claim) {
 		shown++
 	}
 	if rest := len(claims) - shown; rest > 0 {
-		p.Println(" ", terminal.Warn("[?]"), terminal.Plural(rest, "other statement"), terminal.Dim("— nothing cited that can be checked"))
+		p.Println(" ", terminal.Warn("[?]"), p.Plural(rest, "other statement"), terminal.Dim(p.Text("— nothing cited that can be checked")))
 	}
 }
 
@@ -144,14 +144,16 @@ func Autosave(p *terminal.Printer, a *memory.Autosave) {
 	if a == nil {
 		return
 	}
-	p.Heading("Saved automatically " + p.Ago(a.Saved) + " (" + a.Reason + "), from the transcript")
+	p.Heading(p.Lang.Sprintf("Saved automatically %s (%s), from the transcript", p.Ago(a.Saved), a.Reason))
 	if !p.Fit(func(p *terminal.Printer) { p.Indent("  ", a.Text) }) {
 		p.Hintf("  handoff_brief tells where that session stopped.")
 	}
 }
 
 func fields(p *terminal.Printer, h memory.Handoff, margin string) {
-	for _, f := range [][2]string{{"Summary", h.Summary}, {"Next actions", h.NextActions}, {"Stack", h.Stack}} {
+	for _, f := range [][2]string{
+		{p.Text("Summary"), h.Summary}, {p.Text("Next actions"), h.NextActions}, {p.Text("Stack"), h.Stack},
+	} {
 		if f[1] != "" {
 			p.Print(margin, terminal.Bold(f[0]), "\n")
 			p.Indent(margin+"  ", f[1])
@@ -218,16 +220,16 @@ func (s Saved) WriteText(p *terminal.Printer) {
 	}
 	p.Println(".")
 	for _, w := range s.Warnings {
-		p.Println(terminal.Warn("⚠ Warning:"), w)
+		p.Println(terminal.Warn(p.Text("⚠ Warning:")), w)
 	}
 	for _, c := range claim.Checkable(s.Claims) {
 		if !c.Verified {
-			p.Println(terminal.Warn("[?]"), "Readers will see this as not confirmed:", c.Evidence)
+			p.Println(terminal.Warn("[?]"), p.Text("Readers will see this as not confirmed:"), c.Evidence)
 		}
 	}
 	if h.Diverged {
 		p.Printf("%s you missed %s, saved since you last read. Yours is now the latest: save again with what still matters of theirs.\n",
-			terminal.Warn("⚠ It diverged:"), terminal.Plural(len(s.Missed), "handoff"))
+			terminal.Warn(p.Text("⚠ It diverged:")), p.Plural(len(s.Missed), "handoff"))
 	}
 	missed(p, s.Missed)
 }
@@ -250,7 +252,7 @@ func (h History) WriteText(p *terminal.Printer) {
 	}
 	handoffs, marks := make([]memory.Handoff, len(h.Handoffs)), make([]terminal.Text, len(h.Handoffs))
 	for i, r := range h.Handoffs {
-		handoffs[i], marks[i] = r.Handoff, mark(r)
+		handoffs[i], marks[i] = r.Handoff, mark(p, r)
 	}
 	list(p, handoffs, marks...)
 	h.more(p)
@@ -264,14 +266,14 @@ func (h History) more(p *terminal.Printer) {
 }
 
 // mark says what is unusual about a revision, if anything.
-func mark(r memory.Revision) terminal.Text {
+func mark(p *terminal.Printer, r memory.Revision) terminal.Text {
 	switch {
 	case r.Diverged && r.BasedOn == memory.NoBase:
-		return terminal.Warn("[diverged]")
+		return terminal.Warn(p.Text("[diverged]"))
 	case r.Diverged:
-		return terminal.Warn("[diverged from " + memory.ShortID(r.BasedOn) + "]")
+		return terminal.Warn(p.Lang.Sprintf("[diverged from %s]", memory.ShortID(r.BasedOn)))
 	case r.RestoredFrom != "":
-		return terminal.Dim("[restores " + memory.ShortID(r.RestoredFrom) + "]")
+		return terminal.Dim(p.Lang.Sprintf("[restores %s]", memory.ShortID(r.RestoredFrom)))
 	}
 	return nil
 }

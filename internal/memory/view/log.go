@@ -28,7 +28,7 @@ func (l Log) WriteText(p *terminal.Printer) {
 		l.noHandoffs(p)
 		return
 	}
-	g := l.graph()
+	g := l.graph(p)
 	for i, name := range g.lanes {
 		for j := range i {
 			p.Print(g.tint(j, "│ "))
@@ -38,7 +38,7 @@ func (l Log) WriteText(p *terminal.Printer) {
 	t := p.Table(make([]terminal.Column, 6)...)
 	for i, r := range l.Handoffs {
 		summary := terminal.Join(plain.Line(r.Summary, lineLength))
-		if m := mark(r); m != nil {
+		if m := mark(p, r); m != nil {
 			summary = terminal.Join(m, " ", summary) // first, since a narrow terminal cuts the end
 		}
 		t.Row(g.row(i, r.Diverged), terminal.Accent(r.ShortID()), terminal.Dim(p.Ago(r.Saved)), agent(r.Agent), terminal.Dim(r.Branch), summary)
@@ -54,13 +54,13 @@ type graph struct {
 	lastUsed []int    // the last row of each lane
 }
 
-func (l Log) graph() graph {
+func (l Log) graph(p *terminal.Printer) graph {
 	var g graph
 	rowOf := map[string]int{}
 	for i, r := range l.Handoffs {
 		name := r.Agent
 		if l.By == "branch" {
-			name = cmp.Or(r.Branch, "(no branch)")
+			name = cmp.Or(r.Branch, p.Text("(no branch)"))
 		}
 		if !slices.Contains(g.lanes, name) {
 			g.lanes, g.lastUsed = append(g.lanes, name), append(g.lastUsed, 0)

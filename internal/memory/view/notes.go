@@ -1,8 +1,6 @@
 package view
 
 import (
-	"fmt"
-
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/memory"
@@ -14,7 +12,7 @@ type Notes struct {
 	Notes []memory.NoteState `json:"notes"`
 	Total int                `json:"total"` // before the limit
 
-	// Sought says what was looked for, such as "open tasks", for an empty list.
+	// Sought says what an empty list lacks, such as "No open tasks".
 	Sought string `json:"-"`
 }
 
@@ -24,7 +22,7 @@ func (l Notes) WriteText(p *terminal.Printer) {
 		return
 	}
 	if len(l.Notes) == 0 {
-		p.Printf("No %s in %s (%s) or among the global ones.\n", l.Sought, l.Project, p.Path(l.ProjectKey))
+		p.Printf("%s in %s (%s) or among the global ones.\n", l.Sought, l.Project, p.Path(l.ProjectKey))
 		return
 	}
 	for i, n := range l.Notes {
@@ -49,11 +47,11 @@ func Note(p *terminal.Printer, n memory.NoteState) {
 	line := terminal.Join(terminal.Accent(n.ShortID()), " ", noteType(n.Type))
 	add := func(part terminal.Text) { line = terminal.Join(line, terminal.Dim(" · "), part) }
 	if n.Pinned {
-		add(terminal.Good("pinned"))
+		add(terminal.Good(p.Text("pinned")))
 	}
 	switch {
 	case n.SupersededBy != "":
-		add(terminal.Warn("superseded by " + memory.ShortID(n.SupersededBy)))
+		add(terminal.Warn(p.Lang.Sprintf("superseded by %s", memory.ShortID(n.SupersededBy))))
 	case n.Status == memory.Done:
 		add(terminal.Good(string(n.Status)))
 	case n.Status != memory.Active:
@@ -65,15 +63,15 @@ func Note(p *terminal.Printer, n memory.NoteState) {
 		add(terminal.Dim(string(n.Scope)))
 	}
 	if n.Confidence != memory.DefaultConfidence {
-		add(terminal.Dim(fmt.Sprintf("confidence %g", n.Confidence)))
+		add(terminal.Dim(p.Lang.Sprintf("confidence %g", n.Confidence)))
 	}
 	if n.Supersedes != "" {
-		add(terminal.Dim("supersedes " + memory.ShortID(n.Supersedes)))
+		add(terminal.Dim(p.Lang.Sprintf("supersedes %s", memory.ShortID(n.Supersedes))))
 	}
 	add(agent(n.Agent))
 	add(terminal.Dim(p.Ago(n.Saved)))
 	if n.File != "" {
-		add(terminal.Warn("from " + p.Path(n.File) + " (untrusted)"))
+		add(terminal.Warn(p.Lang.Sprintf("from %s (untrusted)", p.Path(n.File))))
 	}
 	p.Println(line)
 	p.Indent("  ", n.Text)
@@ -102,7 +100,7 @@ func (s SavedNote) WriteText(p *terminal.Printer) {
 	if p.Agent {
 		s.Note.Text = plain.Line(s.Note.Text, lineLength)
 	}
-	p.Print(terminal.Good("✓"), " Saved ")
+	p.Printf("%s Saved ", terminal.Good("✓"))
 	Note(p, s.Note)
 }
 

@@ -1,9 +1,11 @@
 package view
 
 import (
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/base/lang"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/memory"
 )
@@ -21,14 +23,14 @@ func (s Stats) WriteText(p *terminal.Printer) {
 		s.noHandoffs(p)
 		return
 	}
-	p.Printf("%s: %s since %s, the last %s", terminal.Bold(s.Project), terminal.Plural(s.Handoffs, "handoff"), p.Date(s.First), p.Ago(s.Last))
+	p.Printf("%s: %s since %s, the last %s", terminal.Bold(s.Project), p.Plural(s.Handoffs, "handoff"), p.Date(s.First), p.Ago(s.Last))
 	if s.Diverged > 0 {
 		p.Printf("; %d diverged", s.Diverged)
 	}
 	p.Print("\n\n")
 	heatmap(p, s.Days)
-	s.bars(p, "By agent", s.Agents, agent)
-	s.bars(p, "By branch", s.Branches, func(name string) terminal.Text { return terminal.Join(name) })
+	s.bars(p, p.Text("By agent"), s.Agents, agent)
+	s.bars(p, p.Text("By branch"), s.Branches, func(name string) terminal.Text { return terminal.Join(name) })
 }
 
 // heatmap draws a column for each week of days, which start on a Monday.
@@ -38,23 +40,24 @@ func heatmap(p *terminal.Printer, days []memory.Tally) {
 		terminal.Dim("· "), terminal.Good("░░"), terminal.Good("▒▒"), terminal.Good("▓▓"), terminal.Good("██"),
 	}
 	var months strings.Builder
+	names := strings.Fields(p.Text("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"))
 	top := len(shades) - 1
 	for i, d := range days {
 		top = max(top, d.Handoffs)
 		date, _ := time.Parse(time.DateOnly, d.Key) // StatsOf wrote it
 		if column := i / 7 * cellWidth; i%7 == 0 && date.Day() <= 7 {
-			months.WriteString(strings.Repeat(" ", column-months.Len()) + date.Format("Jan"))
+			months.WriteString(strings.Repeat(" ", column-terminal.Width(months.String())) + names[date.Month()-1])
 		}
 	}
 	p.Print(margin, terminal.Dim(months.String()), "\n")
-	for weekday, name := range []string{"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"} {
+	for weekday, name := range strings.Fields(p.Text("Mon Tue Wed Thu Fri Sat Sun")) {
 		p.Print("  ", terminal.Dim(name), " ")
 		for i := weekday; i < len(days); i += 7 {
 			p.Print(" ", shades[(days[i].Handoffs*(len(shades)-1)+top-1)/top])
 		}
 		p.Println()
 	}
-	p.Print(margin, terminal.Dim("less "), shades[1], " ", shades[2], " ", shades[3], " ", shades[4], terminal.Dim(" more"), "\n")
+	p.Print(margin, terminal.Dim(p.Text("less ")), shades[1], " ", shades[2], " ", shades[3], " ", shades[4], terminal.Dim(p.Text(" more")), "\n")
 }
 
 func (s Stats) bars(p *terminal.Printer, title string, tallies []memory.Tally, label func(string) terminal.Text) {
@@ -90,20 +93,20 @@ func (l Projects) WriteText(p *terminal.Printer) {
 	t := p.Table(terminal.Left("PROJECT"), terminal.Left("STATE"), terminal.Right("HANDOFFS"), terminal.Right("NOTES"),
 		terminal.Left("LAST AGENT"), terminal.Left("SAVED"), terminal.Left("12 WEEKS"), terminal.Left("KEY"))
 	for _, o := range l.Projects {
-		t.Row(terminal.Bold(o.Project), state(o.State), o.Handoffs, o.Notes, agent(o.LastAgent), p.Ago(o.LastSaved),
+		t.Row(terminal.Bold(o.Project), state(p, o.State), o.Handoffs, o.Notes, agent(o.LastAgent), p.Ago(o.LastSaved),
 			terminal.Accent(terminal.Sparkline(o.Weekly)), terminal.Dim(p.Path(o.ProjectKey)))
 	}
 	t.End()
 }
 
-func state(s memory.State) terminal.Text {
+func state(p *terminal.Printer, s memory.State) terminal.Text {
 	switch s {
 	case memory.InUse:
-		return terminal.Good(string(s))
+		return terminal.Good(p.Text(string(s)))
 	case memory.Paused:
-		return terminal.Warn(string(s))
+		return terminal.Warn(p.Text(string(s)))
 	default:
-		return terminal.Dim(string(s))
+		return terminal.Dim(p.Text(string(s)))
 	}
 }
 
@@ -117,30 +120,28 @@ type Where struct {
 // WriteText prints one fact on each line.
 func (w Where) WriteText(p *terminal.Printer) {
 	row := func(label string, value any) { p.Printf("%-8s %s\n", terminal.Dim(label), terminal.Join(value)) }
-	row("Project", terminal.Join(terminal.Bold(w.Project), " (", state(w.State), ")"))
-	row("Key", terminal.Accent(w.ProjectKey))
-	row("Why", w.Reason)
-	row("Folder", p.Path(w.Root))
-	row("Saved", Holdings(w.Overview))
-	row("Store", p.Path(w.Store))
+	row(p.Text("Project"), terminal.Join(terminal.Bold(w.Project), " (", state(p, w.State), ")"))
+	row(p.Text("Key"), terminal.Accent(w.ProjectKey))
+	row(p.Text("Why"), w.Reason)
+	row(p.Text("Folder"), p.Path(w.Root))
+	row(p.Text("Saved"), Holdings(p.Lang, w.Overview))
+	row(p.Text("Store"), p.Path(w.Store))
 }
 
 // Holdings says what a project has saved: "2 handoffs, 1 note", or "nothing".
-func Holdings(o memory.Overview) string {
-	return Inventory(o.Handoffs, o.Checkpoints, o.Autosaves, o.Notes, 0)
+func Holdings(l lang.Language, o memory.Overview) string {
+	return Inventory(l, o.Handoffs, o.Checkpoints, o.Autosaves, o.Notes, 0)
 }
 
 // Inventory puts counts of entries into words.
-func Inventory(handoffs, checkpoints, autosaves, notes, changes int) string {
-	nouns := []string{"handoff", "checkpoint", "automatic snapshot", "note", "note change"}
-	var parts []string
-	for i, n := range []int{handoffs, checkpoints, autosaves, notes, changes} {
-		if n > 0 {
-			parts = append(parts, terminal.Plural(n, nouns[i]))
-		}
-	}
+func Inventory(l lang.Language, handoffs, checkpoints, autosaves, notes, changes int) string {
+	parts := slices.DeleteFunc([]string{
+		terminal.PluralIn(l, handoffs, "handoff"), terminal.PluralIn(l, checkpoints, "checkpoint"),
+		terminal.PluralIn(l, autosaves, "automatic snapshot"), terminal.PluralIn(l, notes, "note"),
+		terminal.PluralIn(l, changes, "note change"),
+	}, func(part string) bool { return part[0] == '0' })
 	if len(parts) == 0 {
-		return "nothing"
+		return l.Text("nothing")
 	}
 	return strings.Join(parts, ", ")
 }
@@ -179,6 +180,6 @@ func (d Purged) WriteText(p *terminal.Printer) {
 		p.Printf("Nothing was deleted from %s.\n", terminal.Bold(d.Project))
 		return
 	}
-	p.Printf("%s Deleted %s of %s.\n", terminal.Good("✓"), terminal.Plural(d.Deleted, "entry"), terminal.Bold(d.Project))
+	p.Printf("%s Deleted %s of %s.\n", terminal.Good("✓"), p.Plural(d.Deleted, "entry"), terminal.Bold(d.Project))
 	p.Hintf("Its indexed sessions stay; agent-history forget deletes those.")
 }

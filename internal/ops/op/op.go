@@ -36,6 +36,8 @@ type Spec struct {
 	Effect  Effect
 	Network bool // it may reach a server that the user has named
 	Core    bool // the tool is in the "core" toolset, as well as in its area's
+	// Translated says that the command speaks the user's language, see package lang.
+	Translated bool
 	// StartsAgent says that the command may hand its terminal to an agent, which
 	// Ctrl-C is then meant for.
 	StartsAgent bool

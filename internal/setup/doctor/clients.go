@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -25,8 +24,8 @@ func (r *Report) CheckClients(ctx context.Context, env config.Env, in *setup.Ins
 			return err
 		}
 		for _, c := range wanted {
-			if parts := changing(plan.Of(c.Name)); parts != "" {
-				r.Fixed = append(r.Fixed, c.Title+": wrote its "+parts)
+			if parts := r.changing(plan.Of(c.Name)); parts != "" {
+				r.Fixed = append(r.Fixed, r.Lang.Sprintf("%s: wrote its %s", c.Title, parts))
 			}
 		}
 		plan = slices.DeleteFunc(plan, setup.File.Changes)
@@ -42,18 +41,21 @@ func (r *Report) CheckClients(ctx context.Context, env config.Env, in *setup.Ins
 		r.Clients = append(r.Clients, client)
 	}
 	if len(found) == 0 {
-		r.add(Problem{Warning, "clients", "no agent's settings were found", "start your agent once, or run `agent-history setup --client NAME`", false})
+		r.add(Problem{
+			Warning, "clients", r.Lang.Text("no agent's settings were found"),
+			r.Lang.Text("start your agent once, or run `agent-history setup --client NAME`"), false,
+		})
 	}
 	r.checkHookLog(env)
 	return nil
 }
 
 // changing names the parts that a plan changes.
-func changing(plan setup.Plan) string {
+func (r *Report) changing(plan setup.Plan) string {
 	var parts []string
 	for _, f := range plan {
-		if f.Changes() && !slices.Contains(parts, f.What()) {
-			parts = append(parts, f.What())
+		if f.Changes() && !slices.Contains(parts, f.What(r.Lang)) {
+			parts = append(parts, f.What(r.Lang))
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -63,32 +65,35 @@ func changing(plan setup.Plan) string {
 func (r *Report) checkLink(c setup.Client, link setup.Link, plan setup.Plan) string {
 	for _, f := range plan {
 		if f.Action == setup.Refuse {
-			r.add(Problem{Broken, c.Title, f.Path + ": " + f.Reason, "put that right, and run `agent-history doctor --fix`", false})
+			r.add(Problem{Broken, c.Title, f.Path + ": " + f.Reason, r.Lang.Text("put that right, and run `agent-history doctor --fix`"), false})
 		}
 	}
-	again := "run `agent-history setup --client " + c.Name + "`"
+	again := r.Lang.Sprintf("run `agent-history setup --client %s`", c.Name)
 	switch {
 	case c.IsManual():
 		r.add(Problem{
-			Warning, c.Title, "we cannot tell whether it is connected",
-			"add what `agent-history setup --print-config --client " + c.Name + "` prints in its MCP dialogue", false,
+			Warning, c.Title, r.Lang.Text("we cannot tell whether it is connected"),
+			r.Lang.Sprintf("add what `agent-history setup --print-config --client %s` prints in its MCP dialogue", c.Name), false,
 		})
 		return "unknown"
 	case link.Program == "" && slices.ContainsFunc(plan, func(f setup.File) bool { return f.Action == setup.Keep && f.Parts[0] == setup.Server }):
 		return "connected by hand"
 	case link.Program == "":
 		if slices.ContainsFunc(plan, func(f setup.File) bool { return f.Changes() && f.Parts[0] == setup.Server }) {
-			r.add(Problem{Warning, c.Title, "it is not connected", again, true})
+			r.add(Problem{Warning, c.Title, r.Lang.Text("it is not connected"), again, true})
 		}
 		return "not connected"
 	case link.Missing:
-		r.add(Problem{Broken, c.Title, "it starts " + link.Program + ", which is not there", again, true})
+		r.add(Problem{Broken, c.Title, r.Lang.Sprintf("it starts %s, which is not there", link.Program), again, true})
 		return "broken"
 	case link.Off:
-		r.add(Problem{Warning, c.Title, "the agent-history server is turned off", "turn it on in its MCP settings", false})
+		r.add(Problem{
+			Warning, c.Title, r.Lang.Text("the agent-history server is turned off"),
+			r.Lang.Text("turn it on in its MCP settings"), false,
+		})
 		return "turned off"
 	case plan.Changes():
-		r.add(Problem{Warning, c.Title, "missing or out of date: " + changing(plan), again, true})
+		r.add(Problem{Warning, c.Title, r.Lang.Sprintf("missing or out of date: %s", r.changing(plan)), again, true})
 		return "out of date"
 	}
 	return "connected"
@@ -105,10 +110,16 @@ func (r *Report) checkHooks(env config.Env, c setup.Client, link setup.Link) (ru
 		}
 	}
 	if len(waiting) > 0 {
-		r.add(Problem{Warning, c.Title, "hooks that you have not trusted yet: " + strings.Join(waiting, ", "), link.Trust, false})
+		r.add(Problem{
+			Warning, c.Title, r.Lang.Sprintf("hooks that you have not trusted yet: %s", strings.Join(waiting, ", ")),
+			r.Lang.Text(link.Trust), false,
+		})
 	}
 	if link.HooksOff && len(runs) > 0 {
-		r.add(Problem{Warning, c.Title, "all its hooks are turned off", `take "disableAllHooks" out of its settings`, false})
+		r.add(Problem{
+			Warning, c.Title, r.Lang.Text("all its hooks are turned off"),
+			r.Lang.Text(`take "disableAllHooks" out of its settings`), false,
+		})
 	}
 	return runs
 }
@@ -128,8 +139,8 @@ func (r *Report) checkHookLog(env config.Env) {
 	}
 	if count > 0 {
 		r.add(Problem{
-			Warning, "hooks", fmt.Sprintf("failures in the last day: %d, the last one %q", count, last),
-			"see " + hookstate.LogPath(env) + ", and report what keeps coming back", false,
+			Warning, "hooks", r.Lang.Sprintf("failures in the last day: %d, the last one %q", count, last),
+			r.Lang.Sprintf("see %s, and report what keeps coming back", hookstate.LogPath(env)), false,
 		})
 	}
 }

@@ -7,11 +7,14 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/agent"
+	"github.com/agent-history/agent-history/internal/base/lang"
 	"github.com/agent-history/agent-history/model"
 )
 
 // A Report is the result of all checks.
 type Report struct {
+	Lang lang.Language `json:"-"` // of the problems and fixes
+
 	Version string `json:"version"`
 	Program string `json:"program"`
 	Latest  string `json:"latest_version,omitempty"` // if that was asked for

@@ -24,23 +24,23 @@ func (r *Report) CheckMemory(m rules.Memory) {
 				i, r.Memory = len(r.Memory), append(r.Memory, MemoryFile{Path: f.Path, Rules: len(f.Rules)})
 			}
 			if f.Problem != "" && agent.IsDocument(f.Target) { // an import of anything else is no fault
-				r.add(Problem{Warning, string(a.Name), f.Path + ": " + f.Problem, "make it readable and short enough", false})
+				r.add(Problem{Warning, string(a.Name), f.Path + ": " + f.Problem, r.Lang.Text("make it readable and short enough"), false})
 			}
 			r.Memory[i].Agents = append(r.Memory[i].Agents, a.Name)
 		}
 		for _, hidden := range a.Hidden {
 			if m.Misses(hidden) {
 				r.add(Problem{
-					Warning, string(a.Name), "it does not read " + hidden.Path + ", since " + hidden.By + " exists",
-					"import the one from the other, or copy its text; `agent-history sync-memory` copies only rules", false,
+					Warning, string(a.Name), r.Lang.Sprintf("it does not read %s, since %s exists", hidden.Path, hidden.By),
+					r.Lang.Text("import the one from the other, or copy its text; `agent-history sync-memory` copies only rules"), false,
 				})
 			}
 		}
 	}
 	if len(m.Drift) > 0 {
 		r.add(Problem{
-			Warning, "memory files", "some agents are not told " + terminal.Plural(len(m.Drift), "rule") + " that others are",
-			"`agent-history memory` lists them, and `agent-history sync-memory` copies them", false,
+			Warning, "memory files", r.Lang.Sprintf("some agents are not told %s that others are", terminal.PluralIn(r.Lang, len(m.Drift), "rule")),
+			r.Lang.Text("`agent-history memory` lists them, and `agent-history sync-memory` copies them"), false,
 		})
 	}
 }
@@ -50,9 +50,12 @@ func (r *Report) CheckMemory(m rules.Memory) {
 func (r *Report) CheckHandoffFiles(ctx context.Context, w files.Worktree) {
 	faults, err := w.Faults(ctx)
 	if err != nil {
-		r.Fail("memory files", err, "run `agent-history doctor --fix`")
+		r.Fail("memory files", err, r.Lang.Text("run `agent-history doctor --fix`"))
 	}
 	for _, f := range faults {
-		r.add(Problem{Warning, "memory files", f.File + " is neither imported nor updated: " + f.Reason, f.Fix, false})
+		r.add(Problem{
+			Warning, "memory files", r.Lang.Sprintf("%s is neither imported nor updated: %s", f.File, r.Lang.Text(f.Reason)),
+			r.Lang.Text(f.Fix), false,
+		})
 	}
 }

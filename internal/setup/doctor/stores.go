@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 
 // Fail adds an error as a problem. Its own hint is the fix, if it has one.
 func (r *Report) Fail(about string, err error, fix string) {
+	err = fail.In(r.Lang, err)
 	if known, ok := errors.AsType[*fail.Error](err); ok && known.Hint != "" {
 		fix = known.Hint
 	}
@@ -30,11 +30,12 @@ func (r *Report) CheckIndex(ctx context.Context, env config.Env, ix *index.Index
 		path = ix.Path()
 		var faults []string
 		if faults, err = ix.Check(ctx); len(faults) > 0 {
-			err = errors.New("it is damaged: " + strings.Join(faults, "; "))
+			err = errors.New(r.Lang.Sprintf("it is damaged: %s", strings.Join(faults, "; ")))
 		}
 	}
-	if r.addStore("index", path, err); err != nil {
-		r.Fail("index", err, "if it is damaged, `agent-history doctor --fix` sets it aside and keeps all that can be read")
+	r.addStore("index", path, err)
+	if err != nil {
+		r.Fail("index", err, r.Lang.Text("if it is damaged, `agent-history doctor --fix` sets it aside and keeps all that can be read"))
 	}
 	return err == nil
 }
@@ -42,8 +43,9 @@ func (r *Report) CheckIndex(ctx context.Context, env config.Env, ix *index.Index
 // CheckSaved checks the store of saved memory, and reports whether it is sound.
 func (r *Report) CheckSaved(ctx context.Context, store *memory.Store) bool {
 	err := store.Check(ctx)
-	if r.addStore("saved memory", store.Path(), err); err != nil {
-		r.Fail("saved memory", err, "restore "+store.Path()+" from a backup, or move it away")
+	r.addStore("saved memory", store.Path(), err)
+	if err != nil {
+		r.Fail("saved memory", err, r.Lang.Sprintf("restore %s from a backup, or move it away", store.Path()))
 	}
 	return err == nil
 }
@@ -72,9 +74,12 @@ func (r *Report) CheckPrivacy(env config.Env, fix bool) {
 	switch {
 	case err != nil || env.OS == "windows" || info.Mode()&others == 0:
 	case fix && os.Chmod(dir, private) == nil:
-		r.Fixed = append(r.Fixed, "made "+dir+" private")
+		r.Fixed = append(r.Fixed, r.Lang.Sprintf("made %s private", dir))
 	default:
-		r.add(Problem{Warning, "privacy", "other users can look into " + dir, "run `chmod 700` on it", !fix})
+		r.add(Problem{
+			Warning, "privacy", r.Lang.Sprintf("other users can look into %s", dir),
+			r.Lang.Text("run `chmod 700` on it"), !fix,
+		})
 	}
 }
 
@@ -98,22 +103,25 @@ func (r *Report) CheckSources(sources []Source) {
 			if strings.HasPrefix(note, "left out") {
 				continue // as the user chose
 			}
-			fix := "check that the place can be read; if it can, upgrade agent-history, and report it if it stays"
+			fix := r.Lang.Text("check that the place can be read; if it can, upgrade agent-history, and report it if it stays")
 			if strings.HasPrefix(note, "skipped") {
-				fix = "only those records are left out; if the agent is newer than agent-history, upgrade it"
+				fix = r.Lang.Text("only those records are left out; if the agent is newer than agent-history, upgrade it")
 			}
 			r.add(Problem{Warning, string(s.Name), note, fix, false})
 		}
 	}
 	if total == 0 {
-		r.add(Problem{Warning, "history", "no sessions were found", "if your agents keep theirs elsewhere, name the folders under [roots] in config.toml", false})
+		r.add(Problem{
+			Warning, "history", r.Lang.Text("no sessions were found"),
+			r.Lang.Text("if your agents keep theirs elsewhere, name the folders under [roots] in config.toml"), false,
+		})
 	}
 }
 
 // CheckExclusions takes the patterns of config.toml that match nothing.
 func (r *Report) CheckExclusions(unmatched []string) {
 	for _, pattern := range unmatched {
-		what := fmt.Sprintf("the exclusion %q matches no folder, project or remote", pattern)
-		r.add(Problem{Warning, "privacy", what, "correct it in config.toml, unless it is for a project to come", false})
+		what := r.Lang.Sprintf("the exclusion %q matches no folder, project or remote", pattern)
+		r.add(Problem{Warning, "privacy", what, r.Lang.Text("correct it in config.toml, unless it is for a project to come"), false})
 	}
 }

@@ -11,13 +11,13 @@ import (
 func (r Report) WriteText(p *terminal.Printer) {
 	r.writeClients(p)
 	r.writeSources(p)
-	t := section(p, "Stores", 4)
+	t := section(p, p.Text("Stores"), 4)
 	for _, s := range r.Stores {
-		state := terminal.Good("sound")
+		state := terminal.Good(p.Text("sound"))
 		if !s.Sound {
-			state = terminal.Bad("not usable")
+			state = terminal.Bad(p.Text("not usable"))
 		}
-		t.Row(s.Name, state, terminal.Bytes(s.Bytes), terminal.Dim(p.Path(s.Path)))
+		t.Row(p.Text(s.Name), state, terminal.Bytes(s.Bytes), terminal.Dim(p.Path(s.Path)))
 	}
 	t.End()
 	r.writeMemory(p)
@@ -42,21 +42,21 @@ func (r Report) writeClients(p *terminal.Printer) {
 	if len(r.Clients) == 0 {
 		return
 	}
-	t := section(p, "Clients", 4)
+	t := section(p, p.Text("Clients"), 4)
 	for _, c := range r.Clients {
-		title, state := c.Title, terminal.Warn(c.State)
+		title, state := c.Title, terminal.Warn(p.Text(c.State))
 		if c.State == "connected" {
-			state = terminal.Good(c.State)
+			state = terminal.Good(p.Text(c.State))
 		}
 		if len(c.Hooks) == 0 {
 			t.Row(title, state, "", "")
 		}
 		for _, h := range c.Hooks {
-			ran := terminal.Dim("has not run yet")
+			ran := terminal.Dim(p.Text("has not run yet"))
 			if !h.Trusted {
-				ran = terminal.Warn("not trusted")
+				ran = terminal.Warn(p.Text("not trusted"))
 			} else if !h.LastRun.IsZero() {
-				ran = terminal.Join("ran ", p.Ago(h.LastRun))
+				ran = terminal.Join(p.Lang.Sprintf("ran %s", p.Ago(h.LastRun)))
 			}
 			t.Row(title, state, string(h.Name), ran)
 			title, state = "", nil
@@ -69,16 +69,16 @@ func (r Report) writeSources(p *terminal.Printer) {
 	if len(r.Sources)+len(r.Unread) == 0 {
 		return
 	}
-	t := section(p, "History", 3)
+	t := section(p, p.Text("History"), 3)
 	for _, s := range r.Sources {
-		found := terminal.Plural(s.Sessions, "session")
+		found := p.Plural(s.Sessions, "session")
 		if s.Archived > 0 {
-			found += ", " + terminal.Count(s.Archived) + " archived"
+			found += p.Lang.Sprintf(", %s archived", terminal.Count(s.Archived))
 		}
 		t.Row(terminal.Source(s.Name), found, places(p, s.Roots))
 	}
 	for _, u := range r.Unread {
-		t.Row(u.Name, terminal.Warn("a format that we don't read"), places(p, u.Paths))
+		t.Row(u.Name, terminal.Warn(p.Text("a format that we don't read")), places(p, u.Paths))
 	}
 	t.End()
 	for _, s := range r.Sources {
@@ -102,32 +102,33 @@ func (r Report) writeMemory(p *terminal.Printer) {
 	if r.Project == "" {
 		return
 	}
-	t := section(p, "Memory files for "+p.Path(r.Project), 3)
+	t := section(p, p.Lang.Sprintf("Memory files for %s", p.Path(r.Project)), 3)
 	for _, f := range r.Memory {
 		var readers []any
 		for _, agent := range f.Agents {
 			readers = append(readers, terminal.Source(agent), " ")
 		}
-		t.Row(p.Path(f.Path), terminal.Plural(f.Rules, "rule"), terminal.Join(readers[:len(readers)-1]...))
+		t.Row(p.Path(f.Path), p.Plural(f.Rules, "rule"), terminal.Join(readers[:len(readers)-1]...))
 	}
-	if t.End(); len(r.Memory) == 0 {
-		p.Println("  none")
+	t.End()
+	if len(r.Memory) == 0 {
+		p.Printf("  none\n")
 	}
 }
 
 func (r Report) writeProblems(p *terminal.Printer) {
 	if len(r.Problems) == 0 {
-		p.Printf("\n%s\n", terminal.Good("No problems."))
+		p.Printf("\n%s\n", terminal.Good(p.Text("No problems.")))
 		return
 	}
-	p.Heading(terminal.Plural(len(r.Problems), "problem"))
+	p.Heading(p.Plural(len(r.Problems), "problem"))
 	automatic := 0
 	for _, problem := range r.Problems {
-		level := terminal.Warn(string(problem.Level))
+		level := terminal.Warn(p.Text(string(problem.Level)))
 		if problem.Level == Broken {
-			level = terminal.Bad(string(problem.Level))
+			level = terminal.Bad(p.Text(string(problem.Level)))
 		}
-		p.Printf("  %s: %s: %s\n    fix: %s\n", level, terminal.Bold(problem.About), problem.What, problem.Fix)
+		p.Printf("  %s: %s: %s\n    fix: %s\n", level, terminal.Bold(p.Text(problem.About)), problem.What, problem.Fix)
 		if problem.Automatic {
 			automatic++
 		}

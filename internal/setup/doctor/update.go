@@ -23,12 +23,18 @@ func (r *Report) CheckUpdate(ctx context.Context, env config.Env) {
 	page := strings.TrimSuffix(cmp.Or(env.Get("AGENT_HISTORY_RELEASES"), releases), "/") + "/latest"
 	tag, err := latestTag(ctx, page)
 	if err != nil {
-		r.add(Problem{Warning, "update", "could not ask for the newest release: " + err.Error(), "see " + page, false})
+		r.add(Problem{
+			Warning, "update", r.Lang.Sprintf("could not ask for the newest release: %v", err),
+			r.Lang.Sprintf("see %s", page), false,
+		})
 		return
 	}
 	r.Latest = strings.TrimPrefix(tag, "v")
 	if semver.Compare(tag, "v"+env.Version) > 0 {
-		r.add(Problem{Warning, "update", "release " + r.Latest + " is out", "install it the way that you installed this one", false})
+		r.add(Problem{
+			Warning, "update", r.Lang.Sprintf("release %s is out", r.Latest),
+			r.Lang.Text("install it the way that you installed this one"), false,
+		})
 	}
 }
 

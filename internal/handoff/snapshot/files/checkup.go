@@ -3,7 +3,6 @@ package files
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -49,7 +48,7 @@ func (w Worktree) Checkup(ctx context.Context, b *handoff.Brief) (Checkup, error
 	if err != nil {
 		return Checkup{}, err
 	}
-	c := Checkup{Project: w.Project.Name, Checks: append(checks, w.checkHandoff(ctx, b), checkGit(b), checkTests(b))}
+	c := Checkup{Project: w.Project.Name, Checks: append(checks, w.checkHandoff(ctx, b), w.checkGit(b), w.checkTests(b))}
 	for _, state := range []State{Problem, Warning, Unknown} {
 		for _, check := range c.Checks {
 			if check.State == state {
@@ -57,78 +56,83 @@ func (w Worktree) Checkup(ctx context.Context, b *handoff.Brief) (Checkup, error
 			}
 		}
 	}
-	c.Recommendation = cmp.Or(c.Recommendation, "Nothing needs doing.")
+	c.Recommendation = cmp.Or(c.Recommendation, w.Env.Lang.Text("Nothing needs doing."))
 	return c, nil
 }
 
 func (w Worktree) checkFiles(ctx context.Context) (checks []Check, err error) {
+	l := w.Env.Lang
 	faults, err := w.Faults(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, f := range faults {
-		checks = append(checks, Check{f.File, Problem, f.Reason, f.File + ": " + f.Fix + "."})
+		checks = append(checks, Check{f.File, Problem, l.Text(f.Reason), f.File + ": " + l.Text(f.Fix) + "."})
 	}
 	formats, err := w.Formats(ctx)
-	const render = "Write the memory files: `agent-history handoff render`."
+	render := l.Text("Write the memory files: `agent-history handoff render`.")
 	for _, format := range []Format{Handoff, SharedContext, FTMD} {
 		name, on := format.Entrance(), slices.Contains(formats, format)
 		switch f, _ := w.open(name); {
 		case slices.ContainsFunc(faults, func(f Fault) bool { return f.File == name }):
 		case f == nil && on:
-			checks = append(checks, Check{name, Warning, "missing", render})
+			checks = append(checks, Check{name, Warning, l.Text("missing"), render})
 		case f != nil && on:
-			checks = append(checks, Check{name, Fine, "written at each save", ""})
+			checks = append(checks, Check{name, Fine, l.Text("written at each save"), ""})
 		case f != nil:
-			advice := "To keep " + name + " up to date: `agent-history handoff init --format " + string(format) + "`."
-			checks = append(checks, Check{name, Warning, "read, but not written at each save", advice})
+			advice := l.Sprintf("To keep %s up to date: `agent-history handoff init --format %s`.", name, format)
+			checks = append(checks, Check{name, Warning, l.Text("read, but not written at each save"), advice})
 		}
 	}
 	if unread := w.dated(handoffSuffix); len(unread) > 0 {
-		checks = append(checks, Check{unread[len(unread)-1], Fine, "waits for the next session", ""})
+		checks = append(checks, Check{unread[len(unread)-1], Fine, l.Text("waits for the next session"), ""})
 	}
 	if len(checks) == 0 {
-		checks = append(checks, Check{"memory files", Fine, "none are turned on", ""})
+		checks = append(checks, Check{"memory files", Fine, l.Text("none are turned on"), ""})
 	}
 	return checks, err
 }
 
 func (w Worktree) checkHandoff(ctx context.Context, b *handoff.Brief) Check {
-	const about, save = "handoff", "Save a handoff: `agent-history handoff save -s TEXT -n TEXT`."
+	l := w.Env.Lang
+	const about = "handoff"
+	save := l.Text("Save a handoff: `agent-history handoff save -s TEXT -n TEXT`.")
 	h := b.Handoff
 	edited := slices.ContainsFunc(b.Sessions, func(f handoff.Facts) bool {
 		return len(f.Files) > 0 && (h == nil || f.Ended.Sub(h.Saved) > snapshot.SameSitting)
 	})
 	switch {
 	case h == nil && edited:
-		return Check{about, Warning, "none is saved, and a session has edited files", save}
+		return Check{about, Warning, l.Text("none is saved, and a session has edited files"), save}
 	case h == nil:
-		return Check{about, Fine, "none is saved", ""}
+		return Check{about, Fine, l.Text("none is saved"), ""}
 	case edited:
-		return Check{about, Warning, "a session that edited files went on after it", save}
+		return Check{about, Warning, l.Text("a session that edited files went on after it"), save}
 	}
 	meta := h.Meta
 	meta.File = "" // where it came from does not make it old
-	if doubts := memory.Doubts(meta, memory.DriftOf(ctx, meta, w.Project.Root, w.Env.Vars), w.Env.Now()); len(doubts) > 0 {
+	if doubts := memory.Doubts(l, meta, memory.DriftOf(ctx, meta, w.Project.Root, w.Env.Vars), w.Env.Now()); len(doubts) > 0 {
 		return Check{about, Warning, strings.Join(doubts, " "), save}
 	}
-	return Check{about, Fine, "the latest is by " + h.Agent + ", and no commit came after it", ""}
+	return Check{about, Fine, l.Sprintf("the latest is by %s, and no commit came after it", h.Agent), ""}
 }
 
-func checkGit(b *handoff.Brief) Check {
+func (w Worktree) checkGit(b *handoff.Brief) Check {
+	l := w.Env.Lang
 	const about = "git"
 	if b.Git == nil {
-		return Check{about, Unknown, "no repository was read here", ""}
+		return Check{about, Unknown, l.Text("no repository was read here"), ""}
 	}
-	branch := cmp.Or(b.Git.Branch, "no branch")
+	branch := cmp.Or(b.Git.Branch, l.Text("no branch"))
 	if n := len(b.Git.Changes); n > 0 {
-		finding := fmt.Sprintf("on %s, with %s", branch, terminal.Plural(n, "uncommitted file"))
-		return Check{about, Warning, finding, "Commit the work; `agent-history handoff commit` proposes a message."}
+		finding := l.Sprintf("on %s, with %s", branch, terminal.PluralIn(l, n, "uncommitted file"))
+		return Check{about, Warning, finding, l.Text("Commit the work; `agent-history handoff commit` proposes a message.")}
 	}
-	return Check{about, Fine, "on " + branch + ", with nothing uncommitted", ""}
+	return Check{about, Fine, l.Sprintf("on %s, with nothing uncommitted", branch), ""}
 }
 
-func checkTests(b *handoff.Brief) Check {
+func (w Worktree) checkTests(b *handoff.Brief) Check {
+	l := w.Env.Lang
 	const about, longest = "tests", 80
 	var runs []handoff.Run
 	if len(b.Sessions) > 0 {
@@ -136,18 +140,19 @@ func checkTests(b *handoff.Brief) Check {
 	}
 	i := slices.IndexFunc(runs, func(r handoff.Run) bool { return r.Check == model.Test })
 	if i < 0 {
-		return Check{about, Unknown, "no run of them was recognised in the last session", ""}
+		return Check{about, Unknown, l.Text("no run of them was recognised in the last session"), ""}
 	}
 	run, command := runs[i], "`"+plain.Line(runs[i].Command, longest)+"`"
+	again := l.Sprintf("Run %s again.", command)
 	switch {
 	case run.Outcome == model.Failed:
-		return Check{about, Problem, command + " failed in the last session", "Run " + command + ", and fix what still fails."}
+		return Check{about, Problem, l.Sprintf("%s failed in the last session", command), l.Sprintf("Run %s, and fix what still fails.", command)}
 	case run.Outcome != model.Passed:
-		return Check{about, Unknown, command + " ran, but its outcome is not known", "Run " + command + " again."}
+		return Check{about, Unknown, l.Sprintf("%s ran, but its outcome is not known", command), again}
 	case run.ChangedAfter != nil:
-		return Check{about, Warning, command + " passed, but files changed afterwards", "Run " + command + " again."}
+		return Check{about, Warning, l.Sprintf("%s passed, but files changed afterwards", command), again}
 	}
-	return Check{about, Fine, command + " passed in the last session", ""}
+	return Check{about, Fine, l.Sprintf("%s passed in the last session", command), ""}
 }
 
 // WriteText prints the list, and the recommendation.
@@ -156,7 +161,7 @@ func (c Checkup) WriteText(p *terminal.Printer) {
 		Fine: terminal.Good("✓"), Unknown: terminal.Dim("?"), Warning: terminal.Warn("!"), Problem: terminal.Bad("✗"),
 	}
 	for _, check := range c.Checks {
-		p.Printf("%s %s: %s\n", marks[check.State], terminal.Bold(check.About), check.Finding)
+		p.Printf("%s %s: %s\n", marks[check.State], terminal.Bold(p.Text(check.About)), check.Finding)
 	}
-	p.Printf("\n%s %s\n", terminal.Bold("Recommendation:"), c.Recommendation)
+	p.Printf("\n%s %s\n", terminal.Bold(p.Text("Recommendation:")), c.Recommendation)
 }

@@ -18,10 +18,10 @@ type Report struct {
 // WriteText lists the files.
 func (r Report) WriteText(p *terminal.Printer) {
 	if len(r.Formats) == 0 {
-		p.Println(terminal.Good("✓"), "Saves no longer write files. Those that are there stay.")
+		p.Println(terminal.Good("✓"), p.Text("Saves no longer write files. Those that are there stay."))
 	}
 	for _, w := range r.Written {
-		p.Println(terminal.Good("✓"), "Wrote", terminal.Accent(p.Path(filepath.Join(r.Root, w.File))))
+		p.Println(terminal.Good("✓"), p.Text("Wrote"), terminal.Accent(p.Path(filepath.Join(r.Root, w.File))))
 		if w.Backup != "" {
 			p.Hintf("  The file that was there is kept as %s.", p.Path(w.Backup))
 		}
