@@ -16,12 +16,12 @@ func (w *runs) unresolved() (list []Run) {
 	failures := slices.SortedFunc(slices.Values(w.Failures()), func(a, b *work.Failure) int { return b.Last().At - a.Last().At })
 	for _, f := range failures {
 		gone := f.End != work.Open && f.End != work.Preexisting && f.End != work.LeftBehind
-		inFlight := w.inFlight(f)
+		inFlight := w.inFlight(f) || !gone && w.isBeingRetried(f)
 		if (gone || f.Last().Looks()) && !inFlight || len(list) == listed {
 			continue
 		}
 		r := w.failure(f)
-		r.Pressing, r.Preexisting = f.End == work.Open || inFlight, f.End == work.Preexisting
+		r.Pressing, r.Preexisting = f.End == work.Open || inFlight, f.End == work.Preexisting && !inFlight
 		r.Retried = w.retried(f.Last())
 		// A check that is rerun between edits is being fixed, and is no dead end.
 		edits := func(st *work.Step) bool { return st.Acts() && st.Call.Changed() }
@@ -54,6 +54,14 @@ func (w *runs) inFlight(f *work.Failure) bool {
 	}
 	unspoken := work.First(w.Steps[run.At:], func(st *work.Step) bool { return st.Kind == model.Assistant || st.Kind == model.User }) == nil
 	return unspoken && slices.Contains([]work.End{work.Open, work.Corrected, work.Superseded, work.LeftBehind}, f.End)
+}
+
+// isBeingRetried reports whether the work was cut off while the agent was running a
+// failed check again, with filters that hide its result.
+func (w *runs) isBeingRetried(f *work.Failure) bool {
+	const steps = 5
+	again := w.retried(f.Last())
+	return again != nil && w.stop.State != work.Answered && w.stop.At != nil && w.stop.At.At-w.Step(*again).At <= steps
 }
 
 // corrected returns the commands that the next agent may get wrong too.

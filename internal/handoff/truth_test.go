@@ -32,6 +32,11 @@ func TestABriefClaimsOnlyWhatTheRecordShows(t *testing.T) {
 		"a removed probe":    {edit + "write probe_test.go\nrun rm probe_test.go\n" + done, "Edited: cart.go", "probe_test.go"},
 		"an app's trailer":   {"assistant Pushed.\n  <beat>\n  NOTIFY\n  </beat>\n", "Pushed.", "NOTIFY"},
 		"CI is under way":    {"run gh pr checks 7\n  lint\tpending\t0\nexit 8\n" + done, "`gh pr checks 7` was still running", "Failing"},
+		"an old failure that is being worked on": {
+			"run go test ./...\n  --- FAIL: TestSum (0.00s)\nexit 1\nassistant That failure is pre-existing.\nuser Fix that one too, please\n" +
+				"assistant Let me look.\nrun go test ./... | grep db\n  db: open\n",
+			"Failing: `go test ./...`", "not from this work",
+		},
 		"what worked": {
 			"run python gen.py\n  zsh: command not found: python\nexit 127\nrun python3 gen.py\n" + done,
 			"Worked instead: `python3 gen.py`", "Failing",

@@ -109,6 +109,9 @@ func (r *run) withCause(outcome model.Outcome) (model.Outcome, string) {
 			return outcome, "CI job failed: " + job
 		}
 	}
+	if r.any(func(c *Command) bool { return c.view.counted }) && len(r.commands) == 1 {
+		return outcome, "" // a number is no cause
+	}
 	return outcome, Cause(r.output)
 }
 

@@ -65,7 +65,11 @@ var judgeCases = []struct {
 	{"go test ./... | grep -v '^ok'", 0, "", model.Passed},
 	{`bun test | grep '(fail)'`, 0, "", model.Passed},
 	{`bun test | grep 'FAIL\|✗'`, 0, "", model.Unknown},
-	{"go test ./... | grep -c FAIL", 0, "2\n", model.Unknown},
+	{"go test ./... | grep -c FAIL", 0, "2\n", model.Failed},
+	{"go test ./... | grep -c FAIL", 0, "0\n", model.Unknown},
+	{"bun test | grep '(fail)' | wc -l", 0, "      17\n", model.Failed},
+	{"bun test | grep fail | wc -l", 0, "1\n", model.Unknown},
+	{"bun test | wc -l", 0, "40\n", model.Unknown},
 	{"timeout 9 make test | tail", 0, "starting\n", model.Unknown},
 	{"gofmt -l .", 0, "cart/a.go\n", model.Failed},
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agent-history/agent-history/model"
@@ -16,6 +17,10 @@ import (
 func (r *run) verdictOfCheck(c *Command) model.Outcome {
 	if c.runner.is(listsFiles) {
 		return r.verdictOfList(c)
+	}
+	// None may also mean that the run never got as far as its tests.
+	if n, _ := strconv.Atoi(strings.TrimSpace(r.output)); n > 0 && len(r.commands) == 1 && c.view.countsFailures(c.runner) {
+		return model.Failed
 	}
 	e, success := r.evidence(), r.success(c)
 	switch {

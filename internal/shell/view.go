@@ -11,6 +11,7 @@ import (
 type view struct {
 	head, tail int      // only so many lines from that end, if not 0
 	searches   []search // only the lines that pass these
+	counted    bool     // and of those, only their number
 	mangled    bool     // a filter that we can't follow
 	mute       bool     // it may not have run, or have printed elsewhere
 }
@@ -19,6 +20,7 @@ type view struct {
 type search struct {
 	expression string // in Go's syntax
 	inverted   bool
+	counts     bool // it prints the number of lines
 }
 
 // through returns what is left of v if the filter with these words comes before it.
@@ -29,6 +31,8 @@ func (v view) through(words []string) view {
 	}
 	switch name, args := strings.ToLower(program(words[0])), words[1:]; {
 	case passive.has(name):
+	case v.counted && set("head tail").has(name):
+		v.counted = false // it counts a part
 	case name == "tail", set("select select-object").has(name) && hasFold(args, "-Last"):
 		v.tail = lineCount(args)
 	case name == "head", set("select select-object").has(name) && hasFold(args, "-First"):
@@ -36,11 +40,23 @@ func (v view) through(words []string) view {
 		v.head = lineCount(args)
 	case set("grep egrep rg select-string sls findstr").has(name):
 		s, ok := searchOf(name, args)
+		v.counted = v.counted || s.counts && v.isWhole()
 		v.searches, v.mangled = append(slices.Clip(v.searches), s), v.mangled || !ok
+	case name == "wc" && slices.Equal(args, []string{"-l"}):
+		v.counted, v.mangled = v.isWhole(), true
 	default:
-		v.mangled = true
+		v.counted, v.mangled = false, true
 	}
 	return v
+}
+
+func (v view) isWhole() bool { return !v.mangled && v.head+v.tail+len(v.searches) == 0 }
+
+// countsFailures reports whether the view is the number of r's lines of failure:
+// its searches keep such a line, and none of those that sum up a clean run.
+func (v view) countsFailures(r *runner) bool {
+	clean := []string{" 0 fail", "3 passed; 0 failed", "Failed: 0", "Failures: 0, Errors: 0", "Found 0 errors", "ok  \tshop\t0.1s", "error: logged"}
+	return v.counted && !v.mute && r != nil && slices.ContainsFunc(r.signs, v.keeps) && !slices.ContainsFunc(clean, v.keeps)
 }
 
 // lineCount returns how many lines head or tail shows.
@@ -77,6 +93,7 @@ func searchOf(name string, args []string) (s search, ok bool) {
 		}
 	}
 	s.expression, s.inverted = strings.Join(expressions, "|"), strings.Contains(letters, "v")
+	s.counts = strings.Contains(letters, "c")
 	if name == "grep" && !strings.ContainsAny(letters, "EP") {
 		s.expression = strings.NewReplacer(`\|`, "|", `\(`, "(", `\)`, ")", "|", `\|`, "(", `\(`, ")", `\)`, "+", `\+`, "?", `\?`).Replace(s.expression)
 	}
