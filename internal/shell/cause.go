@@ -78,7 +78,7 @@ func Misused(cause string) bool {
 		"unknown command", "unknown subcommand", "unknown argument", "unknown json field", "unrecognized", "unexpected argument",
 		"invalid option", "illegal option", "not defined: -", "needs an argument", "no such command", "no matches found",
 		"missing script", "script not found", "no rule to make target", "no task", "does not contain recipe", "[setup failed]",
-		"no library targets", "no bin target", "no test target", "did not match any", "cannot find main module", "no test files found",
+		"no library targets", "no bin target", "no test target", "did not match any", "main module", "no test files found",
 		"no tests found", "file or directory not found", "could not find `cargo.toml`", "can't open file", "no such file or directory")
 }
 
