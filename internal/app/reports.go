@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/analytics"
@@ -16,6 +17,35 @@ import (
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/report"
 )
+
+// ReviewOptions is [App.Filter] for package analytics. They cover all time, and only the user's own sessions.
+func (a *App) ReviewOptions(ctx context.Context, sources Sources, project string) (*index.Index, analytics.Options, error) {
+	settings, err := a.Env.Settings()
+	if err != nil {
+		return nil, analytics.Options{}, err
+	}
+	ix, filter, err := a.Filter(ctx, sources, project)
+	filter.Own = true
+	return ix, analytics.Options{Filter: filter, Zone: a.Env.Zone, Now: a.Env.Now(), Prices: settings.Prices}, err
+}
+
+// Scope names the projects and the agents that a filter is narrowed to, for a heading.
+func (a *App) Scope(ctx context.Context, ix *index.Index, f index.Filter) (names []string, _ error) {
+	for _, key := range f.Projects {
+		found, err := ix.Projects(ctx, index.Filter{Projects: []string{key}})
+		if err != nil {
+			return nil, err
+		}
+		if len(found) > 0 {
+			key = found[0].Name
+		}
+		names = append(names, key)
+	}
+	for _, source := range f.Sources {
+		names = append(names, string(source))
+	}
+	return slices.Compact(names), nil
+}
 
 // ReportsDir is the folder in our home that reports are written to.
 func (a *App) ReportsDir() string { return filepath.Join(a.Env.DataDir(), "reports") }

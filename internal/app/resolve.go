@@ -49,7 +49,7 @@ func (a *App) Session(ctx context.Context, id string, preferred Sources) (*index
 		return nil, model.Session{}, err
 	}
 	session, err := ix.Session(ctx, strings.TrimSpace(id), preferred...)
-	if fail.KindOf(err) == fail.NotFound && a.Surface != CLI {
+	if fail.KindOf(err) == fail.NotFound && a.Surface == MCP {
 		err = fail.New(fail.NotFound, "%w", err).Try("list_sessions and search_history give ids")
 	}
 	return ix, session, err
@@ -252,9 +252,11 @@ func (a *App) NoteEmpty(ctx context.Context, ix *index.Index, f index.Filter) {
 			roots = append(roots, adapter.Roots()...)
 		}
 	}
-	a.Notef("No history was found in %s. %s", strings.Join(roots, ", "), a.Pick(
-		"`agent-history refresh` says what was skipped, and `agent-history demo` has a sample to try.",
-		"refresh_history_index says what was skipped."))
+	next := "`agent-history refresh` says what was skipped, and `agent-history demo` has a sample to try."
+	if a.Surface == MCP {
+		next = "refresh_history_index says what was skipped."
+	}
+	a.Notef("No history was found in %s. %s", strings.Join(roots, ", "), next)
 }
 
 // describe puts a filter into words: "3 sessions of codex since 2026-03-14 09:30".

@@ -36,12 +36,7 @@ func (in reviewArgs) open(ctx context.Context, a *app.App) (ix *index.Index, o a
 	if err != nil {
 		return nil, o, err
 	}
-	settings, err := a.Env.Settings()
-	if err != nil {
-		return nil, o, err
-	}
-	o = analytics.Options{Zone: a.Env.Zone, Now: a.Env.Now(), Prices: settings.Prices}
-	ix, o.Filter, err = a.Filter(ctx, in.Sources, op.Value(in.Project))
+	ix, o, err = a.ReviewOptions(ctx, in.Sources, op.Value(in.Project))
 	o.Filter.Since, o.Filter.Until, o.Filter.Own = since, until, !in.Team
 	return ix, o, err
 }

@@ -48,7 +48,11 @@ func reportOp() op.Op {
 		if err != nil {
 			return report.Saved{}, err
 		}
-		review := report.Page{Analysis: &analysis, Tokens: &tokens}
+		scope, err := a.Scope(ctx, ix, o.Filter)
+		if err != nil {
+			return report.Saved{}, err
+		}
+		review := report.Page{Analysis: &analysis, Tokens: &tokens, Scope: scope}
 		review = app.Tidy(review, a.Scrub)
 		page, err := review.HTML(terminal.Plain(a.Env))
 		if err != nil {

@@ -101,7 +101,7 @@ func loadReport(v *view) {
 	analysis.Friction = friction.Patterns
 	body, period, err := report.Page{Analysis: &analysis.Analysis, Tokens: &tokens.TokenReport}.Body(v.Format.Options, report.Links{
 		Sessions: func(s report.Selection) string {
-			return address("/", "since", s.Since, "until", s.Until, "project", v.Query.Get("project"), "source", cmp.Or(string(s.Source), v.Query.Get("source")))
+			return address("/", "since", s.Since.Format(time.RFC3339), "until", s.Until.Format(time.RFC3339), "project", v.Query.Get("project"), "source", cmp.Or(string(s.Source), v.Query.Get("source")))
 		},
 		Evidence: func(e analytics.Evidence) string {
 			if len(e.Messages) == 0 {

@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"strings"
 	"sync"
 
 	"github.com/agent-history/agent-history/analytics"
@@ -27,6 +28,8 @@ var (
 type Page struct {
 	Analysis *analytics.Analysis
 	Tokens   *analytics.TokenReport
+	// Scope names the project and the agents that the review is narrowed to, if any.
+	Scope []string
 }
 
 // A pageView is what the template sees.
@@ -56,7 +59,8 @@ func (p Page) view(reader terminal.Options, links Links) pageView {
 	return pageView{
 		Analysis: a, Tokens: p.Tokens, Charts: Charts{Analysis: a, Reader: reader, Link: links.Sessions},
 		Projects: a.Groups[:min(len(a.Groups), mostProjects)],
-		Title:    span(a.Period, a.Days, reader), Figures: figures(a), Caveats: caveats(a.Pricing),
+		Title:    strings.Join(append([]string{span(a.Period, a.Days, reader)}, p.Scope...), " · "),
+		Figures:  figures(a), Caveats: caveats(a.Pricing),
 		links: links,
 	}
 }
@@ -81,8 +85,8 @@ func (v pageView) link(to analytics.Evidence, text string) template.HTML {
 // CSS styles [Page.Body], but for its charts.
 func CSS() string { return pageCSS }
 
-// Body returns the review for another page to hold, and the name of its period.
-func (p Page) Body(reader terminal.Options, links Links) (body template.HTML, period string, err error) {
+// Body returns the review for another page to hold, and its heading.
+func (p Page) Body(reader terminal.Options, links Links) (body template.HTML, heading string, err error) {
 	var out bytes.Buffer
 	view := p.view(reader, links)
 	err = pageTemplate().ExecuteTemplate(&out, "review", view)

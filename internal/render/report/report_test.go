@@ -81,7 +81,9 @@ func TestText(t *testing.T) {
 func TestChartsLinkToSessions(t *testing.T) {
 	ix, o, reader := week(t)
 	a := must(analytics.Analyze(t.Context(), ix, o, analytics.ByProject, 5))
-	charts := Charts{Analysis: &a, Reader: reader, Link: func(s Selection) string { return "/sessions?day=" + s.Since + "&source=" + string(s.Source) }}
+	charts := Charts{Analysis: &a, Reader: reader, Link: func(s Selection) string {
+		return "/sessions?day=" + s.Since.Format(time.DateOnly) + "&source=" + string(s.Source)
+	}}
 	svg := string(charts.Activity() + charts.Cost(analytics.BySource) + charts.Tokens(analytics.ByModel))
 	if link := `<a href="/sessions?day=` + o.Now.Format(time.DateOnly) + `&amp;source=codex">`; !strings.Contains(svg, link) {
 		t.Errorf("no mark has %s", link)
