@@ -69,6 +69,7 @@ func isAgentName(s model.Source) bool {
 // A cleaner keeps the first fault that it finds.
 type cleaner struct {
 	unmasked bool
+	changed  bool // some text
 	err      error
 }
 
@@ -82,6 +83,7 @@ func (c *cleaner) require(ok bool, fault string) {
 func (c *cleaner) text(s *string) bool {
 	was := *s
 	*s = redact.Clean(*s, !c.unmasked)
+	c.changed = c.changed || *s != was
 	return *s != was
 }
 

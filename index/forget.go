@@ -82,7 +82,7 @@ func (ix *Index) erase(ctx context.Context, sessions []model.Session, forGood bo
 		if forGood {
 			err = ix.listForgotten(ctx)
 		}
-		return errors.Join(err, ix.scrub(ctx))
+		return errors.Join(err, ix.scrub(ctx, markResidue))
 	})
 }
 
@@ -158,11 +158,11 @@ func (ix *Index) Relatives(ctx context.Context, sessions []model.Session) ([]mod
 		EXCEPT SELECT id FROM given)`, 0, string(list))
 }
 
-// scrub rewrites the files without what was deleted, which lingers in FTS5
-// segments, free pages and the write-ahead log. If it is cut short, or a reader
+// scrub rewrites the files without what was deleted, if the mark is set. It lingers in
+// FTS5 segments, free pages and the write-ahead log. If it is cut short, or a reader
 // holds on to the log, the mark stays and the next refresh finishes the work.
-func (ix *Index) scrub(ctx context.Context) error {
-	if due, err := marked(ctx, ix.db, markResidue); err != nil || !due {
+func (ix *Index) scrub(ctx context.Context, mark string) error {
+	if due, err := marked(ctx, ix.db, mark); err != nil || !due {
 		return err
 	}
 	err := ix.write(ctx, func(w *writer) error { w.merge(ctx); return nil })
@@ -174,10 +174,10 @@ func (ix *Index) scrub(ctx context.Context) error {
 		err = queryRow(ctx, ix.db, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved)
 	}
 	if err == nil && busy == 0 {
-		_, err = ix.db.ExecContext(ctx, "DELETE FROM marks WHERE name = ?", markResidue)
+		_, err = ix.db.ExecContext(ctx, "DELETE FROM marks WHERE name IN (?, ?)", markResidue, markRemasked)
 	}
 	if err != nil {
-		return fmt.Errorf("erase forgotten text from %s: %w", ix.path, err)
+		return fmt.Errorf("erase deleted text from %s: %w", ix.path, err)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/model"
 )
@@ -20,11 +21,14 @@ import (
 // ImportOptions say how to import.
 type ImportOptions struct {
 	Unmasked bool                                // as in [RefreshOptions]
+	Checks   adapters.Checks                     // likewise
 	Exclude  func(folder string, p Project) bool // likewise
 	Into     string                              // the key of a project to file all copies under, in place of their own
 	IntoDir  string                              // a folder of that project
 	DryRun   bool                                // check and count, but store nothing
 }
+
+func (o *ImportOptions) rules() rules { return rules{o.Checks, o.Unmasked} }
 
 // An Importer stores copies, many in one transaction. It is for one goroutine,
 // and holds the writer's lock only while it writes.
@@ -137,21 +141,15 @@ func (c *draftCopy) replaces(ctx context.Context, q querier) (bool, error) {
 	return err == nil && !kept, err
 }
 
-func (im *Importer) draft(c *draftCopy, threads []*model.Thread) (err error) {
+func (im *Importer) draft(c *draftCopy, threads []*model.Thread) error {
 	for _, t := range threads {
 		if len(t.Events)+len(t.Usage) == 0 {
 			continue
 		}
-		d := newDraft(im.packer, t.ThreadID, 0)
-		replay(t, d.record)
-		done := draftThread{inherited: t.Inherited}
-		if done.growth, err = d.take(); err != nil {
+		im.opts.rules().judge(t) // the sender may have had older rules
+		done, err := im.packer.draftThread(t, 0)
+		if err != nil {
 			return err
-		}
-		if t.Inherited > 0 {
-			if done.own, err = json.Marshal(ownTally(t)); err != nil {
-				return fmt.Errorf("sum up session %s: %w", c.ID, err)
-			}
 		}
 		if c.restoreTo == nil {
 			done.anchors = nil
@@ -159,6 +157,26 @@ func (im *Importer) draft(c *draftCopy, threads []*model.Thread) (err error) {
 		c.threads, im.held = append(c.threads, done), im.held+done.size()
 	}
 	return nil
+}
+
+func (p *packer) draftThread(t *model.Thread, rank int) (d draftThread, err error) {
+	if d.growth, err = p.draftWhole(t, rank); err != nil || t.Inherited == 0 {
+		return d, err
+	}
+	d.inherited = t.Inherited
+	if d.own, err = json.Marshal(ownTally(t)); err != nil {
+		return d, fmt.Errorf("sum up session %s: %w", t.Session, err)
+	}
+	return d, nil
+}
+
+// keepInherited takes a copy's word for what it inherited, which no anchors can show.
+func (w *writer) keepInherited(ctx context.Context, thread int64, d *draftThread) {
+	delete(w.unsettled, thread)
+	if d.inherited > 0 {
+		w.exec(ctx, "UPDATE threads SET inherited = ? WHERE id = ?", d.inherited, thread)
+		w.exec(ctx, "UPDATE tallies SET own = ? WHERE thread = ?", string(d.own), thread)
+	}
 }
 
 // replay tells a thread as the records that would have built it.
@@ -192,9 +210,9 @@ func (im *Importer) Flush(ctx context.Context) error {
 		return im.ix.write(ctx, func(w *writer) error {
 			for i := range pending {
 				if c := &pending[i]; c.restoreTo != nil {
-					im.count(w.restore(ctx, c, im.opts.Unmasked))
+					im.count(w.restore(ctx, c, im.opts.rules()))
 				} else {
-					im.count(w.saveCopy(ctx, c), false)
+					im.count(w.saveCopy(ctx, c, im.opts.rules()), false)
 				}
 			}
 			return nil
@@ -203,7 +221,7 @@ func (im *Importer) Flush(ctx context.Context) error {
 }
 
 // saveCopy asks again whether c is wanted, now that nobody else is writing.
-func (w *writer) saveCopy(ctx context.Context, c *draftCopy) (saved bool) {
+func (w *writer) saveCopy(ctx context.Context, c *draftCopy, judged rules) (saved bool) {
 	if ok, err := admits(ctx, w.conn, &c.Session); !w.check(err) || !ok {
 		return false
 	}
@@ -220,13 +238,8 @@ func (w *writer) saveCopy(ctx context.Context, c *draftCopy) (saved bool) {
 		c.Source, c.ID, c.Owner, c.Machine, w.saveSentFolder(ctx, &c.Session), c.stamp)
 	for i := range c.threads {
 		t := &c.threads[i]
-		w.grow(ctx, author{source: c.Source, session: session}, &t.growth)
-		var thread int64
-		w.get(ctx, "UPDATE threads SET inherited = ? WHERE session = ? AND subagent = ? RETURNING id", []any{t.inherited, session, t.id.Subagent}, &thread)
-		delete(w.unsettled, thread)
-		if t.own != nil {
-			w.exec(ctx, "UPDATE tallies SET own = ? WHERE thread = ?", string(t.own), thread)
-		}
+		w.grow(ctx, author{source: c.Source, session: session, rules: judged}, &t.growth)
+		w.keepInherited(ctx, w.heldThread(ctx, session, t.id.Subagent).id, t)
 	}
 	return true
 }

@@ -95,7 +95,7 @@ func (l *Live) load(ctx context.Context, q querier, o *overlay, parts Parts, job
 	if o.threads, err = queryThreads(ctx, q, tallyHead, "s.name = ? AND s.source = ? AND s.machine = ''", l.ID, source); err != nil {
 		return err
 	}
-	if err := wholeThreads(new(arena), parts).loadOnTwoCores(ctx, q, o.threads); err != nil {
+	if err := wholeThreads(new(arena), parts).load(ctx, q, o.threads); err != nil {
 		return err
 	}
 	for i := 0; i < len(jobs) && len(o.threads) > 0; i++ {

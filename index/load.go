@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"strings"
@@ -34,34 +33,6 @@ type unpacked struct {
 	records decoder
 }
 
-func (l *loader) load(ctx context.Context, q querier, threads []storedThread) error {
-	l.makeRoom(threads)
-	defer l.texts.flush()
-	return l.unpack(ctx, q, threads, l.apply)
-}
-
-// loadOnTwoCores is load on two cores, for a caller that leaves one idle. Unpacking
-// a long session takes as long as making its events (BenchmarkLoadOnTwoCores).
-func (l *loader) loadOnTwoCores(ctx context.Context, q querier, threads []storedThread) error {
-	const ahead = 16
-	blocks := make(chan unpacked, ahead)
-	var unpacking, applying error
-	go func() {
-		defer close(blocks)
-		unpacking = l.unpack(ctx, q, threads, func(b unpacked) error { blocks <- b; return nil })
-	}()
-	defer func() {
-		for range blocks { //nolint:revive // after a panic, the query must still end
-		}
-	}()
-	l.makeRoom(threads)
-	for b := range blocks {
-		applying = cmp.Or(applying, l.apply(b))
-	}
-	l.texts.flush()
-	return cmp.Or(unpacking, applying)
-}
-
 func (l *loader) makeRoom(threads []storedThread) {
 	for i := 0; i < len(threads) && l.parts&^Usage != 0; i++ {
 		n := max(min(l.end, threads[i].tally.Events)-l.from, 0)
@@ -69,8 +40,10 @@ func (l *loader) makeRoom(threads []storedThread) {
 	}
 }
 
-// unpack calls visit with the blocks of each thread, lane by lane.
-func (l *loader) unpack(ctx context.Context, q querier, threads []storedThread, visit func(unpacked) error) error {
+// load applies the blocks of each thread, lane by lane.
+func (l *loader) load(ctx context.Context, q querier, threads []storedThread) error {
+	l.makeRoom(threads)
+	defer l.texts.flush()
 	parts := l.parts
 	if parts&^Usage != 0 {
 		parts |= Events
@@ -86,7 +59,7 @@ func (l *loader) unpack(ctx context.Context, q querier, threads []storedThread, 
 				if b.records.data, err = unpack(data); err != nil {
 					return err
 				}
-				return visit(b)
+				return l.apply(b)
 			})
 		if err != nil {
 			return err

@@ -43,7 +43,7 @@ func (r *refresh) readAll(ctx context.Context, w *writer) (read int, _ error) {
 		case c.err != nil:
 			r.noteFailure(ctx, c)
 		default:
-			w.save(ctx, &c, r.opts.Unmasked)
+			w.save(ctx, &c, r.opts.rules())
 			held += c.size()
 		}
 		if held >= commitSize {
@@ -116,7 +116,7 @@ func (r *refresh) noteFailure(ctx context.Context, c chunk) {
 
 // save writes a chunk together with the place that it reaches.
 // The unit gets its stamp with its last chunk.
-func (w *writer) save(ctx context.Context, c *chunk, unmasked bool) {
+func (w *writer) save(ctx context.Context, c *chunk, judged rules) {
 	ctx = uncancelled(ctx) // a chunk is written whole
 	j, stamp := c.job, ""
 	if c.last {
@@ -124,7 +124,7 @@ func (w *writer) save(ctx context.Context, c *chunk, unmasked bool) {
 	}
 	by := author{
 		source: j.adapter.Source(), modified: millis(j.Modified),
-		newAdapter: j.newAdapter, unmasked: unmasked, followed: j.followed,
+		newAdapter: j.newAdapter, rules: judged, followed: j.followed,
 	}
 	w.get(ctx, `
 		INSERT INTO units (source, key, path, stamp, version, modified, excluded) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)

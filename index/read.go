@@ -37,23 +37,20 @@ const noLimit = math.MaxInt32
 // Transcript loads a session with all its threads.
 func (ix *Index) Transcript(ctx context.Context, s model.Session, parts Parts) (t *model.Transcript, err error) {
 	err = ix.view(ctx, func(q querier) error {
-		t, err = loadTranscript(ctx, q, s, wholeThreads(new(arena), parts).loadOnTwoCores)
+		t, err = loadTranscript(ctx, q, s, wholeThreads(new(arena), parts))
 		return err
 	})
 	return t, err
 }
 
-// A loadFunc is [loader.load] or [loader.loadOnTwoCores].
-type loadFunc func(context.Context, querier, []storedThread) error
-
-func loadTranscript(ctx context.Context, q querier, s model.Session, load loadFunc) (*model.Transcript, error) {
+func loadTranscript(ctx context.Context, q querier, s model.Session, l *loader) (*model.Transcript, error) {
 	transcript := &model.Transcript{Session: s}
 	threads, err := queryThreads(ctx, q, tallyHead, isSession, s.ID, s.Source, s.Owner)
 	if len(threads) == 0 || threads[0].Subagent != "" {
 		transcript.Threads = append(transcript.Threads, &model.Thread{ThreadID: model.ThreadID{Session: s.ID}})
 	}
 	if err == nil {
-		err = load(ctx, q, threads)
+		err = l.load(ctx, q, threads)
 	}
 	for i := range threads {
 		transcript.Threads = append(transcript.Threads, threads[i].Thread)
@@ -89,7 +86,7 @@ func (ix *Index) Scan(ctx context.Context, sessions []model.Session, parts Parts
 		return ix.view(ctx, func(q querier) error {
 			var a arena
 			for i := range next {
-				t, err := loadTranscript(ctx, q, sessions[i], wholeThreads(&a, parts).load)
+				t, err := loadTranscript(ctx, q, sessions[i], wholeThreads(&a, parts))
 				if err != nil {
 					return err
 				}

@@ -21,7 +21,11 @@ type RefreshOptions struct {
 	// What these have lost is erased, as by [Index.Forget]. A session whose
 	// transcript is gone, cannot be read or is excluded stays as it is.
 	Follow []model.Session
-	// Unmasked leaves secrets in the text that is stored from now on.
+	// Quick says that somebody is waiting. Of the sessions that were judged by outdated
+	// rules, only a few small ones are then judged again.
+	Quick bool
+	// Unmasked leaves secrets in the text that is stored from now on. Without it, they
+	// are masked in what is stored already, too.
 	Unmasked bool
 	// Checks are the commands that the user has declared to be checks.
 	Checks adapters.Checks
@@ -34,6 +38,8 @@ type RefreshOptions struct {
 	Progress func(done, total int64)
 }
 
+func (o *RefreshOptions) rules() rules { return rules{o.Checks, o.Unmasked} }
+
 // A Report says how a refresh went.
 type Report struct {
 	// Busy says that something changed, but another process is refreshing.
@@ -42,6 +48,8 @@ type Report struct {
 	Read int
 	// Followed counts the sessions of [RefreshOptions.Follow] that were read again.
 	Followed int
+	// Rejudged counts the sessions whose masking, verdicts, titles and terms were worked out again.
+	Rejudged int
 	// Notes name what could not be listed or read this time.
 	Notes map[model.Source][]string
 }
@@ -67,6 +75,9 @@ func (ix *Index) Refresh(ctx context.Context, opts RefreshOptions) (Report, erro
 	}
 	r := &refresh{ix: ix, opts: &opts}
 	report, err := r.run(ctx)
+	if err == nil && !report.Busy {
+		err = r.rejudge(ctx, &report)
+	}
 	if err != nil {
 		return report, ix.explain(fmt.Errorf("refresh: %w", err))
 	}
@@ -112,7 +123,7 @@ func (r *refresh) run(ctx context.Context) (report Report, err error) {
 	if err != nil || ctx.Err() != nil {
 		return report, errors.Join(err, ctx.Err())
 	}
-	return report, r.ix.scrub(ctx)
+	return report, r.ix.scrub(ctx, markResidue)
 }
 
 // survey lists the units, and reports whether there is anything to write.
@@ -133,7 +144,7 @@ func (r *refresh) survey(ctx context.Context) (due bool, err error) {
 		return due, nil
 	}
 	marks, err := column[string](ctx, r.ix.db, "SELECT name FROM marks")
-	owed := func(mark string) bool { return mark != markBuilt && mark != markLost }
+	owed := func(mark string) bool { return mark == markUnlinked || mark == markUnmerged || mark == markResidue }
 	return !slices.Contains(marks, markBuilt) || slices.ContainsFunc(marks, owed), err
 }
 

@@ -20,16 +20,14 @@ func (w *writer) withStored(ctx context.Context, by author, held heldThread, g *
 	}
 	r := rereading{
 		stored: stored[0].Thread, read: read,
-		otherReader: by.newAdapter || held.unit != by.unit, unmasked: by.unmasked,
+		otherReader: by.newAdapter || held.unit != by.unit, unmasked: by.rules.unmasked,
 	}
 	whole := r.reconcile()
 	if whole == read {
 		return g
 	}
-	if w.packer == nil {
-		w.packer = newPacker()
-	}
-	merged, err := w.packer.draftWhole(whole, g.rank)
+	by.rules.apply(whole) // to what was kept of the stored thread
+	merged, err := w.packer().draftWhole(whole, g.rank)
 	w.check(err)
 	merged.dropped = true
 	return &merged

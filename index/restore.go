@@ -113,7 +113,7 @@ func (held *heldSession) knowsLess(backup *folder) bool {
 
 // restore writes c on behalf of a unit that is gone. A transcript that still
 // exists is then read again, and takes its threads back.
-func (w *writer) restore(ctx context.Context, c *draftCopy, unmasked bool) (added, moved bool) {
+func (w *writer) restore(ctx context.Context, c *draftCopy, judged rules) (added, moved bool) {
 	held, err := c.compare(ctx, w.conn) // again, now that nobody else is writing
 	if !w.check(err) || held.forgotten {
 		return false, false
@@ -123,7 +123,7 @@ func (w *writer) restore(ctx context.Context, c *draftCopy, unmasked bool) (adde
 	w.get(ctx, own, []any{c.ID, c.Source}, &session)
 	added = held.lacksEvents && len(c.threads) > 0
 	if added {
-		by := author{source: c.Source, unmasked: unmasked}
+		by := author{source: c.Source, rules: judged}
 		w.get(ctx, `
 			INSERT INTO units (source, key, path, stamp, version, modified, gone) VALUES ('', 'restore', '', '', 0, 0, 1)
 			ON CONFLICT DO UPDATE SET gone = 1 RETURNING id`, nil, &by.unit)

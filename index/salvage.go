@@ -88,7 +88,11 @@ func carryOver(ctx context.Context, from *damagedIndex, path string) (sessions i
 	if err := copies.Flush(ctx); err != nil {
 		return 0, err
 	}
-	err = to.write(ctx, func(w *writer) error { return w.carryOwn(ctx, from, blocks, copies.packer) })
+	err = to.write(ctx, func(w *writer) error {
+		err := w.carryOwn(ctx, from, blocks)
+		w.exec(ctx, "UPDATE threads SET rules = 0") // nobody knows any more what they were judged by
+		return err
+	})
 	if err == nil {
 		err = queryRow(ctx, to.db, "SELECT count(*) FROM sessions").Scan(&sessions)
 	}
@@ -112,7 +116,7 @@ func (w *writer) carryChoices(ctx context.Context, from *damagedIndex) {
 
 // carryOwn writes the sessions that were read on this machine, on behalf of a
 // unit that is gone. Any transcript that still exists will take its threads back.
-func (w *writer) carryOwn(ctx context.Context, from *damagedIndex, blocks map[int64][]int64, p *packer) error {
+func (w *writer) carryOwn(ctx context.Context, from *damagedIndex, blocks map[int64][]int64) error {
 	unit := w.exec(ctx, "INSERT INTO units (source, key, path, stamp, version, modified, gone) VALUES ('', 'salvage', '', '', 0, 0, 1)")
 	held := 0
 	for _, id := range slices.Sorted(maps.Keys(from.sessions)) {
@@ -121,7 +125,7 @@ func (w *writer) carryOwn(ctx context.Context, from *damagedIndex, blocks map[in
 			continue
 		}
 		for _, t := range from.transcript(ctx, s, blocks).Threads {
-			g, err := p.draftWhole(t, s.threads[t.Subagent].rank)
+			g, err := w.packer().draftWhole(t, s.threads[t.Subagent].rank)
 			if err != nil {
 				return err
 			}

@@ -112,16 +112,6 @@ func BenchmarkArenaUsage(b *testing.B) {
 	})
 }
 
-func BenchmarkLoadOnTwoCores(b *testing.B) {
-	ix := madeUpIndex(b, 1, 5000)
-	s := model.Session{ID: "0", Source: model.Claude}
-	compare(b,
-		func() {
-			must(loadTranscript(b.Context(), ix.db, s, wholeThreads(new(arena), Everything).loadOnTwoCores))
-		},
-		func() { must(loadTranscript(b.Context(), ix.db, s, wholeThreads(new(arena), Everything).load)) })
-}
-
 func BenchmarkUnpackWithoutACopy(b *testing.B) {
 	data := must(newPacker().draftWhole(madeUpThread("s", 300), 0)).blocks[0].data
 	var records string

@@ -70,6 +70,7 @@ const (
 	markUnmerged = "unmerged" // much of the full text was deleted, see merge.go
 	markLost     = "lost"     // see [Index.WasLost]
 	markResidue  = "residue"  // forgotten text may remain in free pages
+	markRemasked = "remasked" // likewise, secrets that were masked only after they had been stored
 )
 
 func marked(ctx context.Context, q querier, name string) (bool, error) {

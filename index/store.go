@@ -16,7 +16,7 @@ type author struct {
 	session  int64 // in place of a unit: the row of the copy that is imported
 
 	newAdapter bool         // another version of the adapter read the unit last time
-	unmasked   bool         // as in [RefreshOptions]
+	rules      rules        // what the growth was judged by
 	followed   []sessionKey // the sessions that are to lose what the unit has lost
 }
 
@@ -43,15 +43,18 @@ func (w *writer) grow(ctx context.Context, by author, g *growth) (holdsMore bool
 		if !w.created[held.id] && !slices.Contains(by.followed, sessionKey{by.source, g.id.Session}) {
 			g = w.withStored(ctx, by, held, g)
 		}
+		if held.maskedLess && !by.rules.unmasked {
+			w.mark(ctx, markRemasked)
+		}
 		w.empty(ctx, held.id)
 		w.exec(ctx, "UPDATE threads SET unit = ?, rank = ?, inherited = 0 WHERE id = ?", by.unit, g.rank, held.id)
 	}
-	w.add(ctx, session, held.id, g)
+	w.add(ctx, session, held.id, g, by.rules)
 	return g.dropped
 }
 
 // add appends a growth to a thread's rows.
-func (w *writer) add(ctx context.Context, session, thread int64, g *growth) {
+func (w *writer) add(ctx context.Context, session, thread int64, g *growth, by rules) {
 	var reopened [lanes]bool
 	for i := range g.blocks {
 		b := &g.blocks[i]
@@ -70,6 +73,7 @@ func (w *writer) add(ctx context.Context, session, thread int64, g *growth) {
 		w.exec(ctx, "INSERT OR IGNORE INTO anchors VALUES (?, ?)", int64(key), thread) // SQLite's integers are signed
 	}
 	w.exec(ctx, "INSERT OR REPLACE INTO tallies VALUES (?, ?, NULL)", thread, string(g.tally))
+	w.noteRules(ctx, thread, g, by)
 	w.touched[session], w.unsettled[thread] = true, true
 }
 
@@ -100,13 +104,16 @@ type heldThread struct {
 	id, unit int64 // id is 0 if there is no such thread
 	rank     int
 	modified int64 // the unit's; 0 if it is gone
+
+	maskedLess bool // it may hold secrets that today's rules mask
 }
 
 func (w *writer) heldThread(ctx context.Context, session int64, subagent string) (t heldThread) {
 	w.get(ctx, `
-		SELECT t.id, t.rank, t.unit, coalesce((SELECT modified FROM units WHERE id = t.unit AND NOT gone), 0)
+		SELECT t.id, t.rank, t.unit, coalesce((SELECT modified FROM units WHERE id = t.unit AND NOT gone), 0),
+			t.rules < ? OR NOT t.masked
 		FROM threads t WHERE session = ? AND subagent = ?`,
-		[]any{session, subagent}, &t.id, &t.rank, &t.unit, &t.modified)
+		[]any{rulesVersion, session, subagent}, &t.id, &t.rank, &t.unit, &t.modified, &t.maskedLess)
 	return t
 }
 

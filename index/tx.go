@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 )
@@ -21,7 +22,7 @@ type writer struct {
 
 	text      pendingText
 	deletions deletions
-	packer    *packer        // nil until a thread has to be drafted anew
+	packer    func() *packer // most writers draft nothing
 	created   map[int64]bool // threads that were not there before this writer
 	followed  map[int64]bool // sessions that have lost what their transcripts had
 	folders   *locator       // see [writer.locator]
@@ -42,7 +43,7 @@ func writeTo(ctx context.Context, db *sql.DB, store *sqlitefile.Own, change func
 		return fmt.Errorf("write the index: %w", err)
 	}
 	w := &writer{
-		store: store, conn: conn, statements: make(map[string]*sql.Stmt),
+		store: store, conn: conn, packer: sync.OnceValue(newPacker), statements: make(map[string]*sql.Stmt),
 		created: make(map[int64]bool), followed: make(map[int64]bool),
 		touched: make(map[int64]bool), unsettled: make(map[int64]bool),
 	}

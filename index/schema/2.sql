@@ -24,3 +24,9 @@ CREATE TABLE vectors (
   model    TEXT NOT NULL,
   data     BLOB NOT NULL
 );
+
+-- What each thread was judged by, see rejudge.go.
+ALTER TABLE threads ADD COLUMN rules INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE threads ADD COLUMN checks TEXT NOT NULL DEFAULT '';
+ALTER TABLE threads ADD COLUMN masked INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX threads_by_rules ON threads (rules, checks, masked);

@@ -34,6 +34,8 @@ type Inventory struct {
 	Index   string         `json:"index"` // its file
 	Read    int            `json:"read"`  // transcripts that were new or had changed
 	Sources []SourceReport `json:"sources"`
+	// Rejudged counts the stored sessions that were masked and judged again, under newer rules.
+	Rejudged int `json:"rejudged,omitempty"`
 	// UnmatchedExclusions are the patterns of config.toml that keep nothing out.
 	UnmatchedExclusions []string `json:"unmatched_exclusions,omitempty"`
 }
@@ -73,7 +75,7 @@ func (a *App) Refresh(ctx context.Context, rebuild bool) (Inventory, error) {
 	if r.ix.Path() != a.Env.IndexPath() {
 		a.Notef("%s belongs to another program, so the index is kept in %s.", a.Env.IndexPath(), r.ix.Path())
 	}
-	if report.Read >= manyTranscripts {
+	if report.Read+report.Rejudged >= manyTranscripts {
 		a.prepareDigests(ctx, r.ix)
 	}
 	if a.Surface == CLI {
@@ -81,7 +83,7 @@ func (a *App) Refresh(ctx context.Context, rebuild bool) (Inventory, error) {
 			a.Notef("Search by meaning was not brought up to date: %v", err)
 		}
 	}
-	inventory := Inventory{Index: r.ix.Path(), Read: report.Read}
+	inventory := Inventory{Index: r.ix.Path(), Read: report.Read, Rejudged: report.Rejudged}
 	if err := r.ix.TrackMoves(ctx); err != nil {
 		return Inventory{}, err
 	}
@@ -127,6 +129,9 @@ func (inv Inventory) WriteText(p *terminal.Printer) {
 	}
 	t.End()
 	p.Printf("\n%s in %s; read %s.\n", terminal.Bold(p.Plural(total, "session")), p.Path(inv.Index), p.Plural(inv.Read, "transcript"))
+	if inv.Rejudged > 0 {
+		p.Printf("Brought the masking, verdicts and titles of %s up to date.\n", p.Plural(inv.Rejudged, "stored session"))
+	}
 	for _, s := range inv.Sources {
 		for _, note := range s.Notes {
 			p.Printf("%s: %s\n", terminal.Source(s.Name), note)

@@ -117,7 +117,7 @@ func (r *refresher) catchUp(ctx context.Context, a *App, maxAge time.Duration) e
 	if err != nil {
 		return err
 	}
-	opts.Patience = r.patience(ctx)
+	opts.Quick, opts.Patience = true, r.patience(ctx)
 	run, err := r.refresh(ctx, a, opts)
 	if run != nil && index.IsDamage(run.err) {
 		return run.err

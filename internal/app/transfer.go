@@ -64,7 +64,7 @@ func (a *App) Importer(ctx context.Context, opts index.ImportOptions) (*index.Im
 		return nil, err
 	}
 	reading, err := a.RefreshOptions(ctx)
-	opts.Unmasked = reading.Unmasked
+	opts.Unmasked, opts.Checks = reading.Unmasked, reading.Checks
 	if opts.Exclude == nil {
 		opts.Exclude = reading.Exclude
 	}

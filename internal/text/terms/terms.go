@@ -10,8 +10,6 @@
 //	Café           cafe
 //	C++            cpp
 //	数据库         数 数据 据 据库 库
-//
-// Terms are stored in the index, so a change to them needs a migration.
 package terms
 
 import (
@@ -25,6 +23,9 @@ import (
 	"github.com/blevesearch/snowballstem/english"
 	"golang.org/x/text/unicode/norm"
 )
+
+// Version is raised when a text gets other terms, so that the index works them out again.
+const Version = 1
 
 const (
 	// maxTerm is the length of a SHA-256 in hex. Longer words are encoded data,

@@ -19,6 +19,9 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
+// Version is raised when a session gets another title, so that the index works it out again.
+const Version = 1
+
 const (
 	length = 80   // characters of a title
 	read   = 2000 // bytes of a message
