@@ -102,7 +102,8 @@ linters:
             - github.com/agent-history/agent-history/adapters
             - github.com/agent-history/agent-history/internal/agent
             - github.com/agent-history/agent-history/index
-            - github.com/agent-history/agent-history/internal/work/title # the one meaning that is stored
+            - github.com/agent-history/agent-history/internal/work/title # the two meanings that are stored
+            - github.com/agent-history/agent-history/internal/work/task/ref
         features:
           files: ["**/{graph,analytics,skills,internal/{work,search,handoff,memory,rules,team,transfer,setup,render}}/**", "!$test"]
           deny:

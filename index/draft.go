@@ -9,6 +9,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/agent-history/agent-history/internal/text/terms"
+	"github.com/agent-history/agent-history/internal/work/task/ref"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -41,6 +42,7 @@ type growth struct {
 	blocks   []block // each lane's first replaces its open block
 	passages []draftPassage
 	anchors  []uint64
+	refs     []ref.Ref // all of the thread's
 }
 
 // size is roughly the memory that g holds.
@@ -83,6 +85,7 @@ func (d *draft) record(r model.Record) {
 	switch {
 	case r.Info != nil:
 		d.tally.Info.Merge(*r.Info)
+		d.tally.Notes.Info(r.Info)
 	case r.Event != nil:
 		d.event(r.Event)
 	case r.Result != nil:
@@ -96,6 +99,7 @@ func (d *draft) record(r model.Record) {
 func (d *draft) event(ev *model.Event) {
 	d.anchor(ev)
 	d.tally.event(ev)
+	d.tally.Notes.Event(ev)
 	head := ""
 	if ev.Kind == model.User || ev.Kind == model.Signal {
 		head = cut(ev.Text, maxHead)
@@ -113,6 +117,7 @@ func (d *draft) event(ev *model.Event) {
 func (d *draft) result(r *model.Result) {
 	echo := slices.Contains(d.tally.Echoes, r.N)
 	d.tally.result(r.N, r.Ending)
+	d.tally.Notes.Result(r)
 	d.add(outlineLane, r.N, func(e *encoder) { e.result(r) })
 	d.addText(outputLane, piece{r.N, echo, r.Output})
 	if !echo {
@@ -217,7 +222,7 @@ func (d *draft) take() (growth, error) {
 	g := d.growth
 	d.growth, d.held = growth{id: g.id, rank: g.rank}, 0
 
-	g.info = d.tally.Info
+	g.info, g.refs = d.tally.Info, slices.Clone(d.tally.Notes.Refs)
 	if g.tally, err = json.Marshal(d.tally); err != nil {
 		return growth{}, fmt.Errorf("sum up session %s: %w", g.id.Session, err)
 	}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/agent-history/agent-history/internal/work/task/ref"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -63,14 +64,16 @@ func (w *writer) settle(ctx context.Context, family []int64) {
 	}
 	orderByAge(members)
 
-	older := make(map[uint64]bool)
+	older := make(map[uint64]string) // the session that had an event first
 	for _, m := range members {
 		m.Inherited = copiedPrefix(m.Events, older)
 		for i := range m.Events {
-			older[m.Events[i].Key] = true
+			older[m.Events[i].Key] = cmp.Or(older[m.Events[i].Key], m.Session)
 		}
+		w.exec(ctx, "DELETE FROM refs WHERE thread = ? AND role = ?", m.row, string(ref.Copies))
 		var own any
 		if m.Inherited > 0 {
+			w.addRef(ctx, m.row, ref.ToSession(older[m.Events[m.Inherited-1].Key], ref.Copies))
 			encoded, err := json.Marshal(ownTally(m.Thread))
 			w.check(err)
 			own = string(encoded)
@@ -118,11 +121,11 @@ func orderByAge(members []*member) {
 
 // copiedPrefix counts the leading events that an older thread has too. What the
 // harness wrote between them is new, but is no sign of the fork's own work.
-func copiedPrefix(events []model.Event, older map[uint64]bool) int {
+func copiedPrefix(events []model.Event, older map[uint64]string) int {
 	copied := 0
 	for i := range events {
 		switch e := &events[i]; {
-		case e.Key != 0 && older[e.Key]:
+		case e.Key != 0 && older[e.Key] != "":
 			copied = i + 1
 		case e.Key != 0 && e.Kind != model.Injected:
 			return copied

@@ -72,6 +72,7 @@ func (w *writer) add(ctx context.Context, session, thread int64, g *growth, by r
 	for _, key := range g.anchors {
 		w.exec(ctx, "INSERT OR IGNORE INTO anchors VALUES (?, ?)", int64(key), thread) // SQLite's integers are signed
 	}
+	w.setRefs(ctx, thread, g)
 	w.exec(ctx, "INSERT OR REPLACE INTO tallies VALUES (?, ?, NULL)", thread, string(g.tally))
 	w.noteRules(ctx, thread, g, by)
 	w.touched[session], w.unsettled[thread] = true, true
@@ -136,6 +137,7 @@ func (w *writer) empty(ctx context.Context, thread int64) {
 	}
 	w.removePassages(ctx, thread)
 	w.exec(ctx, "DELETE FROM anchors WHERE thread = ?", thread)
+	w.exec(ctx, "DELETE FROM refs WHERE thread = ?", thread)
 	w.exec(ctx, "DELETE FROM tallies WHERE thread = ?", thread)
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/work/task/ref"
 	"github.com/agent-history/agent-history/internal/work/title"
 	"github.com/agent-history/agent-history/model"
 )
@@ -22,6 +23,7 @@ type tally struct {
 	Compactions int          `json:"compactions,omitempty"`
 	Tokens      model.Tokens `json:"tokens"`
 	Files       []string     `json:"files,omitempty"` // sorted
+	Notes       ref.Notes    `json:"notes,omitzero"`
 
 	// Edits and Echoes are about calls whose results are still to come.
 	Edits  map[int][]string `json:"edits,omitempty"`

@@ -30,3 +30,15 @@ ALTER TABLE threads ADD COLUMN rules INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE threads ADD COLUMN checks TEXT NOT NULL DEFAULT '';
 ALTER TABLE threads ADD COLUMN masked INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX threads_by_rules ON threads (rules, checks, masked);
+
+-- The branches, pull requests, plans and sessions that a thread refers to, see refs.go.
+CREATE TABLE refs (
+  thread  INTEGER NOT NULL,
+  topic   TEXT NOT NULL,
+  role    TEXT NOT NULL,
+  scope   TEXT NOT NULL,
+  message INTEGER NOT NULL,
+  count   INTEGER NOT NULL,
+  PRIMARY KEY (thread, topic, role)
+) WITHOUT ROWID;
+CREATE INDEX refs_by_topic ON refs (topic);

@@ -1,0 +1,138 @@
+package index
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/agent-history/agent-history/internal/work/task/ref"
+	"github.com/agent-history/agent-history/model"
+)
+
+// A Referrer is a session with the branches, pull requests, plans and other sessions
+// that its threads refer to. Those of the main thread come first.
+type Referrer struct {
+	model.Session
+	Refs []ref.Ref
+}
+
+// Refs returns each session with its references. One that the index lacks has none.
+func (ix *Index) Refs(ctx context.Context, sessions []model.Session) ([]*Referrer, error) {
+	referrers, names := make([]*Referrer, len(sessions)), make([][3]string, len(sessions))
+	for i, s := range sessions {
+		referrers[i], names[i] = &Referrer{Session: s}, [3]string{s.ID, string(s.Source), s.Owner}
+	}
+	const named = "sessions s ON s.name = j.value ->> 0 AND s.source = j.value ->> 1 AND s.owner = j.value ->> 2"
+	if err := readRefs(ctx, ix.db, named, names, referrers); err != nil {
+		return nil, fmt.Errorf("read what sessions refer to: %w", err)
+	}
+	return referrers, nil
+}
+
+// readRefs gives each referrer the references of the session that an item j of list joins.
+func readRefs(ctx context.Context, q querier, session string, list any, referrers []*Referrer) error {
+	items, err := json.Marshal(list)
+	if err != nil {
+		return err
+	}
+	var i int
+	var r ref.Ref
+	return eachRow(ctx, q, `
+		SELECT j.key, r.topic, r.role, r.scope, r.message, r.count
+		FROM json_each(?) j CROSS JOIN `+session+` CROSS JOIN threads t ON t.session = s.id CROSS JOIN refs r ON r.thread = t.id`,
+		[]any{string(items)}, []any{&i, (*string)(&r.Topic), (*string)(&r.Role), &r.Scope, &r.Message, &r.Count}, func() error {
+			referrers[i].Refs = append(referrers[i].Refs, r)
+			return nil
+		})
+}
+
+// A TopicQuery asks for one person's sessions that refer to a topic.
+type TopicQuery struct {
+	Topic    ref.Topic `json:"t"`
+	Owner    string    `json:"o"`
+	Project  string    `json:"p"` // its key
+	Anywhere bool      `json:"a"` // in any project
+}
+
+// Referrers answers each query with at most limit sessions.
+func (ix *Index) Referrers(ctx context.Context, queries []TopicQuery, limit int) ([][]*Referrer, error) {
+	answers := make([][]*Referrer, len(queries))
+	if len(queries) == 0 {
+		return answers, nil
+	}
+	asked, err := json.Marshal(queries)
+	if err != nil {
+		return nil, err
+	}
+	err = ix.view(ctx, func(q querier) error {
+		var (
+			rows      [][2]int64 // the query's place, and a session that answers it
+			row       [2]int64
+			referrers = map[int64]*Referrer{}
+		)
+		err := eachRow(ctx, q, `
+			SELECT j.key, found.id FROM json_each(?1) j CROSS JOIN sessions found ON found.id IN (
+				SELECT DISTINCT s.id FROM refs r CROSS JOIN threads t ON t.id = r.thread CROSS JOIN sessions s ON s.id = t.session
+					LEFT JOIN folders f ON f.path = s.folder
+				WHERE r.topic = j.value ->> 't' AND s.owner = j.value ->> 'o' AND (j.value ->> 'a' OR coalesce(f.key, '') = j.value ->> 'p')
+				LIMIT ?2)`,
+			[]any{string(asked), limit}, []any{&row[0], &row[1]}, func() error {
+				rows, referrers[row[1]] = append(rows, row), new(Referrer)
+				return nil
+			})
+		if err != nil {
+			return err
+		}
+		for _, row := range rows {
+			answers[row[0]] = append(answers[row[0]], referrers[row[1]])
+		}
+		return fillReferrers(ctx, q, referrers)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("find the sessions that share a topic: %w", err)
+	}
+	return answers, nil
+}
+
+// fillReferrers reads the sessions in some rows, with their references.
+func fillReferrers(ctx context.Context, q querier, byRow map[int64]*Referrer) error {
+	const listed = "s.id IN (SELECT value FROM json_each(?))"
+	list, err := json.Marshal(append([]int64{}, slices.Collect(maps.Keys(byRow))...))
+	if err != nil {
+		return err
+	}
+	sessions, err := findSessions(ctx, q, listed, 0, string(list))
+	if err != nil {
+		return err
+	}
+	rows, err := column[int64](ctx, q, "SELECT s.id FROM sessions s WHERE "+listed+newestSessionFirst, string(list))
+	if err != nil || len(rows) == 0 {
+		return err
+	}
+	referrers := make([]*Referrer, len(rows))
+	for i, row := range rows {
+		referrers[i] = byRow[row]
+		referrers[i].Session = sessions[i]
+	}
+	return readRefs(ctx, q, "sessions s ON s.id = j.value", rows, referrers)
+}
+
+// setRefs replaces a thread's references. That to its own session is the main thread's.
+func (w *writer) setRefs(ctx context.Context, thread int64, g *growth) {
+	if !g.fresh {
+		w.exec(ctx, "DELETE FROM refs WHERE thread = ?", thread)
+	}
+	if g.id.Subagent == "" {
+		w.addRef(ctx, thread, ref.ToSession(g.id.Session, ref.Is))
+	}
+	for _, r := range g.refs {
+		w.addRef(ctx, thread, r)
+	}
+}
+
+func (w *writer) addRef(ctx context.Context, thread int64, r ref.Ref) {
+	w.exec(ctx, "INSERT OR REPLACE INTO refs (thread, topic, role, scope, message, count) VALUES (?, ?, ?, ?, ?, ?)",
+		thread, string(r.Topic), string(r.Role), r.Scope, r.Message, r.Count)
+}
