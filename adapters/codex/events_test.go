@@ -74,6 +74,13 @@ func scenes() []scene {
 				`signal/rejection "exec_command"`,
 		},
 		{
+			"a connector's data",
+			legacy + response("function_call", `,"call_id":"c","namespace":"mcp__clay__","name":"order","arguments":"{}"`) +
+				event("mcp_tool_call_end", `,"call_id":"c","result":{"Ok":{"content":[{"type":"text","text":"Done."}],"structuredContent":{"order":4711}}}`) +
+				output("c", "Done."),
+			`mcp mcp__clay__order passed "Done.\n{\"order\":4711}"`,
+		},
+		{
 			"other tools",
 			legacy + custom("a", "apply_patch", patch) + output("a", "apply_patch verification failed: no such line") +
 				call("b", "exec_command", `{"cmd":`+quote("cd lab && apply_patch <<'EOF'\n"+patch+"EOF")+`}`) + output("b", "Exit code: 0\nOutput:\n") +

@@ -43,8 +43,13 @@ func (r *reader) mcpEnded(p, invocation jsonl.Value) {
 	if ok := answer.Get("Ok"); ok.Exists() {
 		answer = ok
 	}
+	// Most servers say the same in both forms. A connector says "Action completed." beside its data.
+	text, data := joined(answer.Get("content")), answer.Get("structuredContent").Raw()
+	if strings.HasPrefix(data, "{") && len(data) > 2*len(text) {
+		text = strings.TrimSpace(text + "\n" + data)
+	}
 	reply := adapters.Reply{
-		Output:  cmp.Or(problem, joined(answer.Get("content")), answer.Get("structuredContent").Raw()),
+		Output:  cmp.Or(problem, text),
 		Outcome: cmp.Or(refusal(problem), outcome(p.Get("status").Str())),
 	}
 	if reply.Outcome == model.NoResult && (problem != "" || answer.Get("isError").Bool()) {

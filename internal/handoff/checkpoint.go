@@ -64,7 +64,7 @@ func (f *Facts) goalLine(size int) string {
 	if r == nil || r.Pointer == f.goalAt || r.Continues != nil && r.Continues.Pointer == f.goalAt {
 		return ""
 	}
-	return userLine("Began as", &Quote{Pointer: f.goalAt, Text: f.Goal}, quoteTokens)(size)
+	return "Began as " + terminal.Cite(f.goalAt) + ": " + opening(unlinkedAddresses(f.Goal), quoteTokens*size)
 }
 
 func (f *Facts) besidesGoal() []Quote {

@@ -45,12 +45,13 @@ type constraint struct {
 	said   speech.Constraint
 	buried bool // in a long message, which may be pasted
 	aside  bool // a small part of a later message
+	amid   bool // one of many sentences, of which the reader sees no other
 }
 
 // isDoubtful reports whether c may be a part of one task, or not the user's at all.
 func (c *constraint) isDoubtful() bool {
 	weak := c.buried && c.said.Force < speech.Rule || c.aside && c.said.Force == speech.Preference
-	return weak || c.said.OfTheTask()
+	return weak || c.said.OfTheTask() || c.amid && c.said.RefersBack()
 }
 
 // compare ranks by force, and then oldest first: the early constraint is the one
@@ -97,7 +98,7 @@ func statedIn(messages []*model.Event, last *Request) (found []*constraint) {
 			if m.Via == model.Declining {
 				q.Note = whileDeclining
 			}
-			found = append(found, &constraint{q, c, isBuried(m), m.Turn > 1 && len(m.Text) > 2*len(c.Text)})
+			found = append(found, &constraint{q, c, isBuried(m), m.Turn > 1 && len(m.Text) > 2*len(c.Text), len(m.Text) >= longMessage})
 		}
 	}
 	slices.SortStableFunc(found, (*constraint).compare)

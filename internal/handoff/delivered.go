@@ -20,28 +20,37 @@ type Delivery struct {
 	unnumbered bool // a pull request whose number is not shown
 }
 
-// delivered returns the last commit, push and new pull request, newest first. A pull
+// delivered returns the last commit, the last push and the new pull requests, newest first. A pull
 // request without a number is left out if numbered says that one with a number is known.
 func (w *runs) delivered(numbered bool) []Delivery {
 	var list []Delivery
+	var rewritten, takenBack bool // what became of the commits that were made up to here
 	lacks := func(kind work.DeliveryKind) bool {
-		return !slices.ContainsFunc(list, func(d Delivery) bool { return d.Kind == kind })
+		has := slices.ContainsFunc(list, func(d Delivery) bool { return d.Kind == kind && (kind != work.PullRequest || d.unnumbered) })
+		return !has && len(list) < listed && (kind != work.Commit || !takenBack)
 	}
 	for i := range slices.Backward(w.Steps) {
 		st := &w.Steps[i]
+		if !st.Attempts(work.Commit) {
+			rewritten, takenBack = rewritten || w.Rebases(st), takenBack || w.Uncommits(st)
+		}
 		wanted := func(kind work.DeliveryKind) bool { return st.Attempts(kind) && lacks(kind) }
 		if !wanted(work.Commit) && !wanted(work.Push) && !wanted(work.PullRequest) {
 			continue
 		}
 		for _, d := range slices.Backward(w.Delivered(st)) {
-			if lacks(d.Kind) && !isScratch(d.Folder) {
-				list = append(list, w.delivery(st, d))
+			if rewritten || w.Rebases(st) {
+				d.Commit = "" // it has another id now
+			}
+			made := w.delivery(st, d)
+			if lacks(d.Kind) && !isScratch(d.Folder) && !slices.ContainsFunc(list, func(have Delivery) bool { return have.Text == made.Text }) {
+				list = append(list, made)
 			}
 		}
 		// An earlier delivery must not pass for the last, if this one may have worked.
 		unknown := st.Call.Outcome == model.Unknown || st.Call.Outcome == model.NoResult && st != w.stop.Call
 		for _, kind := range []work.DeliveryKind{work.PullRequest, work.Push, work.Commit} {
-			if unknown && wanted(kind) {
+			if unknown && st.Attempts(kind) && lacks(kind) && !slices.ContainsFunc(list, func(d Delivery) bool { return d.Kind == kind }) {
 				d := w.delivery(st, work.Delivery{Kind: kind})
 				d.Note, d.Unconfirmed = "result not shown", true
 				list = append(list, d)
@@ -51,14 +60,21 @@ func (w *runs) delivered(numbered bool) []Delivery {
 	return slices.DeleteFunc(list, func(d Delivery) bool { return numbered && d.unnumbered })
 }
 
+// editedAfter says which edit a commit or a push cannot have, or is empty.
+func (w *runs) editedAfter(st *work.Step) string {
+	if follows(w.changed, st) && w.changed.File != "" {
+		return "before " + describe(w.changed)
+	}
+	return ""
+}
+
 func (w *runs) delivery(st *work.Step, d work.Delivery) Delivery {
 	q := Quote{Pointer: st.Pointer(), Text: "push"}
 	switch {
 	case d.Kind == work.Commit:
-		q.Text = strings.TrimSpace("commit " + d.Commit)
-		if follows(w.changed, st) && (w.changed.File != "" || w.changed.Command == "git rebase") {
-			q.Note = "before " + describe(w.changed)
-		}
+		q.Text, q.Note = strings.TrimSpace("commit "+d.Commit), w.editedAfter(st)
+	case d.Kind == work.Push:
+		q.Note = w.editedAfter(st)
 	case d.Number > 0:
 		q.Text = fmt.Sprintf("PR #%d", d.Number)
 	case d.Kind == work.PullRequest:

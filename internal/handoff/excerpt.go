@@ -59,8 +59,22 @@ func agentWords(text string, tokens int) string {
 	if plain.Tokens(text[:upTo]) < room/2 { // a cut sentence says more than none
 		upTo = from
 	}
-	opening := strings.TrimSuffix(plain.Clip(oneLine(text[:upTo]), room), "…")
-	return strings.TrimPrefix(opening+" … "+ending, " … ")
+	head := strings.TrimSuffix(plain.Clip(oneLine(text[:upTo]), room), "…")
+	return strings.TrimPrefix(head+" … "+ending, " … ")
+}
+
+// opening fits the start of a message into tokens, on one line, and ends with a
+// whole sentence if that fills half of the room.
+func opening(text string, tokens int) string {
+	text = speech.Prose(text)
+	clipped := plain.Clip(oneLine(text), tokens)
+	if plain.Tokens(oneLine(text)) <= tokens {
+		return clipped
+	}
+	if end := strings.LastIndex(clipped, ". "); end > len(clipped)/2 {
+		return clipped[:end+1] + " …"
+	}
+	return clipped
 }
 
 // unlinkedAddresses writes "[ADDRESS](ADDRESS)", which is how some apps paste one, once.
@@ -76,8 +90,8 @@ func bothEnds(text, ending string, tokens int) string {
 	if plain.Tokens(text) <= tokens {
 		return text
 	}
-	head := plain.Clip(text, tokens)
-	if ending = plain.Clip(ending, tokens/2); strings.Contains(head, strings.TrimSuffix(ending, "…")) {
+	head, leadsOn := plain.Clip(text, tokens), strings.HasSuffix(ending, ":")
+	if ending = plain.Clip(ending, tokens/2); leadsOn || strings.Contains(head, strings.TrimSuffix(ending, "…")) {
 		return head
 	}
 	return plain.Clip(text, tokens-plain.Tokens(ending)-1) + " " + ending

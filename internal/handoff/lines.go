@@ -8,6 +8,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -64,7 +65,11 @@ func (s *Stop) saidLine(size int) string {
 	if s.Said == nil {
 		return ""
 	}
-	return fmt.Sprintf("Agent's last words %s: %s", terminal.Cite(s.Said.Pointer), agentWords(s.Said.Text, 2*quoteTokens*size))
+	words := agentWords
+	if s.State == work.Proposed {
+		words = opening // a plan ends in its details
+	}
+	return fmt.Sprintf("Agent's last words %s: %s", terminal.Cite(s.Said.Pointer), words(s.Said.Text, 2*quoteTokens*size))
 }
 
 func checkItem(r Run, size int) string {
@@ -127,11 +132,13 @@ func (f *Facts) failing() []Run {
 	return append(checks, others...)
 }
 
-// leftBehind returns the other failed checks that may yet matter: the last of each kind.
+// leftBehind returns the other failed checks that may yet matter: the last of each kind,
+// and tests that fail without this work, which the next agent will meet too.
 func (f *Facts) leftBehind() (runs []Run) {
 	for _, r := range f.Unresolved {
 		last := slices.ContainsFunc(f.Checks, func(check Run) bool { return check.Pointer == r.Pointer })
-		if last && !r.Pressing && !r.givenUp && !shell.Misused(r.Error) {
+		matters := last || r.Preexisting && r.Check == model.Test
+		if matters && !r.Pressing && !r.givenUp && !shell.Misused(r.Error) {
 			runs = append(runs, r)
 		}
 	}

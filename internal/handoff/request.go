@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
@@ -105,7 +106,12 @@ func goalOf(s *work.Session, prompt *work.Step) (string, model.Pointer) {
 		return s.Title, model.Pointer{}
 	}
 	s.Text(first)
-	return userWords(quoteUser(first).Text, goalTokens), first.Pointer()
+	// A long first message says at its start what the work is, unless it starts with what was pasted.
+	text := quoteUser(first).Text
+	if own := speech.Own(text); own != "" && plain.Tokens(text) > goalTokens {
+		return plain.Clip(own, goalTokens), first.Pointer()
+	}
+	return userWords(text, goalTokens), first.Pointer()
 }
 
 // earlierRequests lists the requests before the last, newest first, and notes those

@@ -142,12 +142,15 @@ func (w *runs) checks() []Run {
 
 func ended(o model.Outcome) bool { return o == model.Passed || o == model.Failed }
 
-// saysLess reports whether a check shows no result, while one of its kind passed
-// just before it, on the same code.
+// saysLess reports whether a check shows no result, and the code has changed since
+// or one of its kind passed just before it, on the same code.
 func (w *runs) saysLess(st *work.Step) bool {
 	const near = 20 // steps
 	if ended(st.Call.Outcome) || st.Call.Check == model.CI {
 		return false
+	}
+	if follows(w.codeChanged, st) {
+		return true
 	}
 	before := work.Last(w.Steps[max(st.At-near, 0):st.At], func(b *work.Step) bool {
 		return b.Checks() && b.Call.Check == st.Call.Check && ended(b.Call.Outcome)
@@ -192,8 +195,11 @@ func (w *runs) hookChecks() *Quote {
 		}
 		tried++
 		var kinds []string
-		for _, check := range w.HookChecks(st) {
-			kinds = append(kinds, string(check))
+		passed := w.HookChecks(st)
+		for _, check := range passed {
+			if check != model.Build || len(passed) == 1 { // beside the others it is mostly a type check
+				kinds = append(kinds, string(check))
+			}
 		}
 		if len(kinds) > 0 && !follows(w.codeChanged, st) {
 			return &Quote{Pointer: st.Pointer(), Text: strings.Join(kinds, ", ")}

@@ -14,6 +14,10 @@ import (
 
 func TestABriefClaimsOnlyWhatTheRecordShows(t *testing.T) {
 	const edit, done, pass = "edit cart.go\n", "assistant Done.\n", "run go test ./...\n  ok  \tshop\t0.1s\n"
+	const commit = edit + "run git commit -am x\n  [main 4be1c07] x\n"
+	opened := func(number string) string {
+		return "run gh pr create --fill\n  https://git.example.com/acme/shop/pull/" + number + "\n"
+	}
 	report := "assistant The total is fixed.\n" + strings.Repeat("  - One more detail of the change that was made.\n", 80)
 	for name, c := range map[string]struct{ steps, has, lacks string }{
 		"nothing ran":        {edit + done, "no test, lint or build was run", "Next:"},
@@ -37,6 +41,12 @@ func TestABriefClaimsOnlyWhatTheRecordShows(t *testing.T) {
 				"assistant Let me look.\nrun go test ./... | grep db\n  db: open\n",
 			"Failing: `go test ./...`", "not from this work",
 		},
+		"a commit taken back": {commit + "run git reset --soft HEAD~1\n" + done, "Edited", "Delivered"},
+		"a rebased commit":    {commit + "run git pull --rebase\n  Successfully rebased and updated.\n" + done, "Delivered: commit [", "4be1c07"},
+		"an earlier push":     {"run git push\n" + edit + done, "push [m1] (before the edit of cart.go)", "Next:"},
+		"two pull requests":   {opened("7") + opened("8") + done, "PR #8 [m2], PR #7 [m1]", "Worked on"},
+		"a stale probe":       {pass + edit + "run go test ./... | awk NF\n  x\n" + edit + done, "`go test ./...` passed [m1]; before", "not shown"},
+		"a pasted suggestion": {done + "user Look at this report. Suggested fix: do not parse the path twice.\n" + done, "report", "User said"},
 		"what worked": {
 			"run python gen.py\n  zsh: command not found: python\nexit 127\nrun python3 gen.py\n" + done,
 			"Worked instead: `python3 gen.py`", "Failing",

@@ -1,8 +1,10 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Origin returns the address of the remote "origin", if a run of the script
@@ -36,17 +38,27 @@ func (s *Script) Origin(output string) string {
 	return ""
 }
 
-// Branch returns the branch to which a run of the script switched the repository in
-// which it was started, if the output says so.
+// Branch returns the last branch that a run's output shows to be checked out in the
+// repository in which the script was started, or "".
 func (s *Script) Branch(output string) (branch string) {
-	switches := func(c *Command) bool { return c.Signature == "git switch" || c.Signature == "git checkout" }
-	if !s.any(switches) || s.any(func(c *Command) bool { return switches(c) && c.dir != "" }) {
+	const telling set = "switch checkout status commit"
+	tells := func(c *Command) bool { return c.tool == "git" && telling.has(c.verb) }
+	elsewhere := func(c *Command) bool {
+		return tells(c) && (c.dir != "" || set("ssh docker kubectl").hasAny(c.Wrappers))
+	}
+	if !s.any(tells) || s.any(elsewhere) {
 		return ""
 	}
+	quotes := s.quotes() // a file that is printed may have any line
 	for line := range strings.Lines(output) {
-		if _, quoted, found := strings.Cut(line, " branch '"); found && strings.HasPrefix(line, "Switched to ") {
-			branch = strings.TrimSuffix(strings.TrimSpace(quoted), "'")
+		if m := branchLine().FindStringSubmatch(line); m != nil && (!quotes || m[1] != "") {
+			branch = strings.Join(m[1:], "")
 		}
 	}
 	return branch
 }
+
+// branchLine matches what git switch, git status in both its forms and git commit say.
+var branchLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:Switched to .*branch '(\S+)'|On branch (\S+)\s*$|## (\S+?)\.\.\.\S+|\[(\S+) [0-9a-f]{7,}\] )`)
+})

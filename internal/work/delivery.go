@@ -164,3 +164,21 @@ func PullRequestIn(text string) (url string, number int) {
 	}
 	return "", 0
 }
+
+// Rebases reports whether a step may have given earlier commits other ids.
+func (s *Session) Rebases(st *Step) bool {
+	if !st.IsRun() || !slices.Contains(st.Call.Steps, "git rebase") && !slices.Contains(st.Call.Steps, "git pull") {
+		return false
+	}
+	return strings.Contains(s.Text(st), "Successfully rebased")
+}
+
+// Uncommits reports whether a step moved the branch to another commit, as "git reset HEAD~" does.
+func (s *Session) Uncommits(st *Step) bool {
+	return st.passedStep("git reset") != "" && slices.ContainsFunc(s.Script(st).Commands(), func(c shell.Command) bool {
+		moves := func(word string) bool {
+			return strings.HasPrefix(word, "HEAD~") || strings.HasPrefix(word, "HEAD^") || strings.HasPrefix(word, "origin/") || word == "--soft"
+		}
+		return c.Signature == "git reset" && !slices.Contains(c.Words, "--") && slices.ContainsFunc(c.Words, moves)
+	})
+}

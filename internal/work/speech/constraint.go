@@ -94,16 +94,25 @@ func Constraints(message string) []Constraint {
 }
 
 // hasSubject reports whether a sentence says what it is about, as "I'd prefer that"
-// does not, and is no error message that was pasted: "Setup failed: token must be set".
+// does not, and is no part of a report that was pasted: "Setup failed: token must be set".
 func (s *parsed) hasSubject() bool {
-	if len(s.clauses) > 1 && strings.Contains(s.text, ": ") && s.clauses[0].has(errorLabel) {
+	if len(s.clauses) > 1 && strings.Contains(s.text, ": ") && s.clauses[0].has(reportLabel) {
 		return false
 	}
 	rest := s.words.after(leadIn).after(liking).after(prohibition).after(keeping)
 	return s.words.has(pausing) || slices.ContainsFunc(rest, func(word string) bool { return !prose.IsStop(word) })
 }
 
-var errorLabel = anyOf(`failed, error, exception, warning`)
+var reportLabel = anyOf(`failed, error, exception, warning, suggested, suggestion, recommendation, option, alternative, example, workaround, expected`)
+
+// RefersBack reports whether c needs the text before it: "do not merge it until...".
+func (c Constraint) RefersBack() bool {
+	const verbs = 4 // "touch or revert those"
+	w := wordsOf(c.Text).after(leadIn).after(prohibition)
+	return w[:min(len(w), verbs)].has(anyOfThem)
+}
+
+var anyOfThem = anyOf(`it, them, those, these`)
 
 // OfTheTask reports whether c may as well describe one request as shape later work:
 // it is long for its force, or opens as a request does.
