@@ -7,6 +7,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/work"
+	"github.com/agent-history/agent-history/internal/work/speech"
 )
 
 // CheckpointTokens bounds a checkpoint. With a frame around it, it stays under
@@ -64,7 +65,10 @@ func (f *Facts) goalLine(size int) string {
 	if r == nil || r.Pointer == f.goalAt || r.Continues != nil && r.Continues.Pointer == f.goalAt {
 		return ""
 	}
-	return "Began as " + terminal.Cite(f.goalAt) + ": " + opening(unlinkedAddresses(f.Goal), quoteTokens*size)
+	if strings.Contains(speech.LastSentence(f.Goal), "://") { // the address is what it is about
+		return userLine("Began as", &Quote{Pointer: f.goalAt, Text: f.Goal}, quoteTokens)(size)
+	}
+	return "Began as " + terminal.Cite(f.goalAt) + ": " + opening(f.Goal, quoteTokens*size)
 }
 
 func (f *Facts) besidesGoal() []Quote {

@@ -57,6 +57,11 @@ func (w *runs) delivered(numbered bool) []Delivery {
 			}
 		}
 	}
+	for i := 1; i < len(list); i++ {
+		if list[i].Kind == work.Commit && list[i].Note == list[i-1].Note && !list[i].Unconfirmed {
+			list[i].Note = "" // it has just been said of the push
+		}
+	}
 	return slices.DeleteFunc(list, func(d Delivery) bool { return numbered && d.unnumbered })
 }
 
