@@ -49,6 +49,8 @@ type Reading struct {
 	Cursor Cursor
 	// Skipped counts the records of the whole unit that were left out, by reason.
 	Skipped map[string]int
+	// Threads are those of the whole unit, whether or not this reading added to them.
+	Threads []model.ThreadID
 }
 
 // ReadUnit reads u from the cursor on, or from its start if the cursor turns
@@ -71,8 +73,14 @@ func ReadUnit(ctx context.Context, a Adapter, u Unit, from Cursor, sink Sink, op
 	if err != nil {
 		return Reading{}, err
 	}
-	cursor, err := r.cursor()
-	return Reading{Cursor: cursor, Skipped: r.saved.Skipped}, err
+	reading := Reading{Skipped: r.saved.Skipped}
+	for _, t := range r.saved.Threads {
+		if t.Begun {
+			reading.Threads = append(reading.Threads, t.ID)
+		}
+	}
+	reading.Cursor, err = r.cursor()
+	return reading, err
 }
 
 // A Recorder takes down what an adapter reads from one unit.

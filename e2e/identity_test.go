@@ -233,6 +233,25 @@ func TestTeamGetsNothingOfAnotherRepository(t *testing.T) {
 	expect(t, onServer(), "forked", "private", "review", "shared", "unknown", "upstream")
 }
 
+func TestTeamGetsNothingOfTheRepositoryThatACloneWasMovedOver(t *testing.T) {
+	c := newCrew(t)
+	m := c.join("first", allowsAll)
+	clone := m.repository("shop", shop)
+	m.record(clone, "shared")
+	dir := m.repository("work", diary)
+	m.record(dir, "known")
+	m.Run("team", "push", clone, "--yes")
+
+	m.record(dir, "unread")
+	m.record(dir+"/drafts", "below")
+	m.rename(dir, "elsewhere")
+	m.rename(clone, "work")
+	mentions(t, m.tells("team", "push"), "Held back", "2 sessions", "older than the repository")
+	m.record(dir, "later")
+	m.Run("team", "push")
+	expect(t, column(t, c.sql(c.Admin), "SELECT session_id FROM agent_history.sessions ORDER BY 1"), "later", "shared")
+}
+
 func TestTeamSharingOutlastsARename(t *testing.T) {
 	c := newCrew(t)
 	onServer := func() []string {

@@ -22,7 +22,7 @@ type folder struct {
 	remote string // as a transcript named it
 	project.Project
 	former   []string // the keys that the repository had before, sorted
-	presumed bool     // the repository was created after these sessions
+	presumed bool     // the repository may have come after these sessions
 	moved    bool     // the repository has left Root for Main
 	sent     bool     // it is another machine's
 }
@@ -180,6 +180,7 @@ func (w *writer) linkFolders(ctx context.Context) {
 			continue
 		}
 		f := l.locate(old.dir, "", written[old.row])
+		f.presumed = f.presumed || old.presumed && old.Repository == f.Repository // time does not dispel the doubt
 		keepsRepository := old.Repository == "" || f.identified() && !f.presumed
 		if f.same(&old) || !keepsRepository {
 			continue

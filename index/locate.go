@@ -15,7 +15,8 @@ import (
 // A locator says which project a working folder held when a transcript was
 // written. The evidence, from the strongest:
 //
-//  1. The repository that is there now, if it is older than the transcript.
+//  1. The repository that is there now, if it is older than the transcript. If it
+//     has just been moved in over another, the session is filed as presumed.
 //  2. The remote that the transcript names.
 //  3. What is stored of that folder, or else of a worktree around it.
 //  4. The repository that is there now, although it is younger. Most often it is
@@ -28,6 +29,7 @@ type locator struct {
 	byDir        map[string][]*folder
 	byTop        map[string][]*folder // the identified ones, by the tops of their worktrees
 	byRepository map[project.RepositoryID][]*folder
+	earlierRoots map[project.RepositoryID][]string // as stored before any call of put
 
 	mu     sync.Mutex
 	looked map[[2]string]project.Project // by folder and remote
@@ -38,11 +40,13 @@ func newLocator(ctx context.Context, q querier) (*locator, error) {
 	l := &locator{
 		rows: make(map[string]*folder), byDir: make(map[string][]*folder), byTop: make(map[string][]*folder),
 		byRepository: make(map[project.RepositoryID][]*folder), looked: make(map[[2]string]project.Project),
+		earlierRoots: make(map[project.RepositoryID][]string),
 	}
 	stored, err := loadFolders(ctx, q)
 	for _, f := range stored {
 		if !f.sent {
 			l.put(f)
+			l.earlierRoots[f.Repository] = append(l.earlierRoots[f.Repository], f.Root)
 		}
 	}
 	return l, err
@@ -124,12 +128,26 @@ func (l *locator) locate(dir, remote string, written time.Time) folder {
 		f.Project = project.Project{Key: named, Name: project.NameOf(named), Root: clean, Main: clean}
 		return f
 	}
-	f.presumed = tooYoung && named == ""
+	f.presumed = named == "" && (tooYoung || l.wasMovedIn(f.Project))
 	f.addFormer(named)
 	for _, other := range l.byRepository[f.Repository] {
 		f.addFormer(append(slices.Clone(other.former), other.Key)...)
 	}
 	return f
+}
+
+// wasMovedIn reports whether p is new to its folder, where another project was, and
+// cannot have been made there: it is known from elsewhere, or is the older of the two.
+// No file says when it arrived, so a transcript that is new to us may be of either.
+func (l *locator) wasMovedIn(p project.Project) bool {
+	roots := l.earlierRoots[p.Repository]
+	if p.Repository == "" || slices.Contains(roots, p.Root) {
+		return false
+	}
+	return slices.ContainsFunc(l.byTop[folded(p.Root)], func(row *folder) bool {
+		isPredecessor := row.Root == p.Root && row.Key != p.Key && row.Repository != p.Repository
+		return isPredecessor && row.Seen && (len(roots) > 0 || p.Repository.Created().Before(row.Repository.Created()))
+	})
 }
 
 // recall returns what the stored rows say of f, if they say anything.

@@ -141,6 +141,9 @@ func (w *writer) save(ctx context.Context, c *chunk, judged rules) {
 		for _, s := range j.followed {
 			w.follow(ctx, s, by.unit, c.growths)
 		}
+		if j.id != 0 {
+			w.releaseLostThreads(ctx, by.unit, c.reading.Threads)
+		}
 	}
 	w.rememberExcluded(ctx, c.excluded)
 

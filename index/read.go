@@ -53,6 +53,7 @@ func loadTranscript(ctx context.Context, q querier, s model.Session, l *loader) 
 		err = l.load(ctx, q, threads)
 	}
 	for i := range threads {
+		threads[i].markIfLost()
 		transcript.Threads = append(transcript.Threads, threads[i].Thread)
 	}
 	if err != nil {
@@ -151,6 +152,7 @@ func (ix *Index) Page(ctx context.Context, s model.Session, p Page, parts Parts)
 	if err != nil {
 		return nil, 0, fmt.Errorf("read session %s: %w", s.ID, err)
 	}
+	found.markIfLost()
 	return found.Thread, found.tally.Events, nil
 }
 
@@ -160,6 +162,14 @@ type storedThread struct {
 	row, session, unit int64
 	rank               int
 	tally              tally
+	lost               bool // it is a subagent's whose record is gone, while the session's is not
+}
+
+// markIfLost is for readers. The mark is not stored, since the record may come back unchanged.
+func (t *storedThread) markIfLost() {
+	for i := 0; t.lost && i < len(t.Events); i++ {
+		t.Events[i].Dropped = true
+	}
 }
 
 // findThreads returns the threads t, of sessions s, that meet a condition.
@@ -178,10 +188,11 @@ func queryThreads(ctx context.Context, q querier, tallyColumn, where string, arg
 		stored  []byte
 	)
 	err := eachRow(ctx, q, `
-		SELECT t.id, t.session, t.unit, t.rank, s.name, t.subagent, t.inherited, `+tallyColumn+`
+		SELECT t.id, t.session, t.unit, t.rank, s.name, t.subagent, t.inherited, `+tallyColumn+`,
+			t.subagent != '' AND NOT s.archived AND EXISTS (SELECT 1 FROM units WHERE id = t.unit AND gone)
 		FROM sessions s JOIN threads t ON t.session = s.id JOIN tallies y ON y.thread = t.id
 		WHERE `+where+` ORDER BY t.subagent`,
-		args, []any{&t.row, &t.session, &t.unit, &t.rank, &thread.Session, &thread.Subagent, &thread.Inherited, &stored},
+		args, []any{&t.row, &t.session, &t.unit, &t.rank, &thread.Session, &thread.Subagent, &thread.Inherited, &stored, &t.lost},
 		func() error {
 			t.tally = tally{}
 			if json.Unmarshal(stored, &t.tally) != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/adaptertest"
 	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/model"
@@ -136,6 +138,42 @@ func TestReadingAgainTakesNoTextAway(t *testing.T) {
 				m.read(a, func(o *index.RefreshOptions) { o.Rebuild = true })
 			}
 		})
+	}
+}
+
+func TestEmptiedTranscriptIsArchivedUntilItIsFilledAgain(t *testing.T) {
+	m := newMachine(t)
+	for _, lines := range []string{"1 user A", "", "1 user A|2 user B", "", "9 user C"} {
+		if m.read(scripted{lines: lines}); m.session("s").Archived != (lines == "") {
+			t.Errorf("after %q, archived is %v", lines, lines != "")
+		}
+	}
+	if got, want := told(m.transcript("s").Main()), "(A)|(B)|C"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestSubagentIsMarkedWhileItsFileIsGoneOrEmpty(t *testing.T) {
+	m := newMachine(t)
+	folder := filepath.Join(m.home, ".claude", "projects", "-src-shop")
+	log, path := exchange("s", 2, "Look."), filepath.Join(folder, "s", "subagents", "agent-a.jsonl")
+	adaptertest.Append(t, filepath.Join(folder, "s.jsonl"), exchange("s", 1, "Go."))
+	want := func(want string) {
+		t.Helper()
+		m.refresh()
+		threads := m.transcript("s").Threads
+		page, _, err := m.Page(t.Context(), m.session("s"), index.Page{Subagent: threads[1].Subagent}, index.Everything)
+		check(t, err)
+		if told(threads[0]) != "Go.|Done." || told(threads[1]) != want || told(page) != want {
+			t.Errorf("got %q, %q and %q; want the subagent as %q", told(threads[0]), told(threads[1]), told(page), want)
+		}
+	}
+	for _, lose := range []func(string) error{os.Remove, func(path string) error { return os.Truncate(path, 0) }, nil} {
+		adaptertest.Append(t, path, log)
+		if want("Look.|Done."); lose != nil {
+			check(t, lose(path))
+			want("(Look.)|(Done.)")
+		}
 	}
 }
 

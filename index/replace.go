@@ -60,6 +60,33 @@ func (p *packer) draftWhole(t *model.Thread, rank int) (growth, error) {
 	return d.take()
 }
 
+// goneUnit returns a unit that is gone for good. It writes the threads that no transcript
+// holds, until one does and takes them over.
+func (w *writer) goneUnit(ctx context.Context) (unit int64) {
+	w.get(ctx, `
+		INSERT INTO units (source, key, path, stamp, version, modified, gone) VALUES ('', 'restore', '', '', 0, 0, 1)
+		ON CONFLICT DO UPDATE SET gone = 1 RETURNING id`, nil, &unit)
+	return unit
+}
+
+// releaseLostThreads treats the threads that a unit has ceased to hold, as when its
+// file was emptied, like those of a file that was deleted.
+func (w *writer) releaseLostThreads(ctx context.Context, unit int64, held []model.ThreadID) {
+	var id model.ThreadID
+	var row int64
+	rows := make(map[model.ThreadID]int64)
+	w.check(eachRow(ctx, w.conn, "SELECT t.id, s.name, t.subagent FROM threads t JOIN sessions s ON s.id = t.session WHERE t.unit = ?",
+		[]any{unit}, []any{&row, &id.Session, &id.Subagent}, func() error { rows[id] = row; return nil }))
+	for _, id := range held {
+		delete(rows, id)
+	}
+	for _, row := range rows {
+		var session int64
+		w.get(ctx, "UPDATE threads SET unit = ? WHERE id = ? RETURNING session", []any{w.goneUnit(ctx), row}, &session)
+		w.touched[session] = true
+	}
+}
+
 // follow removes the threads of a session that its source no longer tells of: those
 // of units that are gone, and those that unit wrote before but not now.
 func (w *writer) follow(ctx context.Context, s sessionKey, unit int64, now []growth) {

@@ -17,8 +17,8 @@ type Placement struct {
 	Main       string   `json:"main,omitempty"`       // as in [Project]
 	Repository string   `json:"repository,omitempty"` // likewise
 	Former     []string `json:"former,omitempty"`     // see [Project.FormerKeys]
-	// Presumed says that the repository was created after the session's transcript
-	// was last written, so the folder may have held something else then.
+	// Presumed says that the repository may have been created or moved in after the
+	// session's transcript was last written, so the folder may have held something else then.
 	Presumed bool `json:"presumed,omitempty"`
 }
 
@@ -123,10 +123,7 @@ func (w *writer) restore(ctx context.Context, c *draftCopy, judged rules) (added
 	w.get(ctx, own, []any{c.ID, c.Source}, &session)
 	added = held.lacksEvents && len(c.threads) > 0
 	if added {
-		by := author{source: c.Source, rules: judged}
-		w.get(ctx, `
-			INSERT INTO units (source, key, path, stamp, version, modified, gone) VALUES ('', 'restore', '', '', 0, 0, 1)
-			ON CONFLICT DO UPDATE SET gone = 1 RETURNING id`, nil, &by.unit)
+		by := author{source: c.Source, unit: w.goneUnit(ctx), rules: judged}
 		w.disown(ctx, session, by.unit)
 		for i := range c.threads {
 			c.threads[i].rank = math.MinInt32

@@ -117,8 +117,7 @@ func (w *writer) carryChoices(ctx context.Context, from *damagedIndex) {
 // carryOwn writes the sessions that were read on this machine, on behalf of a
 // unit that is gone. Any transcript that still exists will take its threads back.
 func (w *writer) carryOwn(ctx context.Context, from *damagedIndex, blocks map[int64][]int64) error {
-	unit := w.exec(ctx, "INSERT INTO units (source, key, path, stamp, version, modified, gone) VALUES ('', 'salvage', '', '', 0, 0, 1)")
-	held := 0
+	unit, held := w.goneUnit(ctx), 0
 	for _, id := range slices.Sorted(maps.Keys(from.sessions)) {
 		s := from.sessions[id]
 		if s.Machine != "" || !isAgentName(s.Source) {

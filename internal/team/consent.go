@@ -21,7 +21,7 @@ import (
 //   - Its repository has left the shared key. That is taken for a rename, and
 //     sharing goes on under the old key and so with the same readers, unless it
 //     looks like a fork: see [sharing.isRenamedTo].
-//   - It is older than the repository in its folder, and may be of an earlier one.
+//   - It may be older than the repository in its folder, and so of an earlier one.
 //   - The key is a path, and another repository is there than was shared.
 
 // A doubt is one reason to hold a session back.
@@ -35,7 +35,7 @@ func otherKey(key string) doubt {
 }
 
 func olderThanRepository(place *index.Placement) doubt {
-	return doubt{"older than " + place.Repository, "they are older than the repository that is now in " + place.Main}
+	return doubt{"older than " + place.Repository, "they may be older than the repository that is now in " + place.Main}
 }
 
 func otherRepository(id, main string) doubt {
