@@ -42,7 +42,8 @@ func (p pair) isSecret() bool {
 	generated := random(v)
 	switch {
 	case r == doubtful:
-		return generated && len(v) >= minKey && p.syntax > flag && (!isHash(v) || p.namesHashedKey())
+		isKey := !isHash(v) && !isHashedName(v) || isHash(v) && p.namesHashedKey()
+		return generated && len(v) >= minKey && p.syntax > flag && isKey
 	case generated:
 		return p.syntax != adjacent || len(v) >= minKey || r != likely
 	case r == possible:

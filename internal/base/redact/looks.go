@@ -99,6 +99,14 @@ func isPhrase(s string) bool {
 // isHash reports whether s is hexadecimal, as hashes and UUIDs are.
 func isHash(s string) bool { return only(s, hex|dash) }
 
+// isHashedName reports whether s is a phrase and then a hash, as the keys of caches are.
+// A service's key has a prefix of one or two words.
+func isHashedName(s string) bool {
+	const minWords = 3
+	i := strings.LastIndexByte(s, '-')
+	return strings.Count(s, "-") >= minWords && only(s[i+1:], hex) && isPhrase(s[:i])
+}
+
 // chosen reports whether s looks like a password that a person made up: a word
 // with digits or signs in it, which is no identifier, path or measure.
 func chosen(s string) bool {

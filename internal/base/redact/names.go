@@ -82,6 +82,8 @@ func (n name) rank() rank {
 func (n name) keywordRank() rank {
 	const aboutPasswords = "forgot reset show hide enter invalid wrong incorrect weak min max has is use require required missing no change"
 	switch {
+	case endsInWord(strings.TrimRight(n.qualifier, "_-"), "non"):
+		return harmless
 	case listed(n.keyword, "password passwd passphrase passcode secret"):
 		if n.qualifier == "1" || anyWord(strings.TrimRight(n.qualifier, "_-"), endsInWord, aboutPasswords) { // or 1Password
 			return possible

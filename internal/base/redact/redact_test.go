@@ -94,6 +94,7 @@ var ordinary = []string{
 	"mysql -u root -p shop", "docker run --name mysql -p 3306:3306", "the user is identified by email;", "Authorization: Bearer $TOKEN",
 	"--- PASS: TestReadJSONLRow/ids", "we pass `currentParentID` on", "| PASS | 004_add_orders.sql |", "(`TestSecret`): `a.Has(b2)`", `echo secret: \$SECRET`, "SECRET_KEY=sk-...",
 	"${DB_PASSWORD:?Set it}", "/^API_KEY=(.+)$/m", `"1password" = "latest"`, "/etc/passwd run_id=" + uuid,
+	"restored from key: deps-v2-linux-arm64-" + hash, "add non-secret `otel1.*` fields",
 	"Cookie: theme=dark", "INSERT INTO u (name, password) VALUES ($1, $2)", "tests pass 12/12", "tokenCount = 123456", "passwordHash: Argon2Hash",
 	dashes + "BEGIN CERTIFICATE" + dashes + "\n" + line,
 }
