@@ -46,6 +46,7 @@ var translated = []string{
 	"handoff/snapshot/committed.go", "handoff/snapshot/status.go", "handoff/snapshot/files/checkup.go",
 	"handoff/snapshot/files/report.go", "app/ask.go", "app/files.go", "app/handoffs.go", "app/memory.go",
 	"app/refresh.go", "app/snapshot.go", "ops/memory*.go", "ops/setup.go", "front/cli/completion.go",
+	"ops/op/input.go", "../index/projects.go",
 }
 
 // translators says which argument of a method, or of fail.New, is a message.

@@ -106,21 +106,28 @@ func TestHelpFitsAScreenAndNamesRealCommands(t *testing.T) {
 		lines = append(lines, match[1])
 	}
 	for _, line := range lines {
-		env, _ := testEnv(t, "")
-		env.Version = "1.0.0"
-		root := newRoot(env, strings.Fields(line))
-		root.InitDefaultVersionFlag()
-		cmd, rest, err := root.Find(strings.Fields(line))
-		if err == nil {
-			err = cmd.ParseFlags(rest)
-		}
-		if err == nil {
-			err = cmd.ValidateArgs(cmd.Flags().Args())
-		}
-		if err != nil {
+		if err := parse(t, strings.Fields(line)); err != nil {
 			t.Errorf("%s: %v", line, err)
 		}
 	}
+}
+
+// parse checks that a command line names a command and its flags, and runs nothing.
+func parse(t *testing.T, words []string) error {
+	t.Helper()
+	env, _ := testEnv(t, "")
+	env.Version = "1.0.0"
+	root := newRoot(env, words)
+	root.InitDefaultVersionFlag()
+	cmd, rest, err := root.Find(words)
+	if err != nil {
+		return err
+	}
+	cmd.InitDefaultHelpFlag()
+	if err := cmd.ParseFlags(rest); err != nil {
+		return err
+	}
+	return cmd.ValidateArgs(cmd.Flags().Args())
 }
 
 func TestACommandThatIgnoresItsContextIsLeftBehind(t *testing.T) {

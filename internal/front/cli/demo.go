@@ -35,7 +35,7 @@ type demoArgs struct {
 func demoOp() op.Op {
 	return op.Define(op.Spec{
 		Command: "demo",
-		Summary: "Try any command on a sample history of all five agents.",
+		Summary: "Try any command on a sample history of five agents.",
 		Details: "Alone, it builds the sample afresh in a temporary folder and suggests commands. " +
 			"With a command, it runs that in the sample's home, which is kept for a day. Your own history and settings are neither read nor changed.",
 		Example: "agent-history demo\nagent-history demo search \"redis timeout\"",

@@ -47,7 +47,7 @@ func guesses() map[string][]string {
 func unknownCommand(parent *cobra.Command, words []string) error {
 	err := fail.New(fail.Usage, "unknown command %.60q for %q", words[0], parent.CommandPath())
 	if parent.HasParent() && !parent.HasSubCommands() {
-		err = fail.New(fail.Usage, "%s takes only flags, and %.60q is none", parent.CommandPath(), words[0])
+		err = fail.New(fail.Usage, "%s takes only flags, not %.60q", parent.CommandPath(), words[0])
 	}
 	meant := likelyCommands(parent, strings.ToLower(words[0]))
 	if len(meant) == 0 {

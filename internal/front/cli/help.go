@@ -29,7 +29,7 @@ Find
   web                    Do all that in a browser
 
 Continue
-  handoff                Say where the work on this project stands
+  handoff                Say where the work stands; --branch NAME for a branch
   handoff save -s TEXT   Write down a decision, or where you stopped
   resume ID              Go on with a session, in its own agent or another
 

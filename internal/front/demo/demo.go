@@ -1,5 +1,5 @@
 // Package demo keeps a sample machine in a temporary folder: a home with the
-// histories of all five agents, against which any command can run.
+// histories of five agents, against which any command can run.
 package demo
 
 import (
