@@ -68,8 +68,22 @@ func WantEvents(tb testing.TB, t *model.Thread, want string) {
 	for line := range strings.Lines(strings.TrimSpace(want)) {
 		lines = append(lines, strings.TrimSpace(line))
 	}
-	if got := eventLines(t); !slices.Equal(lines, got) {
+	// A want in backquotes has a command in single quotes.
+	same := func(want, got string) bool { return want == got || want == strings.ReplaceAll(got, "`", "'") }
+	if got := eventLines(t); !slices.EqualFunc(lines, got, same) {
 		tb.Errorf("the events are\n%s\n\nwant\n%s", strings.Join(got, "\n"), strings.Join(lines, "\n"))
+	}
+}
+
+// WantInfo compares what is known of a thread as a whole, and the sum of its tokens.
+func WantInfo(tb testing.TB, t *model.Thread, info model.Info, tokens model.Tokens) {
+	tb.Helper()
+	var sum model.Tokens
+	for _, u := range t.Usage {
+		sum = sum.Add(u.Tokens)
+	}
+	if t.Info != info || sum != tokens {
+		tb.Errorf("the thread has %+v and %+v, want %+v and %+v", t.Info, sum, info, tokens)
 	}
 }
 

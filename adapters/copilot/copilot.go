@@ -34,7 +34,8 @@ import (
 // New returns the adapter for folders laid out like ~/.copilot.
 func New(roots ...string) adapters.Adapter {
 	return logdir.New(logdir.Format{
-		Source: model.Copilot, Version: 1, Folder: "session-state", Thread: threadAt, Beside: workspaceOf, Read: read,
+		Source: model.Copilot, Version: 1, Folder: "session-state", Thread: threadAt, Read: read,
+		Beside: func(log string) []string { return []string{workspaceOf(log)} },
 		Enters: func(names []string) bool { return len(names) == 1 },
 	}, roots)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/editorfiles"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -40,7 +41,7 @@ func parseBubble(v gjson.Result) bubble {
 		case "timingInfo":
 			b.time = cmp.Or(b.time, adapters.Time(value.Get("clientRpcSendTime")))
 		case "workspaceUris":
-			b.cwd = uriPath(value.Get("0"))
+			b.cwd = editorfiles.Path(value.Get("0"))
 		case "modelInfo":
 			b.model = modelName(value.Get("modelName"))
 		case "toolFormerData":
@@ -102,7 +103,7 @@ func reportComposer(r *adapters.Recorder, at placement, row string, rows map[str
 	c.now = adapters.Time(head.Get("createdAt"))
 	info := model.Info{CWD: at.cwd, Title: head.Get("name").Str, Branch: head.Get("createdOnBranch").Str, Model: modelName(head.Get("modelConfig.modelName"))}
 	if i := slices.IndexFunc(bubbles, func(b bubble) bool { return b.cwd != "" }); i >= 0 {
-		info.CWD = cmp.Or(uriPath(head.Get("workspaceIdentifier.uri")), bubbles[i].cwd, info.CWD)
+		info.CWD = cmp.Or(editorfiles.Path(head.Get("workspaceIdentifier.uri")), bubbles[i].cwd, info.CWD)
 	}
 	c.Describe(info)
 

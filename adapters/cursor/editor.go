@@ -17,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/editorfiles"
 	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
@@ -77,7 +78,7 @@ func (a *adapter) listEditor(ctx context.Context, l *adapters.Listing, user stri
 		c := composers[id]
 		at := placement{thread: adapters.ThreadOf(id, parent), cwd: c.cwd}
 		if at.cwd == "" && filepath.IsLocal(c.workspace) {
-			at.cwd = workspaceFolder(filepath.Join(user, "workspaceStorage", c.workspace))
+			at.cwd = editorfiles.WorkspaceFolder(filepath.Join(user, "workspaceStorage", c.workspace))
 		}
 		if at.cwd == "" {
 			at.cwd = cmp.Or(claimed()[id], claimed()[at.thread.Session])
@@ -164,7 +165,7 @@ func (c *composer) learn(head gjson.Result) {
 		case "subagentInfo":
 			c.parent = cmp.Or(c.parent, strings.Clone(value.Get("parentComposerId").Str))
 		case "workspaceIdentifier":
-			c.cwd = cmp.Or(c.cwd, strings.Clone(uriPath(value.Get("uri"))))
+			c.cwd = cmp.Or(c.cwd, strings.Clone(editorfiles.Path(value.Get("uri"))))
 			c.workspace = cmp.Or(c.workspace, strings.Clone(value.Get("id").Str))
 		case "createdAt", "lastUpdatedAt":
 			if t := adapters.Time(value); t.After(c.unit.Modified) {

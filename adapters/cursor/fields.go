@@ -1,8 +1,6 @@
 package cursor
 
 import (
-	"cmp"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -70,17 +68,6 @@ func parseClock(text string) time.Time {
 		}
 	}
 	return time.Time{}
-}
-
-// uriPath returns the path of a local or remote URI, a string or in pieces.
-func uriPath(v gjson.Result) string {
-	uri := cmp.Or(v.Get("fsPath").Str, v.Get("external").Str, v.Get("path").Str, v.Str)
-	if remote, ok := strings.CutPrefix(uri, "vscode-remote://"); ok {
-		_, path, _ := strings.Cut(remote, "/") // its host is escaped in a way that net/url refuses
-		path, _ = url.PathUnescape(path)
-		return "/" + path
-	}
-	return adapters.FilePath(uri)
 }
 
 func modelName(v gjson.Result) string {

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/editorfiles"
 )
 
 // maxGuessedParts bounds the readings of a slug that are tried: each dash may be
@@ -30,7 +31,7 @@ func (a *adapter) forgetFolders() {
 		opened: sync.OnceValue(func() map[string]string {
 			folders := make(map[string]string)
 			for _, dir := range children(a.editorDirs, "workspaceStorage") {
-				folder := workspaceFolder(dir)
+				folder := editorfiles.WorkspaceFolder(dir)
 				folders[slugOf(folder)] = folder
 			}
 			return folders

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/editorfiles"
 	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
@@ -120,21 +121,12 @@ func (a *adapter) claimedChats(ctx context.Context, l *adapters.Listing, workspa
 		if len(chats.composers) == 0 {
 			continue
 		}
-		folder := workspaceFolder(filepath.Dir(w.path))
+		folder := editorfiles.WorkspaceFolder(filepath.Dir(w.path))
 		for _, id := range chats.composers {
 			claimed[id] = cmp.Or(folder, claimed[id])
 		}
 	}
 	return claimed
-}
-
-// workspaceFolder returns the folder that a workspace had open, if it had one.
-func workspaceFolder(dir string) string {
-	described, _ := adapters.ReadObject(filepath.Join(dir, "workspace.json")) // an empty window has none
-	if file := uriPath(described.Get("workspace")); strings.HasSuffix(file, ".code-workspace") {
-		return file[:max(strings.LastIndexByte(file, '/'), 0)]
-	}
-	return uriPath(described.Get("folder"))
 }
 
 // readTabs reports the earliest chats, which share one row and had no tools.
@@ -151,7 +143,7 @@ func readTabs(ctx context.Context, path string, r *adapters.Recorder) error {
 	if !data.Exists() {
 		return errors.New("the record of its chats is damaged")
 	}
-	folder := workspaceFolder(filepath.Dir(path))
+	folder := editorfiles.WorkspaceFolder(filepath.Dir(path))
 	for _, tab := range data.Get("tabs").Array() {
 		reportTab(r, tab, folder)
 	}

@@ -30,7 +30,8 @@ import (
 // New returns the adapter for folders laid out like ~/.factory.
 func New(roots ...string) adapters.Adapter {
 	return logdir.New(logdir.Format{
-		Source: model.Droid, Version: 1, Folder: "sessions", Beside: settingsOf, Read: read,
+		Source: model.Droid, Version: 1, Folder: "sessions", Read: read,
+		Beside: func(log string) []string { return []string{settingsOf(log)} },
 		Enters: func(names []string) bool { return len(names) == 1 },
 		Thread: func(names []string) model.ThreadID { return model.ThreadID{Session: names[len(names)-1]} },
 	}, roots)
@@ -58,8 +59,7 @@ func read(ctx context.Context, log string, id model.ThreadID, rec *adapters.Reco
 	if err := rec.Resume(&r.state); err != nil {
 		return err
 	}
-	text, _ := jsonl.ReadWhole(settingsOf(log)) // without it, the tokens are unknown
-	r.settings, _ = jsonl.Parse(text)
+	r.settings, _ = logdir.Document(settingsOf(log)) // without it, the tokens are unknown
 	enter := func(timestamp jsonl.Value) {
 		thread := id
 		if r.Caller != "" {

@@ -73,3 +73,5 @@ func TestKiloReadsItsOwnDatabase(t *testing.T) {
 	check(t, model.Kilo, kilo.Source())
 	check(t, []string{"a/ in /src/app", "user typed: weigh it"}, adaptertest.Outline(adaptertest.Run(t, kilo, s.dir)))
 }
+
+func FuzzKilo(f *testing.F) { adaptertest.FuzzColumn(f, NewKilo, "kilo.db", "part", "data") }

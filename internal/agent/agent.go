@@ -57,7 +57,8 @@ var table = sync.OnceValue(func() []*Agent {
 		claudeCode(), codexCLI(), geminiCLI(), openCode(), cursorAgent(),
 		copilotCLI(), piAgent(), qwenCode(), clineAgent(), kiloCode(),
 		crushAgent(), gooseAgent(), continueAgent(), kimiCode(), factoryDroid(),
-		vsCode(), junie(), kiro(), windsurf(), devin(), antigravity(), zed(), claudeDesktop(), codeGeeX(), amp(),
+		vsCode(), rooCode(), customAgent(),
+		junie(), kiro(), windsurf(), devin(), antigravity(), zed(), claudeDesktop(), codeGeeX(), amp(),
 	}
 })
 

@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/agent-history/agent-history/adapters/adaptertest"
+	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/model"
@@ -22,7 +24,7 @@ func TestEverySourceHasItsAdapter(t *testing.T) {
 			t.Errorf("%s has no colour, or the adapter of %s", a.Name, read[len(read)-1])
 		}
 	}
-	if diff := cmp.Diff(slices.Sorted(slices.Values(model.Sources()[:len(read)])), slices.Sorted(slices.Values(read))); diff != "" {
+	if diff := cmp.Diff(slices.Sorted(slices.Values(model.Sources())), slices.Sorted(slices.Values(read))); diff != "" {
 		t.Errorf("model.Sources and the agents with an adapter differ:\n%s", diff)
 	}
 }
@@ -112,5 +114,21 @@ func TestAnUnknownRootNamesItsLine(t *testing.T) {
 	}
 	if err == nil || !strings.Contains(err.Error(), `config.toml:2: unknown setting "roots.vim"`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestEveryAgentIsFoundInItsSample(t *testing.T) {
+	for _, a := range agent.Where(func(a *agent.Agent) bool { return a.IsRead() && !slices.Contains(fixtures.Sources(), a.Source()) }) {
+		all, err := agent.Adapters(
+			config.Env{Home: t.TempDir()}.With("AGENT_HISTORY_SOURCES="+a.Name), map[string][]string{a.Name: {adaptertest.Sample(t, a.Source())}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		outline := strings.Join(adaptertest.Outline(adaptertest.Read(t, all[0]).Threads()), "\n")
+		for _, want := range []string{"in /src/mill", "user typed: Unjam the hopper", "make failed 2: gravel in the chute"} {
+			if !strings.Contains(outline, want) {
+				t.Errorf("%s lacks %q:\n%s", a.Name, want, outline)
+			}
+		}
 	}
 }

@@ -1,5 +1,7 @@
 package agent
 
+import "github.com/agent-history/agent-history/adapters/cline"
+
 const clineExtension = "$APP/Code/User/globalStorage/saoudrizwan.claude-dev"
 
 // clineAgent is the CLI and the extension for VS Code, which share their settings.
@@ -7,8 +9,14 @@ func clineAgent() *Agent {
 	return &Agent{
 		Name: "cline", Title: "Cline", Color: Color{103, "#5c6690", "#a5aed6"},
 		Home: "$CLINE_DIR|~/.cline", Marks: []Place{"$CLINE_DATA_DIR", clineExtension},
-		History: History{Roots: []Root{{Place: "$CLINE_SESSION_DATA_DIR|$CLINE_DATA_DIR/sessions|$DIR/data/sessions"}}},
-		Resume:  "cline --id ID", Start: "cline --tui PROMPT",
+		History: History{
+			Roots: []Root{{
+				Place: "$CLINE_SESSION_DATA_DIR|$CLINE_DATA_DIR/sessions|$DIR/data/sessions",
+				Also:  append(inEditors("globalStorage/saoudrizwan.claude-dev/tasks"), "$DIR/data/tasks"),
+			}},
+			Adapter: from(cline.New),
+		},
+		Resume: "cline --id ID", Start: "cline --tui PROMPT",
 		Instructions: Instructions{
 			User: allOf("rules/agent-history-rules.md", "~/.agents/AGENTS.md", "rules/*.md"), Project: allOf(AgentsFile, ".clinerules/*.md"),
 		},

@@ -1,10 +1,12 @@
 package agent
 
+import "github.com/agent-history/agent-history/adapters/continuedev"
+
 func continueAgent() *Agent {
 	return &Agent{
 		Name: "continue", Title: "Continue", Aliases: []string{"cn"}, Color: Color{71, "#3b7d2e", "#83cc74"},
 		Home:    "$CONTINUE_GLOBAL_DIR|~/.continue",
-		History: History{Roots: []Root{{Place: "$DIR"}}},
+		History: History{Roots: []Root{{Place: "$DIR"}}, Adapter: from(continuedev.New)},
 		Resume:  "cn --fork ID", Start: "cn PROMPT", // its --resume takes no id
 		Instructions: Instructions{
 			User: allOf("rules/agent-history-rules.md", "rules/*.md"), Project: allOf(AgentsFile, ".continue/rules/*.md"),

@@ -1,11 +1,16 @@
 package agent
 
+import "github.com/agent-history/agent-history/adapters/goose"
+
 func gooseAgent() *Agent {
 	return &Agent{
 		Name: "goose", Title: "Goose", Color: Color{101, "#776b45", "#c4b78a"},
 		Home: "$GOOSE_PATH_ROOT/config|windows:$APP/Block/goose/config|$XDG_CONFIG_HOME/goose|~/.config/goose",
-		History: History{Roots: []Root{{Place: "$GOOSE_PATH_ROOT/data/sessions|windows:$APP/Block/goose/data/sessions|" +
-			"$XDG_DATA_HOME/goose/sessions|~/.local/share/goose/sessions"}}},
+		History: History{
+			Roots: []Root{{Place: "$GOOSE_PATH_ROOT/data/sessions|windows:$APP/Block/goose/data/sessions|" +
+				"$XDG_DATA_HOME/goose/sessions|~/.local/share/goose/sessions"}},
+			Adapter: from(goose.New),
+		},
 		Resume: "goose session --resume --session-id ID", Start: "goose run --interactive --text PROMPT",
 		Instructions: Instructions{User: allOf(AgentsFile, ".goosehints", "~/.agents/AGENTS.md"), Project: allOf(AgentsFile, ".goosehints")},
 		Skills:       Skills{"$DIR/skills", ".goose/skills"},

@@ -47,9 +47,6 @@ func (a *Agent) Unread(env config.Env) (paths []string) {
 	for _, place := range a.History.Unread {
 		paths = append(paths, a.Paths(env, place)...)
 	}
-	if !a.IsRead() {
-		paths = append(paths, slices.Concat(a.Roots(env, nil)...)...)
-	}
 	return slices.DeleteFunc(paths, func(path string) bool { return !exists(path) })
 }
 
@@ -102,11 +99,10 @@ func Adapters(env config.Env, extra map[string][]string) ([]adapters.Adapter, er
 		}
 	}
 	sources, err := Enabled(env)
-	var all []adapters.Adapter
-	for _, source := range sources {
-		if a := Of(source); a.IsRead() {
-			all = append(all, a.History.Adapter(a.Roots(env, extra)))
-		}
+	all := make([]adapters.Adapter, len(sources))
+	for i, source := range sources {
+		a := Of(source)
+		all[i] = a.History.Adapter(a.Roots(env, extra))
 	}
 	return all, err
 }

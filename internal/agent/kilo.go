@@ -9,8 +9,11 @@ func kiloCode() *Agent {
 	return &Agent{
 		Name: "kilo", Title: "Kilo", Color: Color{142, "#767a00", "#c8cc4a"},
 		Home: "$XDG_CONFIG_HOME/kilo|~/.config/kilo", Marks: []Place{kiloData},
-		History: History{Roots: []Root{{Place: kiloData, Database: "KILO_DB"}}, Adapter: from(opencode.NewKilo)},
-		Resume:  "kilo --session ID", Start: "kilo --prompt PROMPT",
+		History: History{
+			Roots: []Root{{Place: kiloData, Database: "KILO_DB"}}, Adapter: from(opencode.NewKilo),
+			Unread: inEditors("globalStorage/kilocode.kilo-code/tasks"),
+		},
+		Resume: "kilo --session ID", Start: "kilo --prompt PROMPT",
 		Instructions: Instructions{
 			User: firstOf(AgentsFile, "~/.claude/CLAUDE.md"), Project: firstOf(AgentsFile, claudeFile), Configure: listedFiles("kilo.json"),
 		},

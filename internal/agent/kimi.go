@@ -1,10 +1,12 @@
 package agent
 
+import "github.com/agent-history/agent-history/adapters/kimi"
+
 func kimiCode() *Agent {
 	return &Agent{
 		Name: "kimi", Title: "Kimi Code", Color: Color{38, "#007a99", "#4cc9e8"},
 		Home:         "$KIMI_CODE_HOME|~/.kimi-code",
-		History:      History{Roots: []Root{{Place: "$DIR"}}},
+		History:      History{Roots: []Root{{Place: "$DIR"}}, Adapter: from(kimi.New), Unread: []Place{"~/.kimi/sessions"}},
 		Resume:       "kimi --session ID",
 		Instructions: Instructions{User: allOf(AgentsFile, "~/.agents/AGENTS.md"), Project: allOf(AgentsFile, ".kimi-code/AGENTS.md")},
 		Skills:       Skills{"$DIR/skills", ".kimi-code/skills"},

@@ -1,6 +1,6 @@
-// Package logdir is the adapter of an agent that keeps each thread in a JSON Lines
-// file below a folder. The agent's own package says which files those are, and
-// reads their lines.
+// Package logdir is the adapter of an agent that keeps each thread in a file, its
+// log, below a folder. The agent's own package says which files those are, and
+// reads them.
 package logdir
 
 import (
@@ -20,14 +20,16 @@ type Format struct {
 	Source  model.Source
 	Version int    // see [adapters.Adapter]
 	Folder  string // within a root; empty for the root itself
+	// Endings are those of the logs' names, if not ".jsonl" alone.
+	Endings []string
 
 	// Enters picks the folders to look into, by the names that lead to them.
 	Enters func(names []string) bool
 	// Thread picks the logs, by the names that lead to them, the last one without
-	// ".jsonl". It returns the thread that they show, or the zero id for no log.
+	// its ending. It returns the thread that they show, or the zero id for no log.
 	Thread func(names []string) model.ThreadID
-	// Beside, if set, names a file that is read along with a log.
-	Beside func(log string) string
+	// Beside, if set, names the files that are read along with a log.
+	Beside func(log string) []string
 
 	// Read reads the log of a thread, see [adapters.Adapter].
 	Read func(ctx context.Context, log string, id model.ThreadID, rec *adapters.Recorder) error
@@ -40,6 +42,9 @@ type adapter struct {
 
 // New returns the adapter for the logs in some roots.
 func New(format Format, roots []string) adapters.Adapter {
+	if format.Endings == nil {
+		format.Endings = []string{".jsonl"}
+	}
 	a := &adapter{format: format}
 	for _, root := range roots {
 		a.folders = append(a.folders, filepath.Join(root, format.Folder))
@@ -75,11 +80,12 @@ func (a *adapter) wants(rel string) bool {
 }
 
 func (a *adapter) thread(rel string) model.ThreadID {
-	stem, ok := strings.CutSuffix(rel, ".jsonl")
-	if !ok {
-		return model.ThreadID{}
+	for _, ending := range a.format.Endings {
+		if stem, ok := strings.CutSuffix(rel, ending); ok {
+			return a.format.Thread(strings.Split(stem, "/"))
+		}
 	}
-	return a.format.Thread(strings.Split(stem, "/"))
+	return model.ThreadID{}
 }
 
 // unit keys a log by its thread, which survives a move of the project.
@@ -90,8 +96,10 @@ func (a *adapter) unit(path, rel string, info fs.FileInfo) adapters.Unit {
 	if a.format.Beside == nil {
 		return u
 	}
-	if beside, err := os.Stat(a.format.Beside(path)); err == nil {
-		u.Stamp += " " + adapters.Stamp(beside)
+	for _, name := range a.format.Beside(path) {
+		if beside, err := os.Stat(name); err == nil {
+			u.Stamp += " " + adapters.Stamp(beside)
+		}
 	}
 	return u
 }

@@ -21,6 +21,7 @@ type Line struct {
 	adapters.Thread
 	Recorder *adapters.Recorder
 	Now      time.Time
+	Key      uint64 // for its events, see [model.Event.Key]
 }
 
 // At begins a record of a thread.
@@ -30,7 +31,7 @@ func At(rec *adapters.Recorder, id model.ThreadID, timestamp jsonl.Value) Line {
 
 // Report adds an event at the record's time.
 func (l Line) Report(e model.Event) {
-	e.Time = l.Now
+	e.Time, e.Key = l.Now, l.Key
 	l.Add(e)
 }
 
@@ -62,17 +63,22 @@ func (l Line) Prompt(via model.Via, text, skill string) {
 func (l Line) Reply(content jsonl.Value) {
 	l.Say(model.Assistant, "", content.Str())
 	for block := range content.Items() {
-		switch kind := block.Get("type").Str(); kind {
-		case "text":
-			l.Say(model.Assistant, "", block.Get("text").Str())
-		case "thinking", "reasoning":
-			l.Say(model.Thinking, "", block.Either("thinking", "text").Str())
-		case "tool_use", "toolCall":
-			l.Tool(block.Get("id").Str(), block.Get("name").Str(), block.Either("input", "arguments"))
-		case "redacted_thinking", "image":
-		default:
-			l.Unknown("block", kind)
-		}
+		l.Block(block)
+	}
+}
+
+// Block reports one block of an assistant's message.
+func (l Line) Block(block jsonl.Value) {
+	switch kind := block.Get("type").Str(); kind {
+	case "text":
+		l.Say(model.Assistant, "", block.Get("text").Str())
+	case "thinking", "think", "reasoning":
+		l.Say(model.Thinking, "", block.Either("thinking", "think", "text").Str())
+	case "tool_use", "toolCall":
+		l.Tool(block.Get("id").Str(), block.Get("name").Str(), block.Either("input", "arguments"))
+	case "redacted_thinking", "redactedThinking", "image":
+	default:
+		l.Unknown("block", kind)
 	}
 }
 
@@ -111,11 +117,27 @@ func Text(content jsonl.Value) string {
 	for block := range content.Items() {
 		if text := cmp.Or(block.Str(), block.Get("text").Str()); text != "" {
 			texts = append(texts, text)
-		} else if block.Get("type").Str() == "image" {
+		} else if strings.HasPrefix(block.Get("type").Str(), "image") {
 			texts = append(texts, "[image]")
 		}
 	}
 	return cmp.Or(content.Str(), strings.Join(texts, "\n"))
+}
+
+// Embedded returns the value that a string holds as JSON, and any other value as it is.
+func Embedded(v jsonl.Value) jsonl.Value {
+	if inner, err := jsonl.Parse(v.Str()); err == nil && (inner.IsObject() || inner.IsArray()) {
+		return inner
+	}
+	return v
+}
+
+// Ended is the outcome of a call of which an agent only says whether it failed.
+func Ended(failed bool) model.Outcome {
+	if failed {
+		return model.Failed
+	}
+	return model.Passed
 }
 
 // CutExitCode splits an output whose last line is before, a number, and after.

@@ -1,6 +1,9 @@
 package talk
 
 import (
+	"time"
+
+	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/internal/base/jsonl"
 	"github.com/agent-history/agent-history/model"
 )
@@ -56,4 +59,23 @@ func (e *Early) Release(l Line) {
 		l.Spend(e.Model, e.Tokens)
 		*e = Early{}
 	}
+}
+
+// A Ledger lists a thread's requests, oldest first, for an agent that keeps them
+// apart from its messages.
+type Ledger []model.Usage
+
+// Report reports the requests from before a time, and forgets them.
+func (g *Ledger) Report(thread adapters.Thread, before time.Time) {
+	for ; len(*g) > 0 && (*g)[0].Time.Before(before); *g = (*g)[1:] {
+		thread.Use((*g)[0])
+	}
+}
+
+// Close reports the requests that are left.
+func (g *Ledger) Close(thread adapters.Thread) {
+	for _, u := range *g {
+		thread.Use(u)
+	}
+	*g = nil
 }
