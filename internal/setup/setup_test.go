@@ -288,7 +288,7 @@ func TestCopilotAndVSCodeShareTheirHooks(t *testing.T) {
 		t.Errorf("found %v", got)
 	}
 	m.run(Request{}, "copilot")
-	if m.run(Request{}, "vscode").Files.Changes() || strings.Count(m.read(hooks), `"bash": `) != 3 {
+	if m.run(Request{}, "vscode").Files.Changes() || strings.Count(m.read(hooks), `"bash": `) != 4 {
 		t.Errorf("got %s", m.read(hooks))
 	}
 	if m.run(Request{Remove: true}, "copilot"); !strings.Contains(m.read(hooks), "session-start --source vscode") {
