@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/rules"
@@ -83,6 +84,7 @@ func TestSyncChangesNoByteOutsideItsBlock(t *testing.T) {
 }
 
 func TestSyncTakesNoFileFromAnyAgent(t *testing.T) {
+	instructed := agent.Where((*agent.Agent).HasInstructions)
 	names := []string{"p/AGENTS.md", "p/CLAUDE.md", "p/.claude/rules/a.md", "p/GEMINI.md", "p/AGENTS.override.md", "p/CONTEXT.md", "p/TEAM.md", ".claude/CLAUDE.md", ".codex/AGENTS.md"}
 	told := func(l instructions.Layout) (all []string) {
 		for _, a := range survey(t, l).Agents {
@@ -106,7 +108,7 @@ func TestSyncTakesNoFileFromAnyAgent(t *testing.T) {
 		l := write(t, tempDir(), have)
 		r := rules.Request{
 			Rules:   []string{"Sign every commit"},
-			Targets: rapid.SliceOfN(rapid.SampledFrom(model.Sources()), 1, 5).Draw(t, "targets"),
+			Targets: rapid.SliceOfN(rapid.Map(rapid.SampledFrom(instructed), (*agent.Agent).Source), 1, 5).Draw(t, "targets"),
 			Scope:   rapid.SampledFrom([]instructions.Scope{instructions.Project, instructions.User}).Draw(t, "scope"),
 		}
 		want := told(l)
