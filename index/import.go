@@ -181,8 +181,19 @@ func (w *writer) keepInherited(ctx context.Context, thread int64, d *draftThread
 
 // replay tells a thread as the records that would have built it.
 func replay(t *model.Thread, record func(model.Record)) {
-	record(model.Record{Info: &t.Info})
+	info, requests := t.Info, t.Usage
+	if len(requests) > 0 {
+		info.Branch = requests[0].Branch
+	}
+	record(model.Record{Info: &info})
+	defer record(model.Record{Info: &t.Info})
 	for _, e := range t.Events {
+		for ; len(requests) > 0 && requests[0].At <= e.N+1; requests = requests[1:] { // they tell the branch of the time
+			if requests[0].Branch != info.Branch {
+				info.Branch = requests[0].Branch
+				record(model.Record{Info: &model.Info{Branch: info.Branch}})
+			}
+		}
 		if e.Call == nil {
 			record(model.Record{Event: &e})
 			continue

@@ -12,7 +12,8 @@ import (
 )
 
 // A Referrer is a session with the branches, pull requests, plans and other sessions
-// that its threads refer to. Those of the main thread come first.
+// that its threads refer to. They are in the order in which they were first made, the
+// main thread's first.
 type Referrer struct {
 	model.Session
 	Refs []ref.Ref
@@ -41,7 +42,8 @@ func readRefs(ctx context.Context, q querier, session string, list any, referrer
 	var r ref.Ref
 	return eachRow(ctx, q, `
 		SELECT j.key, r.topic, r.role, r.scope, r.message, r.count
-		FROM json_each(?) j CROSS JOIN `+session+` CROSS JOIN threads t ON t.session = s.id CROSS JOIN refs r ON r.thread = t.id`,
+		FROM json_each(?) j CROSS JOIN `+session+` CROSS JOIN threads t ON t.session = s.id CROSS JOIN refs r ON r.thread = t.id
+		ORDER BY j.key, t.subagent, r.message`,
 		[]any{string(items)}, []any{&i, (*string)(&r.Topic), (*string)(&r.Role), &r.Scope, &r.Message, &r.Count}, func() error {
 			referrers[i].Refs = append(referrers[i].Refs, r)
 			return nil
@@ -117,6 +119,23 @@ func fillReferrers(ctx context.Context, q querier, byRow map[int64]*Referrer) er
 		referrers[i].Session = sessions[i]
 	}
 	return readRefs(ctx, q, "sessions s ON s.id = j.value", rows, referrers)
+}
+
+// Branches returns, in order, the branches that the sessions which match ended or worked on.
+func (ix *Index) Branches(ctx context.Context, f Filter) ([]string, error) {
+	where, args := f.where()
+	prefix := string(ref.Branch.Topic(""))
+	branches, err := column[string](ctx, ix.db, `
+		SELECT s.branch FROM sessions s LEFT JOIN folders f ON f.path = s.folder WHERE s.branch != '' AND `+where+`
+		UNION
+		SELECT substr(r.topic, length(?) + 1) FROM refs r CROSS JOIN threads t ON t.id = r.thread CROSS JOIN sessions s ON s.id = t.session
+			LEFT JOIN folders f ON f.path = s.folder
+		WHERE r.topic > ? AND r.topic < ?`+afterPrefix+" AND r.role = ? AND "+where,
+		slices.Concat(args, []any{prefix, prefix, prefix, string(ref.WorksOn)}, args)...)
+	if err != nil {
+		return nil, fmt.Errorf("list branches: %w", err)
+	}
+	return branches, nil
 }
 
 // setRefs replaces a thread's references. That to its own session is the main thread's.

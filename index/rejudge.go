@@ -8,18 +8,19 @@ import (
 	"github.com/agent-history/agent-history/internal/base/redact"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/internal/text/terms"
+	"github.com/agent-history/agent-history/internal/work/task/ref"
 	"github.com/agent-history/agent-history/internal/work/title"
 	"github.com/agent-history/agent-history/model"
 )
 
 // Some of what is stored is our judgement, and not the transcript's word: what is
-// masked, how a command ended, the title and the terms. A thread's row names the
+// masked, how a command ended, the title, the terms and the references. A thread's row names the
 // rules that judged it. When they are outdated, a refresh works the thread out again
 // from its own blocks, so a fix also reaches sessions whose files are gone. A thread
 // and its row change in one transaction, so the work can stop at any moment.
 
 // rulesVersion grows whenever one of its parts does.
-const rulesVersion = redact.Version + shell.Version + title.Version + terms.Version
+const rulesVersion = redact.Version + shell.Version + title.Version + ref.Version + terms.Version
 
 // rules are the settings that a judgement depends on.
 type rules struct {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/work/task/ref"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -17,12 +18,15 @@ type Filter struct {
 	Projects []string // keys, see [Index.ProjectAt] and [Index.FindProject]
 	// A session matches if it was active at or after Since, and before Until.
 	Since, Until time.Time
-	Own          bool   // leave out other people's sessions
-	Owner        string // only this teammate's
-	Machine      string // only the copies from this machine
-	AtMachine    bool   // Machine is this one, so what was read here matches too
-	Local        bool   // leave out all copies
-	Limit        int    // 0 for no limit
+	Own          bool      // leave out other people's sessions
+	Owner        string    // only this teammate's
+	Machine      string    // only the copies from this machine
+	AtMachine    bool      // Machine is this one, so what was read here matches too
+	Local        bool      // leave out all copies
+	Branches     []string  // only those that ended or worked on one of these
+	Topic        ref.Topic // only those that refer to it
+	IDs          []string  // if not nil, only these
+	Limit        int       // 0 for no limit
 }
 
 // isSession picks a session s by its id, source and owner. Without the owner,
@@ -60,6 +64,20 @@ func (f *Filter) where() (string, []any) {
 	}
 	if f.Local {
 		add("s.machine = ''")
+	}
+	const referring = "s.id IN (SELECT t.session FROM refs r CROSS JOIN threads t ON t.id = r.thread WHERE "
+	if len(f.Branches) > 0 {
+		args, list := anys(f.Branches), placeholders(len(f.Branches))
+		for _, branch := range f.Branches {
+			args = append(args, string(ref.Branch.Topic(branch)))
+		}
+		add("(s.branch IN "+list+" OR "+referring+"r.topic IN "+list+" AND r.role = ?))", append(args, string(ref.WorksOn))...)
+	}
+	if f.Topic != "" {
+		add(referring+"r.topic = ?)", string(f.Topic))
+	}
+	if f.IDs != nil {
+		add("s.name IN "+placeholders(len(f.IDs)+1), append(anys(f.IDs), "")...)
 	}
 	return strings.Join(conditions, " AND "), args
 }

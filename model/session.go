@@ -84,6 +84,8 @@ type Info struct {
 	Parent string `json:"parent,omitempty"` // the session that this one was forked from
 	// Planner is the session whose approved plan this one began with, see [FromPlan].
 	Planner string `json:"planner,omitempty"`
+	// PullRequest is the address of the last one that the agent tied to the session.
+	PullRequest string `json:"pull_request,omitempty"`
 }
 
 // Merge takes in what was learned later. The first CWD, Remote, Parent and
@@ -106,4 +108,5 @@ func (i *Info) Merge(later Info) {
 	keepLast(&i.Branch, later.Branch)
 	keepLast(&i.Model, later.Model)
 	keepLast(&i.Title, later.Title)
+	keepLast(&i.PullRequest, later.PullRequest)
 }

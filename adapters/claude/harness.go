@@ -113,7 +113,7 @@ func isContext(kind string) bool {
 func isBookkeeping(kind string) bool {
 	switch kind {
 	case "call-started", "declined-call", "tools-used", "last-prompt", "cost-state", "atis-latch", "mode",
-		"permission-mode", "pr-link", "tag", "agent-name", "agent-color", "agent-setting", "worktree-state",
+		"permission-mode", "tag", "agent-name", "agent-color", "agent-setting", "worktree-state",
 		"attribution-snapshot", "content-replacement":
 		return true
 	}

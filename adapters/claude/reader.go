@@ -90,6 +90,10 @@ func (r *reader) line(line jsonl.Value) {
 		if r.identify(line) {
 			r.enter(line, r.id, &r.Talk).queueOperation()
 		}
+	case "pr-link":
+		if r.Spoken && r.identify(line) {
+			r.enter(line, r.id, &r.Talk).thread.Describe(model.Info{PullRequest: line.Get("prUrl").Str()})
+		}
 	case "custom-title":
 		r.setTitle(customTitle, line.Get("customTitle").Str())
 	case "ai-title":

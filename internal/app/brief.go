@@ -39,7 +39,7 @@ func (a *App) Brief(ctx context.Context, q handoff.Query) (handoff.Brief, error)
 		return brief, err
 	}
 	if brief.Empty() {
-		a.NoteEmpty(ctx, ix, index.Filter{Sources: q.Sources, Projects: []string{q.Project.Key}})
+		a.NoteEmpty(ctx, ix, index.Filter{Sources: q.Sources, Projects: []string{q.Project.Key}, Branches: q.Branches, IDs: q.IDs})
 	}
 	a.verify(ctx, &brief)
 	return brief, nil

@@ -273,6 +273,12 @@ func (a *App) describe(sessions int, f index.Filter) string {
 		if len(f.Projects) > 0 {
 			p.Print(" in ", strings.Join(f.Projects, " or "))
 		}
+		if len(f.Branches) > 0 {
+			p.Print(" on the branch ", strings.Join(f.Branches, " or "))
+		}
+		if f.IDs != nil {
+			p.Print(" of that pull request")
+		}
 		if f.Owner != "" {
 			p.Print(" by ", f.Owner)
 		}

@@ -34,8 +34,12 @@ func (f Found) WriteText(p *terminal.Printer) {
 
 // Find searches sessions and saved memory: those of a project, if one is named,
 // and with withTeam those on the team's server too.
-func (a *App) Find(ctx context.Context, req search.Request, project string, withTeam bool) (found Found, err error) {
-	withSaved := onlyWords(req)
+func (a *App) Find(ctx context.Context, req search.Request, project string, w Work, withTeam bool) (found Found, err error) {
+	withSaved := onlyWords(req) && w.IsZero()
+	if withTeam && !w.IsZero() {
+		return found, fail.New(fail.Usage, "the team's server cannot be searched by branch or pull request").
+			Try("leave out %s, or put the branch's words in the query", a.Pick("--team", "team"))
+	}
 	enabled, err := a.sourceFilter(req.Filter.Sources)
 	if err != nil {
 		return found, err
@@ -50,6 +54,9 @@ func (a *App) Find(ctx context.Context, req search.Request, project string, with
 	serverMayKnow := withTeam && ix != nil && fail.KindOf(unknown) == fail.NotFound
 	if unknown != nil && !serverMayKnow {
 		return found, unknown
+	}
+	if filter, err = a.Narrow(ctx, ix, filter, w); err != nil {
+		return found, err
 	}
 	req.Filter = filter
 	if withTeam {
@@ -66,6 +73,9 @@ func (a *App) Find(ctx context.Context, req search.Request, project string, with
 		if found.Result, err = a.Search(ctx, ix, req); err != nil {
 			return found, err
 		}
+	}
+	if err := found.AddTasks(ctx, ix, found.Team); err != nil {
+		return found, err
 	}
 	if withSaved && unknown == nil {
 		found.Saved = a.searchSaved(ctx, req.Query, filter)

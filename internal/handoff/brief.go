@@ -26,6 +26,7 @@ type Brief struct {
 	Text     string          `json:"text"`
 	Project  project.Project `json:"project"`
 	Sessions []Facts         `json:"sessions"` // the one to continue first
+	Task     *Task           `json:"task,omitempty"`
 
 	Handoff    *memory.Revision   `json:"handoff,omitempty"`    // the latest that was saved
 	Claims     []claim.Claim      `json:"claims,omitempty"`     // those of its summary, see [Brief.Verify]
@@ -34,7 +35,8 @@ type Brief struct {
 	Git        *gitstate.Status   `json:"git,omitempty"`
 
 	now          time.Time
-	sinceHandoff int // commits
+	such         string // "such ", if only some of the project's work was asked for
+	sinceHandoff int    // commits
 	checker      claim.Checker
 }
 
@@ -55,6 +57,9 @@ func Gather(ctx context.Context, ix *index.Index, saved *memory.Store, q Query) 
 			}
 		}
 		notes := memory.NoteQuery{Types: []memory.NoteType{memory.Decision}, Branch: project.HeadOf(q.Project.Root).Branch, Limit: listed}
+		if len(q.Branches) > 0 {
+			notes.Branch = q.Branches[0]
+		}
 		if b.Decisions, err = saved.Notes(ctx, q.Project, notes); err != nil {
 			return b, err
 		}
@@ -63,13 +68,23 @@ func Gather(ctx context.Context, ix *index.Index, saved *memory.Store, q Query) 
 		return b, nil
 	}
 	transcripts, err := choose(ctx, ix, q)
+	if q.narrowed() {
+		b.dropSavedElsewhere(&q, transcripts)
+	}
+	if err != nil || len(transcripts) == 0 {
+		return b, err
+	}
+	shared, err := startFromLatest(ctx, ix, &q, transcripts)
 	if err != nil {
 		return b, err
 	}
-	for _, t := range transcripts {
+	for i, t := range transcripts {
 		s := work.Of(t).ReadingFrom(ctx, ix)
 		b.Sessions = append(b.Sessions, Of(s))
-		if err := s.Err(); err != nil {
+		if i == 0 {
+			b.Task, err = taskOf(ctx, ix, &q, &shared, s, &b.Sessions[0])
+		}
+		if err := cmp.Or(err, s.Err()); err != nil {
 			return b, err
 		}
 	}
@@ -163,6 +178,7 @@ func (b *Brief) heading(f *Facts, ago func(time.Time) string) string {
 func (b *Brief) addSession(s *sheet, f *Facts, ago func(time.Time) string, budget int) {
 	wordy := max(2, budget/(DefaultBudget/2)) // keeps a line of prose, or a list of files, to a sixth of the budget
 	s.add(line{write: fixed(b.heading(f, ago))})
+	s.add(line{write: fixed(b.Task.continuedLine(ago))})
 	if r := f.Request; r != nil {
 		s.add(line{write: userLine("Last request", &r.Quote, requestTokens)})
 		s.add(line{write: capped(r.answersLine, wordy)})
@@ -180,7 +196,8 @@ func (b *Brief) addSession(s *sheet, f *Facts, ago func(time.Time) string, budge
 	s.add(line{weight: major, write: list("Open todos", "; ", f.openTodos(), 4, textItem)})
 	s.add(line{weight: major, write: capped(list("Edited", ", ", f.Files, 3, textItem), wordy)})
 	s.add(line{weight: major, write: list("Delivered", ", ", f.Delivered, 3, deliveryItem)})
-	s.add(line{weight: major, write: f.pullRequestLine})
+	s.add(line{weight: major, write: fixed(b.pullRequestLine(f))})
+	s.add(line{weight: minor, write: capped(b.Task.earlierLine, 2)})
 	s.add(line{weight: minor, write: list("Tried and dropped", bullets, f.abandoned(), 1, deadEndItem)})
 	s.add(line{weight: minor, write: capped(list("Worked instead", bullets, f.Corrected, 1, correctedItem), 2)})
 	s.add(line{weight: major, write: f.sinceLine})
@@ -215,7 +232,7 @@ func (b *Brief) addOther(s *sheet, f *Facts, ago func(time.Time) string) {
 // WriteText prints the composed text.
 func (b Brief) WriteText(p *terminal.Printer) {
 	if b.Empty() {
-		p.Printf("No work is recorded for %s.\n", p.Path(b.Project.Root))
+		p.Printf("No %swork is recorded for %s.\n", b.such, p.Path(b.Project.Root))
 		return
 	}
 	p.Println(b.Text)

@@ -23,6 +23,12 @@ type Query struct {
 	Session  *model.Session // if set, the only one
 	Now      time.Time      // a session that is stamped later had a wrong clock; zero to trust all
 
+	// Branches and IDs narrow the sessions as in [index.Filter], and PullRequest is the one
+	// whose sessions IDs are.
+	Branches    []string
+	IDs         []string
+	PullRequest int
+
 	// Fresh stand in for the sessions on which the index is behind, see [index.Live].
 	Fresh []*model.Transcript
 }
@@ -35,6 +41,23 @@ func (q *Query) fresh(s model.Session) *model.Transcript {
 	}
 	return q.Fresh[i]
 }
+
+// transcript returns a session up to its last line.
+func (q *Query) transcript(ctx context.Context, ix *index.Index, s model.Session) (*model.Transcript, error) {
+	if t := q.fresh(s); t != nil {
+		return t, nil
+	}
+	return ix.Transcript(ctx, s, index.Events)
+}
+
+func (q *Query) sources() []model.Source {
+	return slices.DeleteFunc(model.Sources(), func(s model.Source) bool {
+		return slices.Contains(q.Exclude, s) || len(q.Sources) > 0 && !slices.Contains(q.Sources, s)
+	})
+}
+
+// narrowed reports whether the brief is of a branch or a pull request.
+func (q *Query) narrowed() bool { return len(q.Branches) > 0 || q.IDs != nil }
 
 // withFresh merges Fresh into a list of sessions that has the newest first.
 func (q *Query) withFresh(sessions []model.Session) []model.Session {
@@ -80,11 +103,9 @@ func choose(ctx context.Context, ix *index.Index, q Query) ([]*model.Transcript,
 		if len(chosen) == want || len(slight) >= want+lookAhead {
 			break
 		}
-		t := q.fresh(s)
-		if t == nil {
-			if t, err = ix.Transcript(ctx, s, index.Events); err != nil {
-				return nil, err
-			}
+		t, err := q.transcript(ctx, ix, s)
+		if err != nil {
+			return nil, err
 		}
 		if isWork(t) {
 			chosen = append(chosen, t)
@@ -101,13 +122,13 @@ func candidates(ctx context.Context, ix *index.Index, q Query) ([]model.Session,
 	if q.Session != nil {
 		return []model.Session{*q.Session}, nil
 	}
-	sources := slices.DeleteFunc(model.Sources(), func(s model.Source) bool {
-		return slices.Contains(q.Exclude, s) || len(q.Sources) > 0 && !slices.Contains(q.Sources, s)
-	})
+	sources := q.sources()
 	if len(sources) == 0 {
 		return nil, nil
 	}
-	sessions, err := ix.Sessions(ctx, index.Filter{Sources: sources, Projects: []string{q.Project.Key}, Own: true})
+	sessions, err := ix.Sessions(ctx, index.Filter{
+		Sources: sources, Projects: []string{q.Project.Key}, Own: true, Branches: q.Branches, IDs: q.IDs,
+	})
 	sessions = slices.DeleteFunc(q.withFresh(sessions), func(s model.Session) bool { return s.ID == q.Skip })
 	if err != nil || len(sessions) == 0 {
 		return nil, err
@@ -120,6 +141,8 @@ func candidates(ctx context.Context, ix *index.Index, q Query) ([]model.Session,
 		switch {
 		case s.ToolCalls == 0:
 			return 5
+		case q.narrowed():
+			return 0
 		case q.lastActive(s).Before(outdated):
 			return 4
 		case sameRoot && (s.Branch == branch || s.Branch == "" || branch == ""):

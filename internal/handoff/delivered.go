@@ -97,7 +97,7 @@ func isScratch(folder string) bool {
 }
 
 // pullRequest returns the last one that the session opened or worked on.
-func (w *runs) pullRequest() *Quote {
+func (w *runs) pullRequest() (*Quote, int) {
 	for i := range slices.Backward(w.Steps) {
 		st := &w.Steps[i]
 		number := w.Tends(st)
@@ -107,8 +107,8 @@ func (w *runs) pullRequest() *Quote {
 			}
 		}
 		if number > 0 {
-			return &Quote{Pointer: st.Pointer(), Text: fmt.Sprintf("PR #%d", number)}
+			return &Quote{Pointer: st.Pointer(), Text: fmt.Sprintf("PR #%d", number)}, number
 		}
 	}
-	return nil
+	return nil, 0
 }

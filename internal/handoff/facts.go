@@ -51,9 +51,10 @@ type Facts struct {
 	HookChecks  *Quote `json:"hook_checks,omitempty"`  // the kinds that passed in git's hooks, after all others
 	PullRequest *Quote `json:"pull_request,omitempty"` // the last that it opened or worked on
 
-	goalAt   model.Pointer
-	standing []Quote  // the constraints that are worth a line in a brief
-	chosen   []Choice // likewise
+	pullRequest int // its number
+	goalAt      model.Pointer
+	standing    []Quote  // the constraints that are worth a line in a brief
+	chosen      []Choice // likewise
 	// unchecked says that code was edited and nothing at all was run that could be a
 	// check, and untested that nothing was after the last change.
 	unchecked, untested bool
@@ -89,7 +90,8 @@ func Of(session *work.Session) Facts {
 	f.Checks = slices.DeleteFunc(w.checks(), func(r Run) bool { // less what a check of another kind resolved
 		return r.Outcome == model.Failed && !slices.ContainsFunc(f.Unresolved, func(u Run) bool { return u.Pointer == r.Pointer })
 	})
-	f.HookChecks, f.PullRequest = w.hookChecks(), w.pullRequest()
+	f.HookChecks = w.hookChecks()
+	f.PullRequest, f.pullRequest = w.pullRequest()
 	f.Delivered = w.delivered(f.PullRequest != nil)
 	edited := w.codeChanged != nil && w.codeChanged.File != ""
 	f.unchecked = edited && work.First(s.Steps, w.mayHaveChecked) == nil

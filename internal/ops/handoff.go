@@ -28,6 +28,7 @@ type briefArgs struct {
 	Sessions int         `json:"sessions" default:"2" help:"sessions to cover; 0 for all" toolhelp:"-"`
 	Exclude  *string     `json:"exclude_source" help:"leave out this agent's sessions" toolhelp:"-"`
 	Budget   int         `json:"budget" default:"600" help:"size of the brief in tokens; 0 for no limit" toolhelp:"tokens"`
+	app.Work
 }
 
 func (in briefArgs) ReplyTokens() int { return in.tokens() + op.DefaultBudget/10 }
@@ -49,7 +50,7 @@ func Brief() op.Of[handoff.Brief] {
 		Summary: "Say where the work on a project stands, so that any agent can continue it.",
 		Details: "The brief has the last request, where the work stopped, the user's constraints, checks, todos and edited files, " +
 			"and is checked against the repository as it is now. `recall` gives the text behind each [mN].",
-		Example: "agent-history handoff\nagent-history handoff --session 85e1\nagent-history handoff --project shop --exclude-source codex --budget 1500",
+		Example: "agent-history handoff\nagent-history handoff --branch uploads\nagent-history handoff --session 85e1\nagent-history handoff --project shop --exclude-source codex --budget 1500",
 		Effect:  op.ReadOnly,
 		Core:    true,
 	}, func(ctx context.Context, a *app.App, in briefArgs) (handoff.Brief, error) {
@@ -66,6 +67,11 @@ func Brief() op.Of[handoff.Brief] {
 		if q.Project, err = a.Project(ctx, op.Value(in.Project)); err != nil {
 			return handoff.Brief{}, err
 		}
+		if !in.IsZero() {
+			if err := a.AimBrief(ctx, &q, in.Work, op.Value(in.Project) != ""); err != nil {
+				return handoff.Brief{}, err
+			}
+		}
 		brief, err := a.Brief(ctx, q)
 		if err == nil && brief.Empty() && a.LacksProject(op.Value(in.Project)) {
 			err = fail.New(fail.Usage, "the project is needed") // a note says why
@@ -80,6 +86,9 @@ func Brief() op.Of[handoff.Brief] {
 }
 
 func briefSession(ctx context.Context, a *app.App, id string, in briefArgs) (handoff.Brief, error) {
+	if !in.IsZero() {
+		return handoff.Brief{}, fail.New(fail.Usage, "a session, and a branch or pull request, are two things to brief").Try("choose one")
+	}
 	_, session, err := a.Session(ctx, id, in.Sources)
 	if err != nil {
 		return handoff.Brief{}, err

@@ -40,6 +40,7 @@ type sessionsArgs struct {
 	Since   string      `json:"since" help:"only sessions active since then: 2026-03-14, yesterday, 7d" toolhelp:"2026-03-14 or 7d"`
 	Until   string      `json:"until" help:"only sessions begun by then" toolhelp:"-"`
 	Offset  int         `json:"offset" help:"sessions to skip" toolhelp:"-"`
+	app.Work
 	origin
 
 	DaysBack int `json:"-" flag:"days-back" help:"only sessions active in the last N days"`
@@ -65,6 +66,9 @@ func Sessions() op.Of[transcript.List] {
 		if err != nil {
 			return transcript.List{}, err
 		}
+		if filter, err = a.Narrow(ctx, ix, filter, in.Work); err != nil {
+			return transcript.List{}, err
+		}
 		filter.Since, filter.Until, filter.Limit = since, until, in.Limit
 		in.narrow(a, &filter)
 		list, err := transcript.Sessions(ctx, ix, filter, in.Offset)
@@ -81,6 +85,7 @@ type showArgs struct {
 	Limit    int         `json:"max_messages" short:"n" default:"100" tooldefault:"30" help:"messages to show; 0 for all" toolhelp:"-"`
 	Tools    bool        `json:"include_tools" flag:"tools" help:"also show tool calls, thinking, plans and injected text" toolhelp:"-"`
 	Offset   int         `json:"offset" help:"start at [mN]"`
+	Tail     bool        `json:"tail" help:"show the last messages instead of the first" toolhelp:"the last ones"`
 	Subagent string      `json:"subagent" help:"show this subagent's work instead: its id, or the start of it" toolhelp:"-"`
 	Full     bool        `json:"-" flag:"full" help:"do not shorten tool output"`
 	Format   string      `json:"-" flag:"format" enum:"text,md,html" help:"md or html: print the whole session as one file to share"`
@@ -109,7 +114,7 @@ func Show() op.Of[Shown] {
 		Summary: "Read a session's messages in order, a page at a time.",
 		Details: "Events are numbered [mN], the same in every command. A subagent's are numbered apart, under its id. " +
 			"With `--tools -n 0`, the subagents' events follow the session's own. JSON always holds whole texts.",
-		Example: "agent-history show 3f09c1\nagent-history show 3f09c1 --tools --offset 40 -n 20\nagent-history show 3f09c1 --format html > session.html",
+		Example: "agent-history show 3f09c1 --tail -n 10\nagent-history show 3f09c1 --tools --offset 40 -n 20\nagent-history show 3f09c1 --format html > session.html",
 		Effect:  op.ReadOnly,
 		Network: true,
 		Core:    true,
@@ -126,7 +131,7 @@ func Show() op.Of[Shown] {
 			return Shown{shared: true}, share(ctx, a, ix, session, in)
 		}
 		page, err := transcript.Read(ctx, ix, session, transcript.Options{
-			Subagent: in.Subagent, Offset: in.Offset, Limit: in.Limit, Tools: in.Tools, Full: in.Full,
+			Subagent: in.Subagent, Offset: in.Offset, Limit: in.Limit, Tail: in.Tail, Tools: in.Tools, Full: in.Full,
 		})
 		return Shown{Page: page}, err
 	})

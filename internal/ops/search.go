@@ -20,6 +20,7 @@ type searchArgs struct {
 	Since   string      `json:"since" help:"only sessions active since then: 2026-03-14, yesterday, 7d" toolhelp:"2026-03-14 or 7d"`
 	Until   string      `json:"until" help:"only sessions begun by then" toolhelp:"-"`
 	Team    bool        `json:"team" help:"also search the team's server" toolhelp:"also teammates' sessions"`
+	app.Work
 	origin
 
 	DaysBack int `json:"-" flag:"days-back" help:"only sessions active in the last N days"`
@@ -53,5 +54,5 @@ func runSearch(ctx context.Context, a *app.App, in searchArgs) (app.Found, error
 	filter := index.Filter{Sources: in.Sources, Since: since, Until: until}
 	in.narrow(a, &filter)
 	req := search.Request{Query: in.Query, Also: in.Also, Not: in.Not, Kinds: in.Kinds, Filter: filter, Max: in.Max}
-	return a.Find(ctx, req, op.Value(in.Project), in.Team)
+	return a.Find(ctx, req, op.Value(in.Project), in.Work, in.Team)
 }

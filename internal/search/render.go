@@ -77,6 +77,9 @@ func (f *Found) WriteText(p *terminal.Printer) {
 		}
 		p.Println(terminal.Highlight(h.Snippet, h.Marks))
 	}
+	if line := f.TaskLine(); line != "" {
+		p.Println(terminal.Dim("  " + line))
+	}
 	if r := f.Related; r != nil {
 		why := "changed it for what matched"
 		if r.Fixed {

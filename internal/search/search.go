@@ -89,6 +89,9 @@ type Found struct {
 	Missing []string `json:"missing"` // words of the query that the session lacks
 	// Related is set for a session that the graph led to, and not the words.
 	Related *Relation `json:"related,omitempty"`
+	Task    *Task     `json:"task,omitempty"` // see [Result.AddTasks]
+
+	session model.Session
 }
 
 // A Hit is one line about one event.
@@ -236,7 +239,7 @@ func newFound(session *model.Session, score float64) Found {
 	return Found{
 		SessionID: session.ID, Source: session.Source, Project: session.Project, Branch: session.Branch,
 		Title: session.Title, Ended: session.Ended, Archived: session.Archived, Owner: session.Owner, Machine: session.Machine,
-		Score: math.Round(score*precision) / precision,
+		Score: math.Round(score*precision) / precision, session: *session,
 	}
 }
 

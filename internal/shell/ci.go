@@ -45,6 +45,12 @@ func lastListing(output string) string {
 	return output[max(strings.LastIndex(output, "Refreshing "), 0):]
 }
 
+// CIState returns the worst state among the jobs that output lists, with the name of one
+// that failed. Unknown is pending, and NoResult says that it lists none.
+func CIState(output string) (state model.Outcome, failed string) {
+	return ciState(output), failedJob(output)
+}
+
 // ciState returns the worst state among the jobs that output lists, or NoResult.
 func ciState(output string) model.Outcome {
 	jobs := jobsOf(output)

@@ -14,6 +14,7 @@ type Options struct {
 	Subagent string // its id, or the start of it; empty for the main thread
 	Offset   int    // the first [mN] to consider
 	Limit    int    // events to return; 0 for all
+	Tail     bool   // they are the last ones, not the first
 	// Tools picks every event, and not only the conversation. For a whole session
 	// it also adds the events of the subagents, after the session's own.
 	Tools bool
@@ -68,6 +69,11 @@ type Event struct {
 // Read loads one page of a session.
 func Read(ctx context.Context, ix *index.Index, session model.Session, opts Options) (Page, error) {
 	page := Page{Session: session, opts: opts}
+	if opts.Tail && opts.Limit > 0 {
+		if err := page.skipToTail(ctx, ix); err != nil {
+			return page, err
+		}
+	}
 	if err := page.readThread(ctx, ix); err != nil || session.Subagents == 0 {
 		return page, err
 	}
@@ -88,6 +94,20 @@ func Read(ctx context.Context, ix *index.Index, session model.Session, opts Opti
 		}
 	}
 	return page, nil
+}
+
+// skipToTail moves the offset on to where one page is left.
+func (p *Page) skipToTail(ctx context.Context, ix *index.Index) error {
+	thread, _, err := ix.Page(ctx, p.Session, index.Page{Subagent: p.opts.Subagent, From: p.opts.Offset}, index.Events)
+	if err != nil {
+		return err
+	}
+	for i, left := len(thread.Events)-1, p.opts.Limit; i >= 0 && left > 0; i-- {
+		if e := &thread.Events[i]; p.opts.Tools || inConversation(e) {
+			p.opts.Offset, left = e.N, left-1
+		}
+	}
+	return nil
 }
 
 // readThread reads in steps until the page is full, so that the start of a long

@@ -29,9 +29,13 @@ func (pg Page) WriteText(p *terminal.Printer) {
 	if len(pg.Events) == 1 {
 		w.messageTokens = p.Room() - 4*hintTokens
 	}
-	for i := range pg.Events {
+	first := 0
+	if pg.opts.Tail && p.Budget > 0 {
+		first = w.firstOfTail(p)
+	}
+	for i := first; i < len(pg.Events); i++ {
 		write := func(p *terminal.Printer) { w.write(p, i) }
-		if i == 0 {
+		if i == first {
 			write(p) // a page always moves the reader on
 		} else if !p.Fit(write) {
 			pg.writeNext(p, &pg.Events[i])
@@ -44,6 +48,18 @@ func (pg Page) WriteText(p *terminal.Printer) {
 	case len(pg.Events) == 0:
 		p.Printf("\nNo messages from [m%d] on; there are %s.\n", pg.opts.Offset, terminal.Plural(pg.length, "event"))
 	}
+}
+
+// firstOfTail returns the first of the events from which on all fit into the reply.
+func (w *eventWriter) firstOfTail(p *terminal.Printer) int {
+	room := p.Room() - 2*hintTokens
+	for i := len(w.page.Events) - 1; i > 0; i-- {
+		trial := *w
+		if room -= plain.Tokens(terminal.Render(p.Options, func(p *terminal.Printer) { trial.write(p, i) })); room < w.messageTokens {
+			return i
+		}
+	}
+	return 0
 }
 
 func (pg *Page) writeHeader(p *terminal.Printer) {

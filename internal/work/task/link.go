@@ -21,12 +21,7 @@ const (
 
 func newNode(r *index.Referrer) *node {
 	n := &node{Referrer: *r}
-	n.branch = n.mainly(ref.Branch, func(r ref.Ref) int {
-		if _, name := r.Topic.Split(); r.Role != ref.WorksOn || IsLasting(name) {
-			return 0
-		}
-		return r.Count
-	})
+	n.branch = n.mainBranch()
 	counts := func(roles ...ref.Role) func(ref.Ref) int {
 		return func(r ref.Ref) int {
 			if slices.Contains(roles, r.Role) {
@@ -40,13 +35,33 @@ func newNode(r *index.Referrer) *node {
 	return n
 }
 
+// mainBranch returns the topic branch that has most of n's work. Work often begins on the
+// trunk and is then put on a branch, so only later work there counts against it.
+func (n *node) mainBranch() ref.Ref {
+	isLasting := func(r ref.Ref) bool {
+		_, name := r.Topic.Split()
+		return IsLasting(name)
+	}
+	onTopic := false // references are in the order in which they were first made
+	main := n.mainly(ref.Branch, func(r ref.Ref) int {
+		if onTopic = onTopic || r.Role == ref.WorksOn && !isLasting(r); r.Role != ref.WorksOn || !onTopic {
+			return 0
+		}
+		return r.Count
+	})
+	if isLasting(main) {
+		return ref.Ref{}
+	}
+	return main
+}
+
 // mainly returns the topic of a kind that has over two thirds of the weight.
 func (n *node) mainly(kind ref.Kind, weigh func(ref.Ref) int) (main ref.Ref) {
 	weights, total := map[ref.Topic]int{}, 0
 	for _, r := range n.Refs {
 		if k, _ := r.Topic.Split(); k == kind {
-			weights[r.Topic] += weigh(r)
-			total += weigh(r)
+			weight := weigh(r)
+			weights[r.Topic], total = weights[r.Topic]+weight, total+weight
 		}
 	}
 	for _, r := range n.Refs {
@@ -62,12 +77,14 @@ func (n *node) mainly(kind ref.Kind, weigh func(ref.Ref) int) (main ref.Ref) {
 func IsLasting(branch string) bool {
 	const names = " head main master trunk default mainline develop development devel dev next staging stage production prod stable" +
 		" canary beta alpha nightly preview integration qa uat hotfix release releases maint maintenance gh-pages wip work "
-	name, version, _ := strings.Cut(strings.ToLower(branch), "/")
-	if version == "" {
-		name = strings.TrimSuffix(strings.TrimRight(strings.TrimSuffix(name, ".x"), "0123456789.-_"), "-v")
+	branch = strings.ToLower(branch)
+	name, version := branch, ""
+	if i := strings.LastIndexAny(branch, "/-_"); branch != "gh-pages" && i >= 0 {
+		name, version = branch[:i], branch[i+1:]
 	}
-	isVersion := strings.Trim(version, "v0123456789.x") == ""
-	return isVersion && (name == "" || name == "v" || strings.Contains(names, " "+name+" "))
+	isVersion := func(s string) bool { return strings.Trim(s, "v0123456789.x") == "" }
+	isLine := strings.Contains(version, ".") || strings.HasPrefix(name, "release") // "hotfix/1.5", but not "hotfix/123"
+	return isVersion(branch) || strings.Contains(names, " "+name+" ") && (version == "" || isLine && isVersion(version))
 }
 
 // topics returns those through which n may be linked.
@@ -98,14 +115,14 @@ func (g *graph) link(q index.TopicQuery, sharing []*node) {
 	case ref.Document:
 		g.linkToWriter(q.Topic, name, sharing)
 	case ref.PullRequest:
-		g.chain(PullRequest, name, about(q.Topic, sharing, func(n *node) ref.Ref { return n.ticket }))
+		g.chain(PullRequest, name, about(q.Topic, sharing, func(n *node) ref.Ref { return n.ticket }), agree)
 	case ref.Issue:
-		g.chain(Issue, name, about(q.Topic, sharing, func(n *node) ref.Ref { return n.issue }))
+		g.chain(Issue, name, about(q.Topic, sharing, func(n *node) ref.Ref { return n.issue }), agree)
 	case ref.Branch:
 		on := about(q.Topic, sharing, func(n *node) ref.Ref { return n.branch })
 		g.lasting[q] = len(on) > maxTopicSessions || len(on) > 1 && on[len(on)-1].Started.Sub(on[0].Started) > topicLife
 		if !g.lasting[q] {
-			g.chain(Branch, name, on)
+			g.chain(Branch, name, on, mayShareBranch)
 		}
 	}
 }
@@ -138,11 +155,23 @@ func holding(topic ref.Topic, sharing []*node, roles ...ref.Role) (holders []hol
 	return holders
 }
 
-// chain links each session to the last one before it that means the same thing.
-func (g *graph) chain(reason Reason, name string, holders []holder) {
+func agree(a, b holder) bool { return a.ref.Agrees(b.ref) }
+
+// mayShareBranch is false where a branch merely was still checked out: two sessions have
+// no file in common, and one was asked about a ticket that the other does not know.
+func mayShareBranch(earlier, later holder) bool {
+	unknown := func(r ref.Ref) bool {
+		return r.Topic != "" && !slices.ContainsFunc(earlier.Refs, func(known ref.Ref) bool { return known.Topic == r.Topic })
+	}
+	otherTicket := unknown(later.issue) || earlier.ticket.Topic != "" && unknown(later.ticket)
+	return !otherTicket || shareFile(earlier.node, later.node)
+}
+
+// chain links each session to the last one before it that fits.
+func (g *graph) chain(reason Reason, name string, holders []holder, fits func(earlier, later holder) bool) {
 	for i, h := range holders {
 		for _, earlier := range slices.Backward(holders[:i]) {
-			if earlier.ref.Agrees(h.ref) {
+			if fits(earlier, h) {
 				g.edges = append(g.edges, edge{earlier.node, h.node, reason, name})
 				break
 			}

@@ -20,10 +20,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/agent-history/agent-history/index"
-	"github.com/agent-history/agent-history/internal/work/task/ref"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -88,8 +86,18 @@ func (t *Task) Latest() model.Session {
 }
 
 // Holds reports whether a session is one of the task's.
-func (t *Task) Holds(s *model.Session) bool {
-	return slices.ContainsFunc(t.Sessions, func(member model.Session) bool { return identify(&member) == identify(s) })
+func (t *Task) Holds(s *model.Session) bool { return t.place(s) >= 0 }
+
+func (t *Task) place(s *model.Session) int {
+	return slices.IndexFunc(t.Sessions, func(member model.Session) bool { return identify(&member) == identify(s) })
+}
+
+// Before returns the task's sessions that began before s did.
+func (t *Task) Before(s *model.Session) []model.Session { return t.Sessions[:max(t.place(s), 0)] }
+
+// After returns the task's sessions that began and ended after s did.
+func (t *Task) After(s *model.Session) []model.Session {
+	return slices.DeleteFunc(slices.Clone(t.Sessions[t.place(s)+1:]), func(later model.Session) bool { return !later.Ended.After(s.Ended) })
 }
 
 // Of returns the task of a session. One that the index lacks is a task by itself.
@@ -134,9 +142,7 @@ func (g *graph) task(members []*node, links []Link) Task {
 		if _, name := n.branch.Topic.Split(); name != "" && !g.lasting[n.query(n.branch.Topic)] {
 			t.Branch = name
 		}
-		if kind, name := n.ticket.Topic.Split(); kind == ref.PullRequest {
-			t.PullRequest, _ = strconv.Atoi(name)
-		}
+		t.PullRequest = cmp.Or(n.ticket.Number(), t.PullRequest)
 	}
 	return t
 }

@@ -1,8 +1,10 @@
 package ref
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
@@ -62,19 +64,16 @@ func (t *Notes) edit(e *model.Event) {
 
 // bearsOnRefs spares most commands a second parse.
 func bearsOnRefs(signature string) bool {
-	switch signature {
-	case "git checkout", "git switch", "git commit", "git push", "git rebase":
-		return true
-	}
+	return signature == "git commit" || signature == "git push" || signature == "git rebase" || AsksForge(signature)
+}
+
+// AsksForge reports whether a command's signature is one of gh or glab.
+func AsksForge(signature string) bool {
 	return strings.HasPrefix(signature, "gh ") || strings.HasPrefix(signature, "glab ")
 }
 
 func (t *Notes) command(n int, c *shell.Command) {
 	switch signature := c.Signature; {
-	case signature == "git checkout", signature == "git switch":
-		if branch, ok := switchedTo(c.Words); ok {
-			t.enter(n, branch)
-		}
 	case signature == "git commit":
 		t.await(n, committedBranch)
 	case signature == "git push", signature == "git rebase":
@@ -82,7 +81,7 @@ func (t *Notes) command(n int, c *shell.Command) {
 	case OpensPullRequest(signature):
 		t.workOnBranch(n)
 		t.await(n, newPullRequest)
-	case bearsOnRefs(signature):
+	case AsksForge(signature):
 		t.forge(n, c)
 	}
 }
@@ -97,7 +96,7 @@ func (t *Notes) forge(n int, c *shell.Command) {
 	switch {
 	case named:
 		t.add(n, r)
-	case (c.Signature == "gh pr view" || c.Signature == "glab mr view") && !hasOperand(c):
+	case verb == "view" && MeansOwn(c):
 		t.workOnBranch(n)
 		t.await(n, ownPullRequest)
 	}
@@ -117,8 +116,11 @@ func Addressed(c *shell.Command) (r Ref, ok bool) {
 		}
 	}
 	if strings.HasPrefix(c.Signature, "gh api") {
+		r, ok = queried(c.Words)
 		for i := 0; i < len(c.Words) && !ok; i++ {
-			r, ok = atAddress(c.Words[i])
+			if !strings.ContainsAny(c.Words[i], "= ") || strings.Contains(c.Words[i], "?") { // not the text of a comment
+				r, ok = atAddress(c.Words[i])
+			}
 		}
 	}
 	r.Role = role
@@ -138,8 +140,35 @@ func forgeVerb(c *shell.Command) (kind Kind, verb string) {
 	return "", ""
 }
 
-func hasOperand(c *shell.Command) bool {
-	return len(c.Words) > 3 && !strings.HasPrefix(c.Words[3], "-")
+// MeansOwn reports whether a command is about the pull request of the branch that is
+// checked out, as those of gh and glab are that name none.
+func MeansOwn(c *shell.Command) bool {
+	kind, verb := forgeVerb(c)
+	if kind != PullRequest || verb == "list" || verb == "status" {
+		return false
+	}
+	args := c.Words[slices.Index(c.Words, verb)+1:]
+	hasOperand := len(args) > 0 && !strings.HasPrefix(args[0], "-") || slices.ContainsFunc(args, isNumber)
+	return verb == "create" || !hasOperand
+}
+
+func isNumber(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
+
+// queriedNumber matches how a GraphQL query names a pull request: in place, or in a variable.
+var queriedNumber = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`pullRequest\(number: *(\d+)|^(?:number|pr|n)=(\d+)$`)
+})
+
+func queried(words []string) (Ref, bool) {
+	if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, "pullRequest(") }) {
+		return Ref{}, false
+	}
+	for _, word := range words {
+		if m := queriedNumber().FindStringSubmatch(word); m != nil {
+			return numbered(PullRequest, m[1]+m[2], "")
+		}
+	}
+	return Ref{}, false
 }
 
 func repositoryFlag(words []string) string {
@@ -148,37 +177,6 @@ func repositoryFlag(words []string) string {
 		return ""
 	}
 	return strings.ToLower(lastSegment(words[i+1]))
-}
-
-// switchedTo returns the branch that git checkout or git switch goes to: "" if it
-// leaves the branch for one that its words do not tell, and not ok if it restores files.
-func switchedTo(words []string) (branch string, ok bool) {
-	verb := slices.IndexFunc(words, func(word string) bool { return word == "checkout" || word == "switch" })
-	var operands []string
-	creates := false
-	for _, word := range words[verb+1:] {
-		switch word {
-		case "--", "--ours", "--theirs", "-p":
-			return "", false
-		case "-", "--detach":
-			return "", true
-		case "-b", "-B", "-c", "-C", "--create", "--orphan":
-			creates, operands = true, nil
-		default:
-			if !strings.HasPrefix(word, "-") {
-				operands = append(operands, word)
-			}
-		}
-	}
-	switch {
-	case len(operands) == 0:
-		return "", false
-	case strings.ContainsAny(operands[0], "$~^*"), strings.HasPrefix(operands[0], "origin/"):
-		return "", creates || len(operands) == 1
-	case creates, words[verb] == "switch":
-		return operands[0], true
-	}
-	return operands[0], len(operands) == 1 && !strings.Contains(operands[0], ".") && !strings.HasSuffix(operands[0], "/")
 }
 
 func (t *Notes) await(n int, kind outputKind) {

@@ -43,6 +43,10 @@ func (t *Notes) Info(info *model.Info) {
 	if info.Planner != "" {
 		t.add(0, ToSession(info.Planner, Executes))
 	}
+	if pr, ok := ParsePullRequest(info.PullRequest); ok {
+		pr.Role = WorksOn
+		t.add(0, pr)
+	}
 	if info.Branch != "" && info.Branch != t.Recorded {
 		t.Recorded = info.Branch
 		t.enter(0, info.Branch)

@@ -10,6 +10,9 @@ import (
 	"github.com/agent-history/agent-history/internal/base/terminal"
 )
 
+// Version is raised when a thread gets other references, so that the index works them out again.
+const Version = 1
+
 // A Kind is a sort of thing that sessions refer to.
 type Kind string
 
@@ -67,6 +70,12 @@ type Ref struct {
 // Agrees reports whether two references to a topic may mean the same thing.
 func (r Ref) Agrees(other Ref) bool {
 	return r.Scope == "" || other.Scope == "" || r.Scope == other.Scope
+}
+
+// Number returns that of a pull request, or 0 for another topic.
+func (r Ref) Number() int {
+	n, _ := strconv.Atoi(strings.TrimPrefix(string(r.Topic), string(PullRequest.Topic(""))))
+	return n
 }
 
 // ToSession returns a reference to the session with this id, which may be a short one.
