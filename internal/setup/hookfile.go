@@ -209,7 +209,10 @@ func (h hookEntries) element(e agent.Event) handler {
 	case agent.Flat:
 		return handler{Matcher: e.Matcher, Command: h.command(h.shell, e, ""), Timeout: h.timeout(e)}
 	case agent.PerShell:
-		return handler{Matcher: e.Matcher, Type: "command", Bash: h.command(agent.POSIX, e, ""), PowerShell: h.command(agent.PowerShell, e, ""), TimeoutSec: h.timeout(e)}
+		return handler{
+			Matcher: e.Matcher, Type: "command", TimeoutSec: h.timeout(e),
+			Bash: h.command(agent.POSIX, e, ""), PowerShell: h.command(agent.PowerShell, e, ""),
+		}
 	default:
 		inner := handler{Type: "command", Command: h.command(h.shell, e, ""), Timeout: h.timeout(e)}
 		if h.bare {

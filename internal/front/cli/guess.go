@@ -132,10 +132,14 @@ func usageError(cmd *cobra.Command, err error) error {
 	}
 	hint := "see `" + cmd.CommandPath() + " --help`"
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		tried := map[string][]string{ // by flag, the names that people try for it
+			"apply": {"yes", "write"}, "yes": {"apply", "force"}, "since": {"after", "from"}, "until": {"before"},
+			"remove": {"uninstall"}, "summary": {"message", "text"},
+		}
 		// Cobra measures only between the names of commands.
 		flags := &cobra.Command{}
 		cmd.Flags().VisitAll(func(f *pflag.Flag) {
-			flags.AddCommand(&cobra.Command{Use: f.Name, Hidden: f.Hidden, RunE: cmd.RunE})
+			flags.AddCommand(&cobra.Command{Use: f.Name, SuggestFor: tried[f.Name], Hidden: f.Hidden, RunE: cmd.RunE})
 		})
 		if names := nearest(flags, unknown.GetSpecifiedName()); names != nil {
 			hint = "try --" + strings.Join(names, " or --") + ", or " + hint

@@ -29,7 +29,8 @@ func (pl Place) withheld(p *terminal.Printer) bool {
 	case pl.Paused && p.Agent:
 		p.Printf("The user has paused the memory of %s: nothing is read or saved.\n", pl.Project)
 	case pl.Paused:
-		p.Printf("%s is %s. Turn it on with %s.\n\n", pl.Project, terminal.Warn(p.Text("paused")), terminal.Accent("agent-history handoff resume"))
+		p.Printf("%s is %s. Turn it on with %s.\n\n",
+			pl.Project, terminal.Warn(p.Text("paused")), terminal.Accent("agent-history handoff resume"))
 	}
 	return pl.Paused && p.Agent
 }
@@ -68,7 +69,8 @@ func (s Shown) WriteText(p *terminal.Printer) {
 	}
 	Staleness(p, h.Meta, s.Drift)
 	if s.Handoff.Diverged {
-		p.Printf("%s its author had not seen %s, shown below.\n", terminal.Warn(p.Text("⚠ Diverged:")), p.Plural(len(s.Missed), "other handoff"))
+		p.Printf("%s its author had not seen %s, shown below.\n",
+			terminal.Warn(p.Text("⚠ Diverged:")), p.Plural(len(s.Missed), "other handoff"))
 	}
 	if !p.Fit(func(p *terminal.Printer) { p.Println(); fields(p, h, "") }) {
 		p.Println()
@@ -135,7 +137,8 @@ func verdicts(p *terminal.Printer, claims []claim.Claim) {
 		shown++
 	}
 	if rest := len(claims) - shown; rest > 0 {
-		p.Println(" ", terminal.Warn("[?]"), p.Plural(rest, "other statement"), terminal.Dim(p.Text("— nothing cited that can be checked")))
+		p.Println(" ", terminal.Warn("[?]"), p.Plural(rest, "other statement"),
+			terminal.Dim(p.Text("— nothing cited that can be checked")))
 	}
 }
 

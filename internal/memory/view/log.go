@@ -41,7 +41,8 @@ func (l Log) WriteText(p *terminal.Printer) {
 		if m := mark(p, r); m != nil {
 			summary = terminal.Join(m, " ", summary) // first, since a narrow terminal cuts the end
 		}
-		t.Row(g.row(i, r.Diverged), terminal.Accent(r.ShortID()), terminal.Dim(p.Ago(r.Saved)), agent(r.Agent), terminal.Dim(r.Branch), summary)
+		t.Row(g.row(i, r.Diverged), terminal.Accent(r.ShortID()), terminal.Dim(p.Ago(r.Saved)),
+			agent(r.Agent), terminal.Dim(r.Branch), summary)
 	}
 	t.End()
 	l.more(p)

@@ -57,7 +57,8 @@ func heatmap(p *terminal.Printer, days []memory.Tally) {
 		}
 		p.Println()
 	}
-	p.Print(margin, terminal.Dim(p.Text("less ")), shades[1], " ", shades[2], " ", shades[3], " ", shades[4], terminal.Dim(p.Text(" more")), "\n")
+	p.Print(margin, terminal.Dim(p.Text("less ")), shades[1], " ", shades[2], " ", shades[3], " ", shades[4],
+		terminal.Dim(p.Text(" more")), "\n")
 }
 
 func (s Stats) bars(p *terminal.Printer, title string, tallies []memory.Tally, label func(string) terminal.Text) {

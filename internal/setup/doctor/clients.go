@@ -65,9 +65,11 @@ func (r *Report) changing(plan setup.Plan) string {
 func (r *Report) checkLink(c setup.Client, link setup.Link, plan setup.Plan) string {
 	for _, f := range plan {
 		if f.Action == setup.Refuse {
-			r.add(Problem{Broken, c.Title, f.Path + ": " + f.Reason, r.Lang.Text("put that right, and run `agent-history doctor --fix`"), false})
+			fix := r.Lang.Text("put that right, and run `agent-history doctor --fix`")
+			r.add(Problem{Broken, c.Title, f.Path + ": " + f.Reason, fix, false})
 		}
 	}
+	isUsersServer := func(f setup.File) bool { return f.Action == setup.Keep && f.Parts[0] == setup.Server }
 	again := r.Lang.Sprintf("run `agent-history setup --client %s`", c.Name)
 	switch {
 	case c.IsManual():
@@ -76,7 +78,7 @@ func (r *Report) checkLink(c setup.Client, link setup.Link, plan setup.Plan) str
 			r.Lang.Sprintf("add what `agent-history setup --print-config --client %s` prints in its MCP dialogue", c.Name), false,
 		})
 		return "unknown"
-	case link.Program == "" && slices.ContainsFunc(plan, func(f setup.File) bool { return f.Action == setup.Keep && f.Parts[0] == setup.Server }):
+	case link.Program == "" && slices.ContainsFunc(plan, isUsersServer):
 		return "connected by hand"
 	case link.Program == "":
 		if slices.ContainsFunc(plan, func(f setup.File) bool { return f.Changes() && f.Parts[0] == setup.Server }) {
@@ -102,7 +104,7 @@ func (r *Report) checkLink(c setup.Client, link setup.Link, plan setup.Plan) str
 func (r *Report) checkHooks(env config.Env, c setup.Client, link setup.Link) (runs []HookRun) {
 	var waiting []string
 	for _, name := range link.Hooks {
-		last := hookstate.LastRun(env, string(link.Source), string(name))
+		last := hookstate.LastRun(env, link.Source, string(name))
 		// A hook that has run as it is now was approved, however the client noted that.
 		run := HookRun{name, last, !slices.Contains(link.Untrusted, name) || last.After(link.Changed)}
 		if runs = append(runs, run); !run.Trusted {

@@ -39,7 +39,8 @@ func (r *Report) CheckMemory(m rules.Memory) {
 	}
 	if len(m.Drift) > 0 {
 		r.add(Problem{
-			Warning, "memory files", r.Lang.Sprintf("some agents are not told %s that others are", terminal.PluralIn(r.Lang, len(m.Drift), "rule")),
+			Warning, "memory files",
+			r.Lang.Sprintf("some agents are not told %s that others are", terminal.PluralIn(r.Lang, len(m.Drift), "rule")),
 			r.Lang.Text("`agent-history memory` lists them, and `agent-history sync-memory` copies them"), false,
 		})
 	}

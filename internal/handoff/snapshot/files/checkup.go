@@ -146,7 +146,8 @@ func (w Worktree) checkTests(b *handoff.Brief) Check {
 	again := l.Sprintf("Run %s again.", command)
 	switch {
 	case run.Outcome == model.Failed:
-		return Check{about, Problem, l.Sprintf("%s failed in the last session", command), l.Sprintf("Run %s, and fix what still fails.", command)}
+		advice := l.Sprintf("Run %s, and fix what still fails.", command)
+		return Check{about, Problem, l.Sprintf("%s failed in the last session", command), advice}
 	case run.Outcome != model.Passed:
 		return Check{about, Unknown, l.Sprintf("%s ran, but its outcome is not known", command), again}
 	case run.ChangedAfter != nil:
