@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -99,6 +100,8 @@ func likelyText(cmd *cobra.Command, text string) []string {
 		return []string{"search WORDS"}
 	case path == "notes":
 		return []string{"notes add TEXT"}
+	case path == "handoff" && !filepath.IsAbs(text) && strings.IndexAny(text, ".~") != 0:
+		return []string{"handoff --branch NAME", "handoff --session ID", "handoff --project NAME"}
 	case path == "handoff save":
 		return []string{"handoff save -s TEXT"}
 	case path == "skills install":
