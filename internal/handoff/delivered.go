@@ -85,6 +85,9 @@ func (w *runs) delivery(st *work.Step, d work.Delivery) Delivery {
 	case d.Kind == work.PullRequest:
 		q.Text = "PR"
 	}
+	if d.NoHooks {
+		q.Note = strings.TrimSuffix("with --no-verify, "+q.Note, ", ")
+	}
 	if d.Folder != "" && d.Kind != work.PullRequest {
 		q.Note = "in another folder, " + textItem(path.Base(d.Folder), 1)
 	}

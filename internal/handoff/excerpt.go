@@ -19,6 +19,7 @@ func userWords(text string, tokens int) string {
 		return text
 	}
 	if speech.IsPasted(text) {
+		tokens = min(tokens, requestTokens) // more of a log says no more
 		const mark = "[pasted] "
 		text = strings.TrimPrefix(text, mark)
 		return mark + bothEnds(text, text[strings.LastIndexByte(text, '\n')+1:], tokens-plain.Tokens(mark))
@@ -31,7 +32,8 @@ func userWords(text string, tokens int) string {
 }
 
 // agentWords fits an agent's message into tokens, on one line: its opening, which
-// sums up, and its end, which has what remains to be done, or the question.
+// sums up, and its end, which has what remains to be done, or the question. Of the
+// middle it keeps the last sentence that says what was not done.
 func agentWords(text string, tokens int) string {
 	text = speech.Prose(text)
 	if whole := oneLine(text); plain.Tokens(whole) <= tokens {
@@ -49,6 +51,15 @@ func agentWords(text string, tokens int) string {
 		from = at
 	}
 	ending := plain.Clip(oneLine(text[from:]), tokens*3/5)
+	caveat, caveatAt := "", 0
+	for at, sentence := range prose.Sentences(text[:from]) {
+		if at > 0 && speech.IsCaveat(sentence) && plain.Tokens(sentence) <= tokens/4 {
+			caveat, caveatAt = oneLine(sentence)+" … ", at
+		}
+	}
+	if caveat != "" {
+		ending, from = caveat+ending, caveatAt
+	}
 	room, upTo := tokens-plain.Tokens(" … "+ending), 0
 	for _, at := range starts {
 		if at > from || plain.Tokens(text[:at]) > room {

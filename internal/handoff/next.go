@@ -42,6 +42,15 @@ func (f *Facts) nextStep(planned *work.Step) string {
 	if len(f.openTodos()) > 0 && planned.N > since {
 		return textItem(f.OpenTodos[0], 1)
 	}
+	return f.goOn()
+}
+
+// goOn names the work that was cut off. A request that came in the middle of other
+// work may have been done first.
+func (f *Facts) goOn() string {
+	if f.Request.Note == whileWorking {
+		return "go on from " + terminal.Cite(f.Stop.Pointer)
+	}
 	return "finish the last request"
 }
 
@@ -60,7 +69,7 @@ func (f *Facts) afterStop() string {
 	case stop.State == work.Declined, stop.State == work.Interrupted:
 		return "ask the user how to go on, since they stopped the agent"
 	case stop.Call != nil && stop.Call.Outcome == model.NoResult && stop.Call.acts:
-		return "see whether the last call took effect, then finish the last request"
+		return "see whether the last call took effect, then " + f.goOn()
 	}
 	return ""
 }

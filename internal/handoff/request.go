@@ -3,6 +3,7 @@ package handoff
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/work"
@@ -28,12 +29,20 @@ const listed = 40
 // fewBytes are about three words.
 const fewBytes = 16
 
-const whileDeclining = "declining a call"
+const whileDeclining, whileWorking = "declining a call", "while the agent worked"
 
 // isSubstantial reports whether a request begins with a step that also says what
 // the work is, as "commit" and a pasted log do not.
 func isSubstantial(st *work.Step) bool {
 	return len(st.Text) > fewBytes && st.Via != model.MidTurn && work.Begins(st.Event) && !speech.IsPasted(st.Text)
+}
+
+// ledToEdits reports whether a request of a few words began work of its own: "now task 2".
+func ledToEdits(s *work.Session, st *work.Step) bool {
+	if st.Via == model.MidTurn || !strings.Contains(st.Text, " ") || !work.Begins(st.Event) || speech.IsPasted(st.Text) {
+		return false
+	}
+	return work.First(s.RequestOf(st).Steps, func(st *work.Step) bool { return len(s.Edited(st)) > 0 }) != nil
 }
 
 // quoteUser quotes a user's message. A plan stands for itself by its heading.
@@ -48,7 +57,7 @@ func quoteUser(st *work.Step) Quote {
 	case model.Declining:
 		q.Note = whileDeclining
 	case model.MidTurn:
-		q.Note = "while the agent worked"
+		q.Note = whileWorking
 	}
 	return q
 }
@@ -61,7 +70,7 @@ func lastRequest(s *work.Session, prompt *work.Step) *Request {
 	r, before := &Request{Quote: quoteUser(prompt)}, s.Steps[:prompt.At]
 	previous := work.Last(before, (*work.Step).Moves)
 	if !isSubstantial(prompt) || steers(s, previous, prompt) {
-		if earlier := work.Last(before, isSubstantial); earlier != nil {
+		if earlier := work.Last(before, func(st *work.Step) bool { return isSubstantial(st) || ledToEdits(s, st) }); earlier != nil {
 			r.Continues = new(quoteUser(earlier))
 		}
 	}

@@ -133,7 +133,7 @@ func (w *runs) checks() []Run {
 				adds, seen[command.Check] = adds || !seen[command.Check] && !outdated, true
 			}
 		}
-		if r := w.check(st); adds && (r.Check != model.CI || r.pending || ended(r.Outcome)) {
+		if r := w.check(st); adds && !w.checkedNothing(st) && (r.Check != model.CI || r.pending || ended(r.Outcome)) {
 			list = append(list, r)
 		}
 	}
@@ -156,6 +156,11 @@ func (w *runs) saysLess(st *work.Step) bool {
 		return b.Checks() && b.Call.Check == st.Call.Check && ended(b.Call.Outcome)
 	})
 	return before != nil && before.Call.Outcome == model.Passed && !follows(w.codeChanged, before)
+}
+
+// checkedNothing reports whether a check passed because it found nothing to look at.
+func (w *runs) checkedNothing(st *work.Step) bool {
+	return st.Call.Outcome == model.Passed && len(st.Call.Steps) == 1 && shell.CheckedNothing(w.Text(st))
 }
 
 func (w *runs) check(st *work.Step) Run {

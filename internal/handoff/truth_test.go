@@ -18,7 +18,8 @@ func TestABriefClaimsOnlyWhatTheRecordShows(t *testing.T) {
 	opened := func(number string) string {
 		return "run gh pr create --fill\n  https://git.example.com/acme/shop/pull/" + number + "\n"
 	}
-	report := "assistant The total is fixed.\n" + strings.Repeat("  - One more detail of the change that was made.\n", 80)
+	details := strings.Repeat("  - One more detail of the change that was made.\n", 80)
+	report := "assistant The total is fixed.\n" + details
 	for name, c := range map[string]struct{ steps, has, lacks string }{
 		"nothing ran":        {edit + done, "no test, lint or build was run", "Next:"},
 		"an unknown program": {edit + "run frob all\n" + done, "Edited", "was run"},
@@ -47,6 +48,11 @@ func TestABriefClaimsOnlyWhatTheRecordShows(t *testing.T) {
 		"two pull requests":   {opened("7") + opened("8") + done, "PR #8 [m2], PR #7 [m1]", "Worked on"},
 		"a stale probe":       {pass + edit + "run go test ./... | awk NF\n  x\n" + edit + done, "`go test ./...` passed [m1]; before", "not shown"},
 		"a pasted suggestion": {done + "user Look at this report. Suggested fix: do not parse the path twice.\n" + done, "report", "User said"},
+		"skipped hooks":       {edit + "run git commit --no-verify -am x\n" + done, "(with --no-verify)", "Checks"},
+		"an empty check":      {edit + "run go test -run Nope .\n  ok  \tshop\t0.1s [no tests to run]\n" + done, "Edited", "passed"},
+		"a courtesy":          {"assistant Done. What would you like to do next?\n", "finished its turn", "Next:"},
+		"a buried caveat":     {report + "  None of it is pushed or tested, and I could not run the migration.\n" + details, "could not run the migration. … ", "Next:"},
+		"a short request":     {done + "user refunds next\n" + edit + done + "user commit\n" + done, "before that [m2]: refunds next", "Next:"},
 		"what worked": {
 			"run python gen.py\n  zsh: command not found: python\nexit 127\nrun python3 gen.py\n" + done,
 			"Worked instead: `python3 gen.py`", "Failing",
@@ -90,6 +96,10 @@ func TestWhoseWordsCount(t *testing.T) {
 		"an unanswered plan": {[]model.Event{ask, plan, approval(model.Unknown)}, "put a plan to the user", "declined"},
 		"a declined plan":    {[]model.Event{ask, plan, approval(model.Rejected)}, "declined", "approved"},
 		"an undone turn":     {[]model.Event{ask, undone, {Kind: model.Signal, Via: model.Rewind}}, "invoice", "database"},
+		"a late interruption": {
+			[]model.Event{ask, {Kind: model.Assistant, Text: "Done."}, {Kind: model.Injected}, {Kind: model.Signal, Via: model.Interrupt}},
+			"finished its turn", "Next:",
+		},
 		"a counter-question": {[]model.Event{ask, answer("CSV"), answer("Which is faster?")}, "CSV", "faster"},
 		"a pasted log":       {[]model.Event{ask, answer("CSV"), answer("12:00:01 a b\n12:00:02 c d")}, "CSV", "12:00"},
 	} {

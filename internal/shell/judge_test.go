@@ -71,6 +71,7 @@ var judgeCases = []struct {
 	{"bun test | grep fail | wc -l", 0, "1\n", model.Unknown},
 	{"bun test | wc -l", 0, "40\n", model.Unknown},
 	{"timeout 9 make test | tail", 0, "starting\n", model.Unknown},
+	{"cargo fmt --check | tail -3", 0, "+    let x = 1;\n+}\n }\n", model.Unknown},
 	{"gofmt -l .", 0, "cart/a.go\n", model.Failed},
 
 	// What the script echoes.

@@ -167,7 +167,7 @@ var runners = [...]runner{
 		failed:   []string{`> Task \S+ FAILED`, `Execution failed for task `},
 		errors:   []string{`Exception in thread `, `Caused by: `},
 		findings: []string{`e: \S+:`},
-		tests:    []string{`\[ERROR\] ([^ T]\S*|Test\w\w\S*) .*<<< `, `\[ERROR\] {2,}(\w+\.\w+):\d+ `, `(.+ > .+) FAILED$`},
+		tests:    []string{`\[ERROR\] ([^ T]\S*|Test\w\w\S*) .*<<< `, `\[ERROR\] {2,}(\w+\.\w+):\d+ `, `(.+ > .+) FAILED$`, `(\w+\(\S+\)) +Time elapsed: .*<<< `},
 	},
 	{commands: "javac kotlinc scalac", language: "jvm", check: model.Build, traits: silent},
 	{commands: "ktlint detekt checkstyle pmd clj-kondo", language: "jvm", check: model.Lint},
@@ -191,6 +191,7 @@ var runners = [...]runner{
 		signs:  []string{"A.cs(1,2): error CS0103: no name", "Build FAILED."},
 		passed: []string{`Build succeeded`},
 		exits:  []string{`Build FAILED`, `Build failed`},
+		errors: []string{`Unhandled exception[.:]`},
 	},
 	{commands: "dotnet:format", language: "dotnet", check: model.Lint, traits: silent | formats},
 

@@ -201,3 +201,14 @@ func (t *tally) mark() mark {
 	}
 	return m
 }
+
+// CheckedNothing reports whether a check's output ends by saying that it met no file or test.
+func CheckedNothing(output string) bool {
+	output = strings.TrimSpace(output)
+	before, last := "", output
+	if i := strings.LastIndexByte(output, '\n'); i >= 0 {
+		before, last = output[:i], output[i+1:]
+	}
+	noTests := containsAny(last, "[no tests to run]", "ok. 0 passed") && scan(before).last(mark.isSuccess) == 0
+	return noTests || containsAny(" "+last, " in 0 files", " Checked 0 files", " Ran 0 tests", " No tests found")
+}

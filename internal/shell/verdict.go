@@ -136,6 +136,8 @@ func (r *run) nothingAgainst(c *Command) bool {
 		return c.Check != model.Test || len(c.view.searches) > 0 || c.runner.is(announces|silent)
 	case c.view.tail > 0 && c.view.tail < shortestTail && len(r.commands) == 1:
 		return false
+	case c.runner.is(silent) && len(r.commands) == 1 && c.view.tail > 0 && e.lines >= c.view.tail-1:
+		return false // it had much to say, and the start is cut off
 	case len(c.view.searches) > 0, c.runner.is(announces):
 		return e.lastError == 0 || r.quotes() || e.lastError < e.last(mark.isSuccess)
 	case c.runner.is(silent) && len(r.commands) > 1:

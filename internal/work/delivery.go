@@ -24,12 +24,13 @@ const (
 // A Delivery is a commit, a push or a pull request that a run made. What the
 // run does not show is empty.
 type Delivery struct {
-	Kind   DeliveryKind
-	Commit string // its abbreviated id
-	Number int    // of a pull request
-	URL    string // of a pull request
-	Title  string // a commit's subject, or a pull request's title
-	Folder string // where the command ran, if that is known and outside the session's worktree
+	Kind    DeliveryKind
+	Commit  string // its abbreviated id
+	Number  int    // of a pull request
+	URL     string // of a pull request
+	Title   string // a commit's subject, or a pull request's title
+	NoHooks bool   // git was told to skip them
+	Folder  string // where the command ran, if that is known and outside the session's worktree
 }
 
 func deliveryKind(signature string) DeliveryKind {
@@ -82,6 +83,7 @@ func (s *Session) Delivered(st *Step) []Delivery {
 		default:
 			continue
 		}
+		d.NoHooks = slices.Contains(command.Words, "--no-verify")
 		if !s.holds(command.Dir()) {
 			d.Folder = command.Dir()
 		}
@@ -167,10 +169,11 @@ func PullRequestIn(text string) (url string, number int) {
 
 // Rebases reports whether a step may have given earlier commits other ids.
 func (s *Session) Rebases(st *Step) bool {
-	if !st.IsRun() || !slices.Contains(st.Call.Steps, "git rebase") && !slices.Contains(st.Call.Steps, "git pull") {
-		return false
+	if st.passedStep("git cherry-pick") != "" {
+		return true
 	}
-	return strings.Contains(s.Text(st), "Successfully rebased")
+	mayRebase := st.IsRun() && (slices.Contains(st.Call.Steps, "git rebase") || slices.Contains(st.Call.Steps, "git pull"))
+	return mayRebase && strings.Contains(s.Text(st), "Successfully rebased")
 }
 
 // Uncommits reports whether a step moved the branch to another commit, as "git reset HEAD~" does.

@@ -58,9 +58,21 @@ func (s *Session) Stop() Stop {
 		stop.Call = nil
 	}
 	if stop.At = Last(turn, (*Step).Moves); stop.At != nil {
+		if s.stopsNothing(stop) {
+			stop.At = stop.Said
+		}
 		stop.State = s.StateAfter(stop.At)
 	}
 	return stop
+}
+
+// stopsNothing reports whether the turn ends in an interruption that came after the
+// agent had finished, when a notice from its harness had woken it.
+func (s *Session) stopsNothing(stop Stop) bool {
+	if stop.Said == nil || stop.Call != nil || s.StateAfter(stop.At) != Interrupted || s.StateAfter(stop.Said) == Intending {
+		return false
+	}
+	return First(s.Steps[stop.Said.At:stop.At.At], func(st *Step) bool { return st.Lead && st.Kind == model.Injected }) != nil
 }
 
 // keepsList reports whether a call only updates the todo list.
@@ -93,7 +105,7 @@ func (s *Session) StateAfter(st *Step) State {
 // writes before a call.
 func StateOfWords(text string) State {
 	const announcementBytes = 600 // a longer message is a report, however it ends
-	if speech.ClosingQuestion(text) != "" {
+	if question := speech.ClosingQuestion(text); question != "" && !speech.IsCourtesy(question) {
 		return Asking
 	}
 	text = strings.TrimSpace(speech.Prose(text))

@@ -90,3 +90,21 @@ func endsInList(text string) bool {
 	last := text[strings.LastIndexByte(text, '\n')+1:]
 	return len(last) > 2 && (last[1] == '.' || last[1] == ')')
 }
+
+// IsCourtesy reports whether a question only invites the next request, so that no work waits for its answer.
+func IsCourtesy(question string) bool {
+	const longest = 12 // words; a longer one names the choices
+	w := wordsOf(question)
+	return len(w) <= longest && w.has(courtesy)
+}
+
+var courtesy = anyOf(`anything else, something else, like to do next, like to work on, like me to do next, whats next, how can i help,
+	what can i help, how may i help`)
+
+// IsCaveat reports whether a sentence of an agent's report says what it has not done.
+func IsCaveat(sentence string) bool { return wordsOf(sentence).has(caveat) }
+
+var caveat = anyOf(`not committed, uncommitted, not pushed, unpushed, not merged, not verified, unverified, not tested, untested, not yet,
+	not run, not been run, not been tested, not been verified, did not run, didnt run, did not verify, didnt verify, did not test, didnt test,
+	havent, could not, couldnt, unable to, not able to, still needs, still need, still fails, still failing, still open, remains to,
+	remain to, left to do, youll need to, you need to, you will need to`)
