@@ -113,6 +113,13 @@ func Names(agents []*Agent) []string {
 	return names
 }
 
+// Examples names a few of the agents that pass a test, for a message, and says
+// where the others are listed.
+func Examples(test func(*Agent) bool) string {
+	common := Where(func(a *Agent) bool { return a.Common && test(a) })
+	return strings.Join(Names(common), ", ") + ", or another name from docs/agents.md"
+}
+
 // Titles says in a few words whose history we read, however many they are.
 func Titles() string {
 	var titles []string

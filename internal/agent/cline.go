@@ -18,7 +18,8 @@ func clineAgent() *Agent {
 		},
 		Resume: "cline --id ID", Start: "cline --tui PROMPT",
 		Instructions: Instructions{
-			User: allOf("rules/agent-history-rules.md", "~/.agents/AGENTS.md", "rules/*.md"), Project: allOf(AgentsFile, ".clinerules/*.md"),
+			User:    allOf("rules/agent-history-rules.md", "~/.agents/AGENTS.md", "rules/*.md"),
+			Project: agentsFileOr(".clinerules/agent-history-rules.md", ".clinerules/*.md"),
 		},
 		Skills: Skills{"$DIR/skills", ".cline/skills"},
 		// Before release 4, the extension had a list of its own. It imports that once.

@@ -9,7 +9,8 @@ func continueAgent() *Agent {
 		History: History{Roots: []Root{{Place: "$DIR"}}, Adapter: from(continuedev.New)},
 		Resume:  "cn --fork ID", Start: "cn PROMPT", // its --resume takes no id
 		Instructions: Instructions{
-			User: allOf("rules/agent-history-rules.md", "rules/*.md"), Project: allOf(AgentsFile, ".continue/rules/*.md"),
+			User:    allOf("rules/agent-history-rules.md", "rules/*.md"),
+			Project: agentsFileOr(".continue/rules/agent-history-rules.md", ".continue/rules/*.md"),
 		},
 		Skills: Skills{"$DIR/skills", ".continue/skills"},
 		// A new config.yaml would hide the user's other settings. Only the editors read the second place.

@@ -18,7 +18,7 @@ func copilotCLI() *Agent {
 		History: History{Roots: []Root{{Place: "$DIR"}}, Adapter: from(copilot.New)},
 		Resume:  "copilot --resume=ID", Start: "copilot --interactive PROMPT",
 		Instructions: Instructions{
-			User: allOf("copilot-instructions.md"), Project: allOf(AgentsFile, claudeFile, ".github/copilot-instructions.md"),
+			User: allOf("copilot-instructions.md"), Project: agentsFileOr(".github/copilot-instructions.md", claudeFile),
 		},
 		Skills: Skills{"$DIR/skills", ".github/skills"},
 		Server: Server{

@@ -11,7 +11,7 @@ func crushAgent() *Agent {
 		Home: "$CRUSH_GLOBAL_CONFIG|$XDG_CONFIG_HOME/crush|~/.config/crush", Marks: []Place{crushData},
 		History:      History{Roots: []Root{{Place: crushData}}, Adapter: from(crush.New)},
 		Resume:       "crush --session ID",
-		Instructions: Instructions{Project: allOf(AgentsFile, "CRUSH.md", claudeFile, ".github/copilot-instructions.md")},
+		Instructions: Instructions{Project: agentsFileOr("CRUSH.md", claudeFile, ".github/copilot-instructions.md")},
 		Skills:       Skills{"$DIR/skills", ".crush/skills"},
 		Server:       Server{Files: []Place{"$DIR/crush.json"}, Key: "mcp", Type: "stdio", Inherits: true},
 	}

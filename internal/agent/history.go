@@ -20,6 +20,8 @@ type History struct {
 	Adapter func(paths [][]string) adapters.Adapter
 	// Scattered says that the files of one session may be in any of its folders.
 	Scattered bool
+	// Counted says that its sessions' ids are counters, which every machine repeats.
+	Counted bool
 	// Unread are the places of history that no adapter reads, for doctor to name.
 	Unread []Place
 }
@@ -148,7 +150,7 @@ func ParseSources(list string) ([]model.Source, error) {
 	}
 	sources := slices.DeleteFunc(model.Sources(), func(s model.Source) bool { return !named[s] })
 	if len(sources) == 0 {
-		return nil, fail.New(fail.Usage, "no agent is named %q; use %s or all", list, strings.Join(Names(Where((*Agent).IsRead)), ", "))
+		return nil, fail.New(fail.Usage, "no agent is named %q; use all, %s", list, Examples((*Agent).IsRead))
 	}
 	return sources, nil
 }

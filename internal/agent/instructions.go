@@ -108,3 +108,11 @@ func jsonStrings(path string, key ...string) (list []string) {
 	_, _ = jsonedit.Get(file, key, &list)
 	return list
 }
+
+// agentsFileOr returns a set in which AGENTS.md is read along with an agent's own
+// file, which is the spare, and with any others.
+func agentsFileOr(own string, others ...string) FileSet {
+	set := allOf(append([]string{AgentsFile, own}, others...)...)
+	set.Spare = own
+	return set
+}

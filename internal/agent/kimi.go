@@ -8,7 +8,7 @@ func kimiCode() *Agent {
 		Home:         "$KIMI_CODE_HOME|~/.kimi-code",
 		History:      History{Roots: []Root{{Place: "$DIR"}}, Adapter: from(kimi.New), Unread: []Place{"~/.kimi/sessions"}},
 		Resume:       "kimi --session ID",
-		Instructions: Instructions{User: allOf(AgentsFile, "~/.agents/AGENTS.md"), Project: allOf(AgentsFile, ".kimi-code/AGENTS.md")},
+		Instructions: Instructions{User: allOf(AgentsFile, "~/.agents/AGENTS.md"), Project: agentsFileOr(".kimi-code/AGENTS.md")},
 		Skills:       Skills{"$DIR/skills", ".kimi-code/skills"},
 		Server:       Server{Files: []Place{"$DIR/mcp.json"}},
 		Hooks: Hooks{

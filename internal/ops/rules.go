@@ -178,8 +178,8 @@ func (in syncMemoryArgs) request(a *app.App) (rules.Request, error) {
 		case found && target.HasInstructions():
 			r.Targets = append(r.Targets, target.Source())
 		default:
-			names := agent.Names(agent.Where((*agent.Agent).HasInstructions))
-			return r, fail.New(fail.Usage, "%q is no agent", name).Try("targets are %s or all", strings.Join(names, ", "))
+			return r, fail.New(fail.Usage, "%q is no agent whose instruction files are known", name).
+				Try("targets are all, %s", agent.Examples((*agent.Agent).HasInstructions))
 		}
 	}
 	return r, nil

@@ -16,7 +16,6 @@ import (
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/rules"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
-	"github.com/agent-history/agent-history/model"
 )
 
 const (
@@ -84,7 +83,8 @@ func TestSyncChangesNoByteOutsideItsBlock(t *testing.T) {
 }
 
 func TestSyncTakesNoFileFromAnyAgent(t *testing.T) {
-	instructed := agent.Where((*agent.Agent).HasInstructions)
+	// An agent that reads nothing but AGENTS.md gets one, which then leads to the file that it hides.
+	instructed := agent.Where(func(a *agent.Agent) bool { return a.Common || a.Instructions.Project.Spare != "" })
 	names := []string{"p/AGENTS.md", "p/CLAUDE.md", "p/.claude/rules/a.md", "p/GEMINI.md", "p/AGENTS.override.md", "p/CONTEXT.md", "p/TEAM.md", ".claude/CLAUDE.md", ".codex/AGENTS.md"}
 	told := func(l instructions.Layout) (all []string) {
 		for _, a := range survey(t, l).Agents {
@@ -111,10 +111,11 @@ func TestSyncTakesNoFileFromAnyAgent(t *testing.T) {
 			Targets: rapid.SliceOfN(rapid.Map(rapid.SampledFrom(instructed), (*agent.Agent).Source), 1, 5).Draw(t, "targets"),
 			Scope:   rapid.SampledFrom([]instructions.Scope{instructions.Project, instructions.User}).Draw(t, "scope"),
 		}
+		l = l.For(r.Targets)
 		want := told(l)
-		for _, agent := range r.Targets {
-			if agent != model.Cursor || r.Scope == instructions.Project {
-				want = append(want, string(agent)+": Sign every commit")
+		for _, target := range r.Targets {
+			if agent.Of(target).Instructions.User.Fresh != "" || r.Scope == instructions.Project {
+				want = append(want, string(target)+": Sign every commit")
 			}
 		}
 		sync(t, l, r)

@@ -10,10 +10,10 @@ import (
 // queue of what the server has yet to delete. The comparison is made here, so
 // that the ids of sessions that were never shared stay here too.
 
-func forgottenAmong(ctx context.Context, ix *index.Index, there map[identity]ownRow) (rows []int64, _ error) {
+func (c *Config) forgottenAmong(ctx context.Context, ix *index.Index, there map[identity]ownRow) (rows []int64, _ error) {
 	forgotten, err := ix.AllForgotten(ctx)
 	for i := range forgotten {
-		if h := there[identityOf(&forgotten[i])]; h.ID != 0 {
+		if h := there[c.sent(&forgotten[i])]; h.ID != 0 {
 			rows = append(rows, h.ID)
 		}
 	}
@@ -27,7 +27,7 @@ func (s *Server) Forget(ctx context.Context, ix *index.Index) (int, error) {
 	if err != nil {
 		return 0, s.explain(err)
 	}
-	rows, err := forgottenAmong(ctx, ix, there)
+	rows, err := s.config.forgottenAmong(ctx, ix, there)
 	if err != nil {
 		return 0, err
 	}

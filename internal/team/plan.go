@@ -176,7 +176,7 @@ func (s *Server) granted(ctx context.Context, keys []string) ([]string, error) {
 // planDeletions lists what the user has forgotten or purged. What is merely
 // missing here stays: the server may have the last copy.
 func (p *planner) planDeletions(ctx context.Context, plan *Plan) (err error) {
-	if plan.forgotten, err = forgottenAmong(ctx, p.local.Index, p.sessions); err != nil {
+	if plan.forgotten, err = p.config.forgottenAmong(ctx, p.local.Index, p.sessions); err != nil {
 		return err
 	}
 	purged, err := p.local.Memory.PurgedHandoffs(ctx)
@@ -189,14 +189,14 @@ func (p *planner) planSessions(share *sharing, out *Outgoing) {
 	// A repository that has sessions on the server was shared, whatever team.json recalls.
 	for i := range p.versions {
 		v := &p.versions[i]
-		if project.IsPath(share.key) && p.sessions[identityOf(&v.Session)].Project == out.Key {
+		if project.IsPath(share.key) && p.sessions[p.config.sent(&v.Session)].Project == out.Key {
 			share.agree(otherRepository(v.Placement.Repository, v.Placement.Main))
 		}
 	}
 	for i := range p.versions {
 		v := &p.versions[i]
 		c := &clone{v.ProjectKey, v.Placement}
-		row, known := p.sessions[identityOf(&v.Session)]
+		row, known := p.sessions[p.config.sent(&v.Session)]
 		upToDate := known && row.covers(v, out.Key, p.config.Installation)
 		if !share.takes(c) || upToDate || p.local.Exclude(v.CWD, v.AsProject()) {
 			continue

@@ -48,6 +48,11 @@ type identity struct {
 
 func identityOf(s *model.Session) identity { return identity{s.Source, s.ID, s.Owner} }
 
+// sent returns the identity under which this machine pushes a session.
+func (c *Config) sent(s *model.Session) identity {
+	return identity{s.Source, transfer.SentID(s, c.Machine), s.Owner}
+}
+
 // A row is what every query of sessions starts with: see rowColumns.
 type row struct {
 	ID                       int64
@@ -90,7 +95,7 @@ func (s *Server) download(ctx context.Context, r *row, im *index.Importer) error
 		return err
 	}
 	if s.isFromHere(r) {
-		return im.Restore(ctx, t, index.Placement{})
+		return transfer.Restore(ctx, im, t, index.Placement{})
 	}
 	return im.Add(ctx, t, r.stamp())
 }

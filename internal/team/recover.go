@@ -22,13 +22,13 @@ func (s *Server) lost(ctx context.Context, ix *index.Index) (ids []int64, _ erro
 		return nil, err
 	}
 	for i := range here {
-		if row := rows[identityOf(&here[i])]; !row.holdsMore(&here[i]) {
-			delete(rows, identityOf(&here[i]))
+		if row := rows[s.config.sent(&here[i])]; !row.holdsMore(&here[i]) {
+			delete(rows, s.config.sent(&here[i]))
 		}
 	}
 	forgotten, err := ix.AllForgotten(ctx)
 	for i := range forgotten {
-		delete(rows, identityOf(&forgotten[i]))
+		delete(rows, s.config.sent(&forgotten[i]))
 	}
 	for _, row := range rows {
 		if row.Installation == s.config.Installation {

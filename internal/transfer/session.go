@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/model"
 )
@@ -49,6 +51,31 @@ type Page struct {
 	Usage  []model.Usage `json:"usage"`
 }
 
+// SentID returns the id under which a session of this machine is known on others. Where
+// an agent only counts its sessions, the machine is added to it, so that none passes for another.
+func SentID(s *model.Session, machine string) string {
+	if !agent.Of(s.Source).History.Counted || strings.Contains(s.ID, ".") {
+		return s.ID
+	}
+	return fmt.Sprintf("%s.%06x", s.ID, model.KeyOf(machine)&0xffffff)
+}
+
+// Restore takes back a session that was sent from this machine, under the id that it had here.
+func Restore(ctx context.Context, im *index.Importer, t *model.Transcript, place index.Placement) error {
+	if agent.Of(t.Session.Source).History.Counted {
+		id, _, _ := strings.Cut(t.Session.ID, ".")
+		rename(t, id)
+	}
+	return im.Restore(ctx, t, place)
+}
+
+func rename(t *model.Transcript, id string) {
+	t.Session.ID = id
+	for _, thread := range t.Threads {
+		thread.Session = id
+	}
+}
+
 // Pack loads a session, and cleans and cuts it for the way. One that was read
 // here is marked as from machine. The error may be [index.ErrUnsound].
 func Pack(ctx context.Context, ix *index.Index, s model.Session, machine string, unmasked bool) (Head, []Page, error) {
@@ -58,6 +85,7 @@ func Pack(ctx context.Context, ix *index.Index, s model.Session, machine string,
 	}
 	if s.Machine == "" {
 		t.Session.Machine, t.Session.ProjectKey = machine, project.Sent(s.ProjectKey, machine)
+		rename(t, SentID(&s, machine))
 	}
 	if err := index.Clean(t, unmasked); err != nil {
 		return Head{}, nil, err

@@ -147,7 +147,7 @@ func importSession(ctx context.Context, records *json.Decoder, im *index.Importe
 		return err
 	}
 	if own {
-		return im.Restore(ctx, t, head.Placement)
+		return Restore(ctx, im, t, head.Placement)
 	}
 	return im.Add(ctx, t, "")
 }

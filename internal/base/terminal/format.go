@@ -168,6 +168,8 @@ func ShortID(id string) string {
 		return id[:18] // the millisecond, and 12 more bits
 	case isUUID && id[14] == '4':
 		return id[:8]
+	case strings.HasPrefix(id, "session_") && len(id) == len("session_")+uuidLength:
+		return "session_" + ShortID(strings.TrimPrefix(id, "session_"))
 	case strings.HasPrefix(id, "ses_") && len(id) > 18:
 		return id[:18] // the millisecond, a counter, and two random characters
 	}

@@ -1,0 +1,49 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/agent-history/agent-history/adapters/adaptertest"
+	"github.com/agent-history/agent-history/internal/testing/gittest"
+	"github.com/agent-history/agent-history/model"
+)
+
+// withSample returns a machine that reads a source's sample as an extra root.
+func withSample(t *testing.T, name string, source model.Source) (m *machine, root string) {
+	t.Helper()
+	m, root = newMachine(t), adaptertest.Sample(t, source)
+	m.Vars = append(m.Vars, "AGENT_HISTORY_MACHINE="+name)
+	gittest.Write(t, m.Home, ".agent-history-mcp/config.toml", "[roots]\n"+string(source)+" = ['"+root+"']\n")
+	return m, root
+}
+
+func TestCountedIDsDoNotCollideBetweenMachines(t *testing.T) {
+	laptop, root := withSample(t, "laptop", model.Goose)
+	desktop, _ := withSample(t, "desktop", model.Goose)
+	adaptertest.Exec(t, filepath.Join(root, "sessions.db"), "UPDATE messages SET content_json = replace(content_json, 'hopper', 'sluice')")
+	backup := filepath.Join(laptop.Home, "backup.zst")
+	laptop.Run("export", "--all", "--sessions", "-o", backup)
+
+	desktop.Run("refresh")
+	desktop.Run("import", backup)
+	mentions(t, desktop.Run("show", "20260304_1"), "Unjam the hopper", "!sluice")
+	mentions(t, desktop.Run("show", "20260304_1."), "Unjam the sluice")
+
+	succeed(t, os.RemoveAll(root))
+	laptop.lose("index.db*")
+	laptop.Run("import", backup)
+	expect(t, laptop.ids(), "20260304_1")
+}
+
+func TestACompactionThatErasesItsHistoryLosesNothing(t *testing.T) {
+	m, root := withSample(t, "laptop", model.Continue)
+	m.Run("refresh")
+	gittest.Write(t, root, "sessions/s1.json", `{"workspaceDirectory":"/src/mill","history":[
+		{"message":{"role":"assistant","content":"A mesh is ordered."},"conversationSummary":"A mesh is ordered."},
+		{"message":{"role":"user","content":"Fit it when it comes"}}]}`)
+	m.Run("refresh")
+	mentions(t, m.Run("search", "gravel"), "s1")
+	mentions(t, m.Run("handoff", "--project", "mill"), "Began as [m0]: Unjam the hopper", "Last request [m11]: Fit it when it comes")
+}
