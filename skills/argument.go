@@ -3,19 +3,20 @@ package skills
 import (
 	"regexp"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/redact"
+	"github.com/agent-history/agent-history/model"
 )
 
 // A sample is one command as it was run.
 type sample struct {
-	session *session
+	session *model.Session
 	text    string
 	purpose string // as the agent gave it
+	input   string // the flag that names a file which was written for it
 }
 
 // An argument is a word of a command as it was written, quotes included, in
@@ -26,35 +27,38 @@ func (a argument) String() string { return strings.Join(a, "") }
 func (a argument) isFlag() bool   { return strings.HasPrefix(a[0], "-") && a[0] != "-" }
 
 const (
-	separators = "/:=@,?&"
-	proseFlags = "m am message title body notes description" // take words written for the occasion
-	// A filter that varies is dropped with its flag. Of a list of fields, any
+	// skillFolder, followed by a skill's name, stands for its folder until a command is written out.
+	skillFolder = "SKILL_"
+	separators  = "/:=@,?&"
+	proseFlags  = "m am message title body notes description" // take words written for the occasion
+	// A filter that varies is dropped with its flag. Of a list of fields or a limit, any
 	// example is better than a placeholder.
 	filterFlags = "jq template"
 	fieldFlags  = "json"
+	tuningFlags = "limit timeout interval priority tail"
 )
 
 var (
-	pieces = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)^-[\w-]*|["'$(].*|[` + separators + `]|[^"'$(` + separators + `]+`)
-	})
-	homes = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:[a-z]:|/mnt/[a-z]|\B)[/\\](?:(?:home|Users)[/\\][^/\\\s"':]+|root\b)`)
-	})
-	versions     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^v?\d+(\.\d+)+(-[\w.]+)?$`) })
-	repositories = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\brepos/[\w.:-]+/[\w.:-]+/`) })
+	pieces       = lazy(`(?s)^-[\w-]*|["'$(].*|[` + separators + `]|[^"'$(` + separators + `]+`)
+	homes        = lazy(`(?i)(?:[a-z]:|/mnt/[a-z]|\B)[/\\](?:(?:home|Users)[/\\][^/\\\s"':]+|root\b)`)
+	skillFolders = lazy(`~/\S*/skills/([\w-]+)/`) // they differ by machine, and a plugin's by version
+	versions     = lazy(`^v?\d+(\.\d+)+(-[\w.]+)?$`)
+	repositories = lazy(`\brepos/[\w.:-]+/[\w.:-]+/`)
+	queries      = lazy(`^['"]\s*(query|mutation|\{)`)
+	queryValues  = lazy(`\b(number|id|\w+Id|body): ?(\d+|"[^"]*")`)
+	commitTypes  = lazy(`\b(feat|fix|chore|docs|refactor|test|perf|ci)(\([^)]*\))?!?: `)
 )
 
 func isVersion(s string) bool { return versions().MatchString(s) }
 
 // portable returns text without secrets, and without the folders of one machine.
-func portable(text string, s *session) string {
+func portable(text string, s *model.Session) string {
 	for _, dir := range []string{s.Root, s.CWD} {
 		if dir = project.Clean(dir); len(dir) > 1 && homes().FindString(dir) != dir {
 			text = regexp.MustCompile(regexp.QuoteMeta(dir)+`(/|[\s"']|$)`).ReplaceAllString(text, ".$1")
 		}
 	}
-	return redact.Mask(homes().ReplaceAllString(text, "~"))
+	return redact.Mask(skillFolders().ReplaceAllString(homes().ReplaceAllString(text, "~"), skillFolder+"$1/"))
 }
 
 // split returns the arguments of a simple command.

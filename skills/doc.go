@@ -1,21 +1,21 @@
-// Package skills finds the tasks that recur in a history, drafts a SKILL.md for
+// Package skills finds the jobs that people keep asking for, drafts a SKILL.md for
 // each, installs it, and says whether installed skills earn their place.
 //
-// A session is first reduced to episodes: a request, and the steps that
-// followed it. Looking around and retries are left out.
+// A session is first reduced to episodes: a request, and the steps that followed
+// it. A request is cut into asks, since one message often holds several:
 //
-//	"rebase on main please"   git fetch · git rebase · edit · go test · git push
-//	 └ words: rebas, main     └ acts ──────────────┘   └ routine ─────────────┘
+//	"ok, open a PR and reply to the thread"   git push · gh pr create · gh api graphql
+//	     └ create pr ┘ └ reply thread ─────┘
 //
-// Routine is most of any history, and every ordering of it is frequent, so a
-// task grows only from a step that is not routine: its anchor. It needs evidence
-// of one of two sorts, a word that people say when the anchor follows, or a chain
-// of steps that keeps it company. Both are weighed against chance (chance.go),
-// since in a long history anything happens twice.
+// Asks are grouped by a pair of words, by meaning if there is a model for that,
+// and last by one word. A group is a job only if its episodes did the same thing
+// more often than chance explains (evidence.go), which tells "update the changelog"
+// from a topic that merely comes up often. It is a candidate only if doing it takes
+// something that an agent does not know anyway. What is left is searched for
+// workflows: commands that keep each other company, whatever was asked.
 //
-//	history.go  ─▶  seed.go   ─▶  task.go  ─▶  suggest.go  ─▶  markdown.go
-//	episodes        evidence      runs and     candidates      commands and
-//	                              steps                        pitfalls
+//	history.go ─▶ request.go ─▶ job.go ─▶ outline.go ─▶ suggest.go ─▶ markdown.go
+//	episodes      asks          groups    steps         candidates    the draft
 //
 // The whole history is always mined, and a [Scope] is applied afterwards. That
 // keeps a candidate's id the same in every view of it.

@@ -2,22 +2,22 @@ package skills
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/model"
+	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/work"
 )
-
-// studied bounds the sessions that are read again for a draft. They are the
-// newest, since commands change.
-const studied = 20
 
 // A Draft is the SKILL.md for a candidate.
 type Draft struct {
 	Candidate Candidate `json:"candidate"`
 	Text      string    `json:"skill_md"`
+
+	records []record
 }
 
 // Draft writes the skill for the candidate with this id or name. The start of an
@@ -36,7 +36,7 @@ func (l Library) Draft(ctx context.Context, id string, scope Scope) (Draft, erro
 		return Draft{}, err
 	}
 	d := drafter{Candidate: c, records: records}
-	return Draft{Candidate: c, Text: d.write()}, nil
+	return Draft{Candidate: c, Text: d.write(), records: records}, nil
 }
 
 func find(candidates []Candidate, id string) (Candidate, error) {
@@ -45,7 +45,7 @@ func find(candidates []Candidate, id string) (Candidate, error) {
 		func(c Candidate) bool {
 			return id != "" && strings.HasPrefix(c.ID, "wf-"+strings.TrimPrefix(id, "wf-"))
 		},
-		func(c Candidate) bool { return slices.Contains(c.task.ids(), id) }, // it has been merged or has changed since
+		func(c Candidate) bool { return slices.Contains(c.job.ids(), id) }, // it has been merged or has changed since
 	} {
 		found := slices.DeleteFunc(slices.Clone(candidates), func(c Candidate) bool { return !matches(c) })
 		if len(found) == 1 {
@@ -62,28 +62,57 @@ func find(candidates []Candidate, id string) (Candidate, error) {
 
 // A record is a run with its events.
 type record struct {
-	run
-	events []model.Event
+	*episode
+	work *work.Session
 }
 
-// study loads the events of a candidate's newest runs.
+// study loads the events of the runs that a candidate's steps are taken from.
 func (l Library) study(ctx context.Context, c Candidate) ([]record, error) {
-	newest := c.Sessions[:min(len(c.Sessions), studied)]
 	var records []record
-	for _, r := range c.task.runs {
-		if !slices.Contains(newest, r.session.ID) {
-			continue
-		}
-		steps := r.steps()
-		first, last := steps[0].episode.first, steps[len(steps)-1].event
-		if r.from > steps[0].episode.from {
-			first = min(r.session.steps[r.from-1].event+1, steps[0].event)
-		}
-		thread, _, err := l.Index.Page(ctx, r.session.Session, index.Page{From: first, Count: last - first + 1}, index.Events|index.Inputs)
+	for _, e := range c.models {
+		page := index.Page{From: e.first, Count: max(e.last-e.first+1, 1)}
+		thread, _, err := l.Index.Page(ctx, *e.session, page, index.Prose|index.Inputs)
 		if err != nil {
 			return nil, err
 		}
-		records = append(records, record{r, thread.Events})
+		records = append(records, record{e, work.OfEvents(e.session, "", thread.Events)})
 	}
 	return records, nil
+}
+
+// Evidence tells the newest good runs behind a draft, and those that went wrong, in a
+// few lines each: what was asked, done, reported and said next. It is quoted history.
+func (d Draft) Evidence() string {
+	const good, bad, mostSteps, line = 4, 3, 15, 240
+	var b strings.Builder
+	tell := func(e *episode, verdict string, report *work.Step) {
+		var steps []string
+		for _, m := range e.moves() {
+			steps = append(steps, m.name)
+		}
+		quote := func(label, text string) {
+			fmt.Fprintf(&b, "  %s: %s\n", label, portable(plain.Line(text, line), e.session))
+		}
+		fmt.Fprintf(&b, "%s, %s\n", e.cite(), verdict)
+		for _, m := range e.messages[:min(len(e.messages), bad)] {
+			quote("user", m.text)
+		}
+		quote("steps", strings.Join(steps[:min(len(steps), mostSteps)], ", "))
+		if report != nil {
+			quote("agent", report.Text)
+		}
+		if e.next != nil {
+			quote("user, next", e.next.request)
+		}
+	}
+	for _, r := range slices.Backward(d.records[max(len(d.records)-good, 0):]) {
+		tell(r.episode, "worked", r.report())
+	}
+	if d.Candidate.job != nil {
+		wrong := slices.DeleteFunc(slices.Clone(d.Candidate.job.runs), func(e *episode) bool { return e.worked })
+		for _, e := range slices.Backward(wrong[max(len(wrong)-bad, 0):]) {
+			tell(e, "was stopped, corrected or left failing", nil)
+		}
+	}
+	return b.String()
 }

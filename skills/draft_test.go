@@ -88,6 +88,9 @@ func TestWhatMakesACandidate(t *testing.T) {
 		"declined":        {repeat(1, 4, "user deploy it\nrun docker push shop && kubectl apply -f k8s && helm test shop\nreject"), 0},
 		"our own tools":   {repeat(1, 4, "user catch up\nmcp agent-history handoff_brief\nmcp agent-history search_history\nmcp agent-history save_checkpoint"), 0},
 		"two ways to one": {repeat(1, 4, "user fix the conflicts\nrun git fetch\nrun git rebase main") + repeat(5, 3, "user we have conflicts\nrun git fetch\nrun git merge main"), 1},
+		"known anyway":    {repeat(1, 6, "user open a PR\nrun git commit -am a\nrun git push\nrun gh pr create --fill"), 0},
+		"a remark":        {repeat(1, 4, "user i think it's stuck\nrun pkill worker\nrun rm app.db\nrun docker restart api"), 0},
+		"never worked":    {repeat(1, 4, "user deploy it\n"+deploy+"\n  error: forbidden\nexit 1"), 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := newMachine(t, c.script).suggest(t, skills.Query{}); len(got) != c.want {
@@ -123,7 +126,7 @@ func TestActionFollowsInstalledSkills(t *testing.T) {
 	} {
 		m.install(t, c.name, c.text)
 		if got := m.suggest(t, skills.Query{})[0]; got.Action != c.want || c.want != skills.Create && got.Installed != c.name {
-			t.Errorf("with %s: %s %s, want %s", c.name, got.Action, got.Installed, c.want)
+			t.Errorf("with %s: %s %s for %q, want %s", c.name, got.Action, got.Installed, got.Steps, c.want)
 		}
 	}
 }
@@ -150,7 +153,7 @@ func TestAWorkflowKeepsTheEditThatOpensIt(t *testing.T) {
 	}
 	draft, err := newMachine(t, script.String()).Draft(t.Context(), "wf-", skills.Scope{})
 	must(t, err)
-	for _, want := range []string{"1. Make the changes in `Cargo.toml`.", "`docker push shop:<tag>`"} {
+	for _, want := range []string{"1. Update `Cargo.toml`.", "`docker push shop:<tag>`"} {
 		if !strings.Contains(draft.Text, want) {
 			t.Errorf("%s is missing from:\n%s", want, draft.Text)
 		}
@@ -193,5 +196,71 @@ func TestStepsThatNobodyAsksForAreAVariantOfTheTaskThatHasThem(t *testing.T) {
 	got := newMachine(t, repeat(1, 5, "user deploy to staging\nrun docker push shop\nrun helm upgrade shop")+repeat(6, 4, unasked)).suggest(t, skills.Query{})
 	if len(got) != 1 || got[0].Name != "deploy-staging" {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func draftOf(t *testing.T, m machine, name string) string {
+	t.Helper()
+	draft, err := m.Draft(t.Context(), name, skills.Scope{})
+	must(t, err)
+	return draft.Text
+}
+
+// holds checks a text for pieces, and for the absence of those that begin with "!".
+func holds(t *testing.T, text string, pieces ...string) {
+	t.Helper()
+	for _, piece := range pieces {
+		if unwanted, negated := strings.CutPrefix(piece, "!"); strings.Contains(text, unwanted) == negated {
+			t.Errorf("want %q in:\n%s", piece, text)
+		}
+	}
+}
+
+func TestAJobMayBeOneDocument(t *testing.T) {
+	const story = "run git log --oneline\nedit NEWS.md\n  +### Fixes\n  +- Bug #N\nassistant Done.\n"
+	m := newMachine(t, repeat(1, 2, "user Update the news file\n"+story)+repeat(3, 2, "user please update NEWS.md, and keep the old entries\n"+story))
+	holds(t, draftOf(t, m, "update-news"), "git log", "Update `NEWS.md`", "`### Fixes`", "!Bug 1")
+}
+
+func TestADraftHasTheJudgementAndNoDestructiveStep(t *testing.T) {
+	const story = `user Refresh the fixtures
+run rm -rf testdata/old#N
+run dropdb shop
+run python scripts/dump.py
+  zsh:1: command not found: python
+exit 127
+run python3 scripts/dump.py
+run go test ./...
+run git commit --no-verify -am Fixtures
+assistant Done.
+`
+	m := newMachine(t, repeat(1, 3, story)+repeat(4, 1, story+"user never refresh fixtures from production!\nassistant Noted.\nuser don't do that again"))
+	holds(t, draftOf(t, m, "refresh-fixtures"), "`python3 scripts/dump.py`", "- Never refresh fixtures from production.",
+		"Run `python3`, not `python`", "The checks above pass", "!rm -rf", "!dropdb", "!--no-verify", "!do that")
+}
+
+func TestTwoJobsInOneRequestKeepTheirOwnSteps(t *testing.T) {
+	const (
+		deploy   = "run helm upgrade shop\nrun ./smoke.sh\n"
+		announce = "mcp chat list_channels\nmcp chat post_announcement\n"
+	)
+	m := newMachine(t, repeat(1, 4, "user deploy staging\n"+deploy)+repeat(5, 4, "user deploy staging, then post the announcement\n"+deploy+announce)+
+		repeat(9, 2, "user post an announcement\n"+announce))
+	holds(t, draftOf(t, m, "deploy-staging"), "helm upgrade", "!post_announcement")
+	holds(t, draftOf(t, m, "post-announcement"), "post_announcement", "!helm")
+}
+
+func TestRequestsWithNoWordInCommonAreGroupedByMeaning(t *testing.T) {
+	var script strings.Builder
+	for i, request := range []string{"rotate the keys", "renew our credentials", "regenerate those secrets for me please now"} {
+		script.WriteString(repeat(i, 1, "user "+request+"\nrun vault write rotate\nrun make test"))
+	}
+	m := newMachine(t, script.String())
+	if got := m.suggest(t, skills.Query{}); len(got) != 0 {
+		t.Errorf("by words: %+v", got)
+	}
+	m.Embed = func(string) []float32 { return []float32{1} }
+	if got := m.suggest(t, skills.Query{}); len(got) != 1 || len(got[0].Sessions) != 3 {
+		t.Errorf("by meaning: %+v", got)
 	}
 }

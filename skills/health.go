@@ -113,7 +113,7 @@ func (o Outcomes) rate() float64 { return ratio(o.Failed, o.Commands) }
 func (l Library) Health(ctx context.Context, c Checkup) (Report, error) {
 	f := l.Filter
 	f.Projects, f.Since = c.Projects, c.Since
-	sessions, err := load(ctx, l.Index, f)
+	sessions, episodes, err := load(ctx, l.Index, f)
 	if err != nil {
 		return Report{}, err
 	}
@@ -122,18 +122,22 @@ func (l Library) Health(ctx context.Context, c Checkup) (Report, error) {
 		return Report{}, err
 	}
 	maps.Copy(roots, rootsOf(sessions))
-	var episodes []*episode
-	for _, s := range sessions {
-		episodes = append(episodes, slices.DeleteFunc(slices.Clone(s.episodes), func(e *episode) bool { return !c.has(e) })...)
-	}
-	common := newTally()
+	episodes = slices.DeleteFunc(episodes, func(e *episode) bool { return !c.has(e) })
+	made, said := tallyOf(episodes), map[string]int{}
 	for _, e := range episodes {
-		common.add(e)
+		for _, a := range e.asks {
+			for _, w := range a.words {
+				said[w.stem]++
+			}
+		}
 	}
 	report := Report{Sessions: len(sessions), Others: map[string]int{}}
 	installed := discover(l.Folders, roots)
 	for _, s := range installed {
-		report.Skills = append(report.Skills, examine(recognise(s, common), episodes, c.Installed[s.Name]))
+		if err := ctx.Err(); err != nil {
+			return Report{}, err
+		}
+		report.Skills = append(report.Skills, examine(recognise(s, made, said), episodes, c.Installed[s.Name]))
 	}
 	for _, e := range episodes {
 		for i, u := range e.uses {
@@ -163,8 +167,8 @@ func examine(w purpose, episodes []*episode, installed time.Time) Health {
 	s := w.skill
 	h := Health{Name: s.Name, Paths: s.paths, BySource: map[model.Source]int{}, ByWay: map[Way]int{}}
 	var used []*episode
-	chances := map[*session]bool{}
-	loaded := map[*session]bool{} // a skill stays in the context for the next request
+	chances := map[*model.Session]bool{}
+	loaded := map[*model.Session]bool{} // a skill stays in the context for the next request
 	for _, e := range episodes {
 		if !s.serves(e.session) {
 			continue

@@ -4,45 +4,47 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/internal/work"
+	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
 
-// A session is the skeleton of a transcript's main thread.
-type session struct {
-	model.Session
-	steps    []step
-	episodes []*episode
-}
-
-// An episode is a request and the work on it. A bare reply such as "yes" goes on
-// with the episode before it.
+// An episode is what is kept of a [work.Request].
 type episode struct {
-	session     *session
-	first, last int // its events, [mN]
-	from, to    int // its steps, in the session's
+	session     *model.Session
+	next        *episode // in its session
+	first, last int      // its events, [mN]
 	time        time.Time
 	request     string
-	words       []word
+	asks        []*ask
+	messages    []message // all that the user said in it
+	steps       []step
 	uses        []use // one for each skill
 	calls       int   // commands that ran
 	failures    int
+	// worked says that no failure was left open, and that the user neither stopped
+	// the work nor corrected it afterwards.
+	worked bool
+}
+
+// A message is something that the user wrote.
+type message struct {
+	event     int
+	text      string
+	declining bool
 }
 
 // A step is a move that was made, once or several times in a row.
 type step struct {
 	*move
-	episode *episode
-	event   int      // [mN] of the last try
-	failed  bool     // on the last try
-	files   []string // for an edit: their names, without folders
+	failed bool // on the last try
 }
 
 // A use is the loading of a skill.
@@ -51,167 +53,167 @@ type use struct {
 	way   Way
 }
 
-func (e *episode) steps() []step { return e.session.steps[e.from:e.to] }
-
-// load returns the skeletons of the sessions that match, the oldest first.
-func load(ctx context.Context, ix *index.Index, f index.Filter) ([]*session, error) {
-	listed, err := ix.Sessions(ctx, f)
+// load returns the episodes of the sessions that match, those of the oldest first.
+func load(ctx context.Context, ix *index.Index, f index.Filter) ([]model.Session, []*episode, error) {
+	sessions, err := ix.Sessions(ctx, f)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var moves repertoire
-	lexicons := make(chan *lexicon, runtime.GOMAXPROCS(0)) // unlike a sync.Pool, it outlasts a collection
-	for range cap(lexicons) {
-		lexicons <- new(lexicon)
-	}
-	sessions := make([]*session, len(listed))
-	err = ix.Scan(ctx, listed, index.Events, func(i int, t *model.Transcript) {
-		r := reducer{moves: &moves, lexicon: <-lexicons}
-		defer func() { lexicons <- r.lexicon }()
-		sessions[i] = r.reduce(t)
-	})
-	if err != nil {
-		return nil, err
-	}
-	slices.SortFunc(sessions, func(a, b *session) int {
+	slices.SortFunc(sessions, func(a, b model.Session) int {
 		return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Source, b.Source))
 	})
-	return sessions, nil
+	var moves repertoire
+	episodes := make([][]*episode, len(sessions))
+	err = ix.Scan(ctx, sessions, index.Events, func(i int, t *model.Transcript) {
+		episodes[i] = episodesOf(&sessions[i], work.Of(t).Standing(), &moves)
+	})
+	var seen work.Originals
+	return sessions, slices.DeleteFunc(slices.Concat(episodes...), func(e *episode) bool { return seen.Repeats(e.time, e.request) }), err
 }
 
-// A reducer turns one transcript into its skeleton, which keeps only its strings
-// and numbers: see [index.Index.Scan].
-type reducer struct {
-	moves   *repertoire
-	lexicon *lexicon
-	session *session
-	current *episode
-}
-
-func (r *reducer) reduce(t *model.Transcript) *session {
-	r.session = &session{Session: t.Session}
-	events := t.Main().Own()
-	r.session.steps = make([]step, 0, len(events)/3) // the usual share
-	for i := range events {
-		e := &events[i]
-		if e.Echo {
+// episodesOf keeps only strings and numbers of w: see [index.Index.Scan].
+func episodesOf(s *model.Session, w *work.Session, moves *repertoire) []*episode {
+	var open []int
+	for _, f := range w.Failures() {
+		if f.End == work.Open {
+			open = append(open, f.Last().At)
+		}
+	}
+	var all []*episode
+	for _, r := range w.Requests() {
+		first := &r.Steps[0]
+		if first.Inherited {
 			continue
 		}
-		if r.current == nil || work.Begins(e) {
-			r.begin(e)
-		}
-		r.current.last = e.N
-		r.current.note(e)
-		if e.Call != nil {
-			r.call(e)
-		}
-	}
-	for _, thread := range t.Threads[1:] {
-		r.delegated(thread.Own())
-	}
-	return r.session
-}
-
-func (r *reducer) begin(e *model.Event) {
-	at := len(r.session.steps)
-	r.current = &episode{session: r.session, first: e.N, from: at, to: at, time: cmp.Or(e.Time, r.session.Ended)}
-	if e.IsPrompt() {
-		r.current.request = opening(e.Headline())
-		r.current.words = r.lexicon.words(r.current.request, requestWords)
-	}
-	r.session.episodes = append(r.session.episodes, r.current)
-}
-
-func (r *reducer) call(e *model.Event) {
-	c := e.Call
-	switch {
-	case c.Outcome == model.Rejected, c.Outcome == model.Cancelled:
-	case c.Changed():
-		r.edit(e)
-	case c.Action == model.MCP:
-		r.add(c.Name, e)
-	case c.Action == model.Shell:
-		ran := false
-		for _, name := range r.moves.namesIn(c) {
-			ran = r.add(name, e) != nil || ran
-		}
-		if ran {
-			r.current.calls++
-			if c.Outcome == model.Failed {
-				r.current.failures++
+		e := &episode{session: s, first: first.N, time: cmp.Or(first.Time, s.Ended)}
+		if r.Prompt != nil {
+			e.request = opening(r.Prompt.Headline())
+			if r.Prompt.Via != model.FromPlan { // a plan is one piece of work
+				e.asks = asksOf(e)
 			}
 		}
-	}
-}
-
-func (r *reducer) edit(e *model.Event) {
-	const mostFiles = 8
-	s := r.add(editMove, e)
-	for _, file := range e.Call.Paths {
-		dir, name := path.Split(project.Clean(file))
-		if name == skillFile { // the skill was read to be edited
-			r.current.uses = slices.DeleteFunc(r.current.uses, func(u use) bool { return u == use{path.Base(dir), ByReading} })
+		for i := range r.Steps {
+			e.take(&r.Steps[i], moves)
 		}
-		if len(s.files) < mostFiles && !slices.Contains(s.files, name) {
-			s.files = append(s.files, name)
+		last := work.Last(r.Steps, (*work.Step).Moves)
+		leftOpen := slices.ContainsFunc(open, func(at int) bool { return first.At <= at && at < first.At+len(r.Steps) })
+		e.worked = last != nil && last.Kind != model.Signal && !leftOpen
+		if n := len(all); n > 0 {
+			all[n-1].next, all[n-1].worked = e, all[n-1].worked && !speech.IsCorrection(e.request)
 		}
+		all = append(all, e)
 	}
+	return all
 }
 
-// add returns the step that a move became, or nil for noise.
-func (r *reducer) add(name string, e *model.Event) *step {
-	m := r.moves.move(name)
-	if m.role == noise {
-		return nil
+func (e *episode) take(st *work.Step, moves *repertoire) {
+	const longestMessage = 1000 // bytes; more is a brief or a pasted page
+	if st.Echo {
+		return
 	}
-	if had := r.current.steps(); len(had) == 0 || had[len(had)-1].move != m {
-		r.session.steps = append(r.session.steps, step{move: m, episode: r.current})
-		r.current.to++
+	e.note(st.Event)
+	if st.Subagent != "" {
+		return
 	}
-	s := &r.session.steps[r.current.to-1]
-	s.event, s.failed = e.N, e.Call.Outcome == model.Failed
-	return s
-}
-
-// delegated credits a subagent's skills to the episode in which it worked.
-func (r *reducer) delegated(events []model.Event) {
-	for i := range events {
-		e := &events[i]
-		if e.Skill == "" || len(r.session.episodes) == 0 {
+	e.last = st.N
+	if st.Kind == model.User && st.Via != model.Answer && st.Size <= longestMessage {
+		e.messages = append(e.messages, message{st.N, strings.Clone(work.Spoken(st.Event)), st.Via == model.Declining})
+	}
+	c := st.Call
+	if c == nil || c.Outcome == model.Rejected || c.Outcome == model.Cancelled {
+		return
+	}
+	failed, ran := c.Outcome == model.Failed, false
+	for _, name := range moves.namesIn(st) {
+		m := moves.move(name)
+		if m.role == noise {
 			continue
 		}
-		next, _ := slices.BinarySearchFunc(r.session.episodes, e.Time, func(ep *episode, t time.Time) int { return ep.time.Compare(t) })
-		r.session.episodes[max(next-1, 0)].note(e)
+		ran = true
+		if n := len(e.steps); n > 0 && e.steps[n-1].move == m {
+			e.steps[n-1].failed = failed
+		} else if !failed || !shell.Misused(c.Cause) {
+			e.steps = append(e.steps, step{m, failed})
+		}
+	}
+	if ran && st.IsRun() {
+		e.calls++
+		if failed {
+			e.failures++
+		}
 	}
 }
 
 // note records the skill that an event loaded, if any.
 func (e *episode) note(event *model.Event) {
-	if event.Skill == "" || e.used(event.Skill) != nil {
-		return
-	}
-	way := ByCommand
-	if c := event.Call; c != nil {
-		switch {
-		case c.Outcome == model.Failed, c.Outcome == model.Rejected, c.Outcome == model.Cancelled:
-			return
-		case c.Action == model.Skill:
-			way = ByTool
-		default:
-			way = ByReading
+	c, way := event.Call, ByCommand
+	switch {
+	case c == nil:
+	case c.Changed(): // the skill was read to be edited
+		for _, file := range c.Paths {
+			if dir, name := path.Split(project.Clean(file)); name == skillFile {
+				e.uses = slices.DeleteFunc(e.uses, func(u use) bool { return u == use{path.Base(dir), ByReading} })
+			}
 		}
+		return
+	case c.Outcome == model.Failed, c.Outcome == model.Rejected, c.Outcome == model.Cancelled:
+		return
+	case c.Action == model.Skill:
+		way = ByTool
+	default:
+		way = ByReading
 	}
-	e.uses = append(e.uses, use{event.Skill, way})
+	if event.Skill != "" && e.used(event.Skill) == nil {
+		e.uses = append(e.uses, use{event.Skill, way})
+	}
 }
 
-// used returns the episode's use of a skill, or nil. A plugin's prefix, as in
-// "tools:review", does not count.
+// used returns the episode's use of a skill, or nil.
 func (e *episode) used(skill string) *use {
-	bare := func(name string) string { return name[strings.LastIndexByte(name, ':')+1:] }
 	for i := range e.uses {
-		if strings.EqualFold(bare(e.uses[i].skill), bare(skill)) {
+		if strings.EqualFold(bareName(e.uses[i].skill), bareName(skill)) {
 			return &e.uses[i]
 		}
 	}
 	return nil
+}
+
+// bareName leaves out a plugin's prefix, as in "tools:review".
+func bareName(skill string) string { return skill[strings.LastIndexByte(skill, ':')+1:] }
+
+// underSkill reports whether a skill did what was asked: the user called for it,
+// or the agent loaded one whose name says the request. Other skills only help.
+func (e *episode) underSkill() bool {
+	return slices.ContainsFunc(e.uses, func(u use) bool {
+		return u.way == ByCommand || !slices.ContainsFunc(wordsOf(bareName(u.skill)), func(w word) bool { return !e.says(w.stem) })
+	})
+}
+
+func (e *episode) says(stem string) bool {
+	return slices.ContainsFunc(e.asks, func(a *ask) bool { return hasStem(a.words, stem) })
+}
+
+func (e *episode) has(m *move) bool {
+	return slices.ContainsFunc(e.steps, func(s step) bool { return s.move == m })
+}
+
+// moves returns the distinct moves of e.
+func (e *episode) moves() (all []*move) {
+	seen := map[*move]bool{}
+	for _, s := range e.steps {
+		if !seen[s.move] {
+			all, seen[s.move] = append(all, s.move), true
+		}
+	}
+	return all
+}
+
+// sessionsOf counts the sessions of episodes, which are in the order of history.
+func sessionsOf(episodes []*episode) (n int) {
+	for i, e := range episodes {
+		if i == 0 || e.session != episodes[i-1].session {
+			n++
+		}
+	}
+	return n
 }

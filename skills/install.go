@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/safefile"
 )
 
@@ -40,6 +41,8 @@ type Installation struct {
 	Candidate string `json:"candidate_id,omitempty"`
 	Applied   bool   `json:"applied"`
 	Files     []File `json:"files"`
+	// Warnings say what should be improved in a skill that is valid.
+	Warnings []string `json:"warnings"`
 }
 
 // A File is one copy of an installed skill.
@@ -53,12 +56,12 @@ type File struct {
 // Install checks the text of a SKILL.md and puts it in each folder, under its
 // name. If one copy is refused, none is written.
 func Install(text string, o InstallOptions) (Installation, error) {
-	h, err := validate(text)
+	h, body, err := validate(text)
 	if err != nil {
 		return Installation{}, err
 	}
 	text = strings.TrimPrefix(text, "\ufeff") // agents do not look for front matter behind it
-	done := Installation{Name: h.Name, Candidate: h.candidate()}
+	done := Installation{Name: h.Name, Candidate: h.candidate(), Warnings: warnings(h, body)}
 	var changes []safefile.Change
 	for _, folder := range o.Folders {
 		change, err := o.plan(folder, h.Name, text)
@@ -112,20 +115,22 @@ func (o InstallOptions) state(c safefile.Change) State {
 }
 
 // validate holds a SKILL.md to the Agent Skills format.
-func validate(text string) (header, error) {
+func validate(text string) (h header, body string, err error) {
 	if len(text) > largestFile || !utf8.ValidString(text) {
-		return header{}, fail.New(fail.Usage, "a skill must be UTF-8 text of at most 1 MB").Try("check that this is the right file")
+		return h, "", fail.New(fail.Usage, "a skill must be UTF-8 text of at most 1 MB").Try("check that this is the right file")
 	}
-	h, _, err := parse(text)
+	h, body, err = parse(text)
 	switch {
 	case err != nil:
-		return h, err
+		return h, "", err
 	case !validName(h.Name):
-		return h, fail.New(fail.Usage, "%.80q is not a valid name for a skill", h.Name).
+		return h, "", fail.New(fail.Usage, "%.80q is not a valid name for a skill", h.Name).
 			Try("use up to %d lower-case letters, digits and single hyphens, as in cut-release", longestName)
 	case strings.TrimSpace(h.Description) == "" || utf8.RuneCountInString(h.Description) > longestDescription:
-		return h, fail.New(fail.Usage, "the skill needs a description of 1 to %d characters", longestDescription).
+		return h, "", fail.New(fail.Usage, "the skill needs a description of 1 to %d characters", longestDescription).
 			Try("say what it does and when to use it")
+	case strings.Contains(body, plain.FrameOpening):
+		return h, "", fail.New(fail.Usage, "the skill holds a frame of quoted history").Try("write instructions from the history, and leave it out")
 	}
-	return h, nil
+	return h, body, nil
 }

@@ -62,3 +62,21 @@ func TestInstallFollowsNoLinkOutOfAProject(t *testing.T) {
 		t.Errorf("error %v, and wrote %v", err, left)
 	}
 }
+
+func TestInstallWarnsOfWhatMakesAPoorSkill(t *testing.T) {
+	for body, want := range map[string]string{
+		"Run `make tidy`. <!-- 7f3a91c2 [m3] -->": "",
+		"":                          "no instructions",
+		"Run `git reset --hard`.":   "deletes or overrides",
+		"Open /home/dev/shop/a.go.": "home folder",
+		"Do as in 7f3a91c2 [m3].":   "cites a message",
+		"```sh\nmake tidy":          "never closed",
+	} {
+		text := "---\nname: tidy\ndescription: Use when asked to tidy.\n---\n" + body
+		done, err := skills.Install(text, skills.InstallOptions{Folders: []string{t.TempDir()}})
+		must(t, err)
+		if got := strings.Join(done.Warnings, "\n"); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%q gives %q, want %q", body, got, want)
+		}
+	}
+}

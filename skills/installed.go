@@ -1,20 +1,21 @@
 package skills
 
 import (
+	"iter"
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/internal/text/markdown"
+	"github.com/agent-history/agent-history/model"
 )
 
 const (
@@ -75,21 +76,21 @@ type skill struct {
 	phrases  string   // the words of its body, each between spaces
 }
 
-func (s *skill) serves(at *session) bool {
+func (s *skill) serves(at *model.Session) bool {
 	return len(s.projects) == 0 || slices.Contains(s.projects, at.ProjectKey)
 }
 
 // mentions reports whether the skill tells its reader to make a move.
 func (s *skill) mentions(m *move) bool {
 	words := nameWords(m.name)
-	if !m.isCommand() {
-		words = nameWords(m.name[strings.LastIndex(m.name, "__")+1:])
+	if !m.isCommand() { // a tool, a file or a skill is known by its own name
+		words = nameWords(m.name[max(strings.LastIndex(m.name, "__"), strings.Index(m.name, " "))+1:])
 	}
-	return slices.Contains(s.commands, m.name) || len(words) > 1 && strings.Contains(s.phrases, " "+strings.Join(words, " ")+" ")
+	return slices.Contains(s.commands, m.name) || (len(words) > 1 || !m.isCommand()) && strings.Contains(s.phrases, " "+strings.Join(words, " ")+" ")
 }
 
 // rootsOf maps the worktrees of sessions on this machine to their projects' keys.
-func rootsOf(sessions []*session) map[string]string {
+func rootsOf(sessions []model.Session) map[string]string {
 	roots := map[string]string{}
 	for _, s := range sessions {
 		if s.Owner == "" && filepath.IsAbs(s.Root) {
@@ -148,27 +149,32 @@ func readSkill(path string) *skill {
 	if h.Name == "" {
 		h.Name = filepath.Base(filepath.Dir(path))
 	}
-	var lex lexicon
+	var commands []string
+	for c := range commandsIn(body) {
+		commands = appendNew(commands, nameOf(c))
+	}
 	return &skill{
 		header:   h,
-		about:    lex.words(h.Name+" "+h.Description, longestDescription),
-		commands: commandsIn(body),
+		about:    wordsOf(h.Name + " " + plain.Line(h.Description, longestDescription)),
+		commands: commands,
 		phrases:  " " + strings.Join(nameWords(body), " ") + " ",
 	}
 }
 
-var placeholders = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[\w -]+>`) })
+var placeholders = lazy(`<[\w -]+>`)
 
-// commandsIn returns the signatures of the shell commands in Markdown's code.
-func commandsIn(text string) []string {
-	var signatures []string
-	for language, code := range markdown.CodeIn(text) {
-		if language != "" && !among("sh bash shell zsh console", language) {
-			continue
-		}
-		for _, c := range shell.Parse(placeholders().ReplaceAllString(code, "0")).Commands() {
-			signatures = appendNew(signatures, nameOf(c))
+// commandsIn yields the shell commands in Markdown's code.
+func commandsIn(text string) iter.Seq[shell.Command] {
+	return func(yield func(shell.Command) bool) {
+		for language, code := range markdown.CodeIn(text) {
+			if language != "" && !among("sh bash shell zsh console", language) {
+				continue
+			}
+			for _, c := range shell.Parse(placeholders().ReplaceAllString(code, "X")).Commands() {
+				if !yield(c) {
+					return
+				}
+			}
 		}
 	}
-	return signatures
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/terminal"
@@ -21,17 +23,16 @@ type drafter struct {
 func (d *drafter) printf(format string, args ...any) { fmt.Fprintf(&d.out, format, args...) }
 
 func (d *drafter) write() string {
-	title := titleOf(d.Name)
-	d.printf("---\nname: %s\ndescription: %s\nmetadata:\n  %s: %s\n---\n\n", yamlName(d.Name), strconv.Quote(d.description(title)), candidateKey, d.ID)
+	title, steps := titleOf(d.Name), d.instructions()
+	d.printf("---\nname: %s\ndescription: %s\nmetadata:\n  %s: %s\n---\n\n", yamlName(d.Name), strconv.Quote(d.description(title, steps)), candidateKey, d.ID)
 	d.printf("# %s\n\n## Steps\n\n", title)
-	for i, p := range d.parts {
-		d.step(i+1, p)
+	for i, text := range steps {
+		d.printf("%d. %s\n", i+1, text)
 	}
-	if strings.Contains(d.out.String(), "<") {
-		d.printf("\nFill in each `<placeholder>` from the request, or from the output of an earlier step.\n")
-	}
-	d.section("What the user has asked for", d.wishes())
+	d.section("What the user insists on", sentences(d.guidance))
+	d.section("Often wanted with it: offer these", sentences(d.job.companions(d.parts)))
 	d.section("Known failures", d.pitfalls())
+	d.section("Done when", d.ending())
 	d.evidence()
 	return plain.Text(d.out.String())
 }
@@ -42,16 +43,11 @@ func (d *drafter) section(title string, items []string) {
 	}
 }
 
-// titleOf turns a name into a heading.
-func titleOf(name string) string {
-	words := strings.Split(name, "-")
-	for i, w := range words {
-		if among("pr mr ci api db sql ui url aws", w) {
-			words[i] = strings.ToUpper(w)
-		}
+func sentences(texts []string) (all []string) {
+	for _, text := range texts {
+		all = append(all, capitalised(strings.TrimRight(text, "."))+".")
 	}
-	title := strings.Join(words, " ")
-	return strings.ToUpper(title[:1]) + title[1:]
+	return all
 }
 
 // yamlName quotes a name only where YAML might read it as a number or a truth.
@@ -64,31 +60,51 @@ func yamlName(name string) string {
 
 // description says what the skill does and when to use it. It is all that an
 // agent sees before it decides.
-func (d *drafter) description(title string) string {
+func (d *drafter) description(title string, steps []instruction) string {
 	var names []string
 	for _, m := range keyMoves(d.parts) {
-		names = append(names, brief(m))
-	}
-	text := fmt.Sprintf("%s, using %s.", title, list(slices.Compact(names), "and"))
-	if len(d.Requests) == 0 {
-		text = fmt.Sprintf("Run %s in the order that has worked before. Use when a task needs %s.", list(d.Steps, "and"), list(names, "or"))
-	} else {
-		quoted := make([]string, len(d.Requests))
-		for i, request := range d.Requests {
-			quoted[i] = "'" + request + "'"
+		if !m.edits() {
+			names = appendNew(names, m.name)
 		}
-		text += " Use when the user says something like " + list(quoted, "or") + "."
+	}
+	text := fmt.Sprintf("Run %s in the order that has worked before. Use when a task needs %s.", list(names, "and"), d.job.anchor.name)
+	if len(d.Requests) > 0 {
+		where := " in " + d.Projects[0]
+		if d.Global || d.Projects[0] == "" {
+			where = ""
+		}
+		text = fmt.Sprintf("%s%s%s. Use when the user says something like '%s'.",
+			title, where, summary(title, steps), strings.Join(d.Requests, "' or '"))
 	}
 	// Agents refuse markup here, and some end the front matter at any "---".
-	return plain.Line(strings.NewReplacer("<", "", ">", "", "---", "-").Replace(text), longestDescription)
+	return plain.Line(strings.NewReplacer("<", "[", ">", " link]", "---", "-").Replace(text), longestDescription)
 }
 
-// brief shortens a move's name for a sentence.
-func brief(m *move) string {
-	if tool, _, found := strings.Cut(m.name, " api "); found {
-		return tool + " api"
+// summary names the main steps, after a colon.
+func summary(title string, steps []instruction) string {
+	const mostNamed = 5
+	var named []string
+	for _, in := range steps {
+		gist, _, _ := strings.Cut(in.purpose, ",")
+		gist, _, _ = strings.Cut(gist, " in the style")
+		if verb, _, _ := strings.Cut(gist, " "); gist != "" && gist != title && !in.optional && !among("Load Stage Switch Look See If Use", verb) {
+			named = append(named, lowered(strings.ReplaceAll(gist, "`", "")))
+		}
 	}
-	return strings.ReplaceAll(strings.TrimPrefix(m.name, mcpPrefix), "__", " ")
+	if len(named) < 2 {
+		return ""
+	}
+	return ": " + list(named[:min(len(named), mostNamed)], "and")
+}
+
+func lowered(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToLower(first)) + text[size:]
+}
+
+func capitalised(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 func list(items []string, conjunction string) string {
@@ -98,27 +114,24 @@ func list(items []string, conjunction string) string {
 	return strings.Join(items[:len(items)-1], ", ") + " " + conjunction + " " + items[len(items)-1]
 }
 
+// evidence is a comment, since it is for whoever checks the draft and not for the agent.
 func (d *drafter) evidence() {
-	const cited = 5
-	var sources []string
-	for _, source := range d.Sources {
-		sources = append(sources, string(source))
+	const cited = 3
+	var cites []string
+	for _, r := range slices.Backward(d.records[max(len(d.records)-cited, 0):]) {
+		cites = append(cites, r.cite())
 	}
-	d.printf("\n## Evidence\n\nDrafted by agent-history from %s in %s of %s, last on %s.\n\n", terminal.Plural(d.Runs, "run"),
-		terminal.Plural(len(d.Sessions), "session"), list(sources, "and"), d.Last.UTC().Format(time.DateOnly))
-	runs := slices.CompactFunc(slices.Clone(d.task.runs), func(a, b run) bool { return a.session == b.session })
-	for _, r := range slices.Backward(runs[max(len(runs)-cited, 0):]) {
-		d.printf("- %s %s\n", r.session.Source, cite(r.session, r.step().event))
-	}
+	d.printf("\n<!-- Drafted by agent-history from %s in %s, last on %s. Evidence: %s -->\n", terminal.Plural(d.Runs, "run"),
+		terminal.Plural(len(d.Sessions), "session"), d.Last.UTC().Format(time.DateOnly), strings.Join(cites, ", "))
 }
 
-func cite(s *session, event int) string {
-	return fmt.Sprintf("%s [m%d]", terminal.ShortID(s.ID), event)
+func (e *episode) cite() string {
+	return fmt.Sprintf("%s [m%d]", terminal.ShortID(e.session.ID), e.first)
 }
 
 // code returns text as a Markdown code span, on one line.
 func code(text string) string {
-	const longest = 400
+	const longest = 600
 	text, fence := plain.Line(text, longest), "`"
 	for strings.Contains(text, fence) {
 		fence += "`"
@@ -135,11 +148,4 @@ func codes(texts []string) []string {
 		spans[i] = code(text)
 	}
 	return spans
-}
-
-func prefixed(prefix, text string) string {
-	if text == "" {
-		return ""
-	}
-	return prefix + text
 }

@@ -3,164 +3,198 @@ package skills
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/model"
 )
 
-const mostParts = 12
+const (
+	mostParts  = 14
+	mostModels = 25 // commands change, so old runs say little
+	// often is the share of runs from which a special step is shown as optional.
+	often = 0.3
+)
 
-// A part is one step of a task's outline.
+// A part is one step of a job's outline.
 type part struct {
 	*move
-	sessions int
-	optional bool  // few runs need it
-	instead  *move // the part to which it is an alternative, if any
-	stands   bool  // it stands for its kind of check, which differs from run to run
+	optional bool // few runs need it
 }
 
-// outline returns the moves that make up t, in their usual order.
-func (t *task) outline() []part {
-	total := sessionsOf(placesOf(t.runs))
-	counts := countSessions(t.runs, func(s step) []*move { return []*move{s.move} })
-	checks := countSessions(t.runs, func(s step) []model.Check { return []model.Check{s.check} })
-	moves := slices.SortedFunc(maps.Keys(counts), func(a, b *move) int { return cmp.Or(counts[b]-counts[a], byName(a, b)) })
+// models returns the runs that a job's steps are taken from: the newest that worked,
+// and that went the commonest way.
+func (j *job) models() []*episode {
+	runs := j.runs
+	narrow := func(least int, keep func(*episode) bool) {
+		if kept := slices.DeleteFunc(slices.Clone(runs), func(e *episode) bool { return !keep(e) }); sessionsOf(kept) >= least {
+			runs = kept
+		}
+	}
+	narrow(1, func(e *episode) bool { return e.worked })
+	narrow(2, func(e *episode) bool { return e.has(j.anchor) })
+	if way, rival := rivals(runs); way != nil {
+		narrow(2, func(e *episode) bool { return e.has(way) && !e.has(rival) })
+	}
+	return runs[max(len(runs)-mostModels, 0):]
+}
 
-	var parts []part
-	for _, m := range moves {
-		p := part{move: m, sessions: counts[m]}
-		recurs := func(sessions int, share float64) bool {
-			return sessions >= min(2, total) && ratio(sessions, total) >= share
-		}
-		checked := m.check != "" && slices.ContainsFunc(parts, func(q part) bool { return q.check == m.check })
-		switch {
-		case t.moves != nil:
-			if !slices.Contains(t.moves, m) && (m.name != editMove || !recurs(p.sessions, most) || !t.editsSameFiles(p.sessions)) {
-				continue
+// others returns the anchors of the jobs that are asked for along with j, and whether
+// j mostly comes with a larger one. "Open a PR and reply to the thread" makes neither
+// a commit part of replying, nor a reply part of opening a PR.
+func (j *job) others() (anchors []*move, hosted bool) {
+	along := map[*job]int{}
+	for _, e := range j.runs {
+		for _, a := range e.asks {
+			if a.job != nil && a.job.id != j.id && a.job.anchor != j.anchor {
+				along[a.job]++
+				anchors = appendNew(anchors, a.job.anchor)
+				hosted = hosted || len(a.job.runs) > len(j.runs) && ratio(along[a.job], len(j.runs)) > most
 			}
-		case m == t.anchor, recurs(p.sessions, most), m.check == "" && recurs(p.sessions, often):
-		case m.check != "" && !checked && recurs(checks[m.check], often):
-			p.sessions, p.stands = checks[m.check], checks[m.check] > p.sessions
-		case m.telling() && recurs(p.sessions, often/2):
-			p.optional = true
-		default:
-			continue
 		}
-		if len(parts) == mostParts {
+	}
+	return anchors, hosted
+}
+
+// names reports whether a move is j's own, or has one of j's words in its name.
+func (j *job) names(m *move) bool {
+	return m == j.anchor || slices.Contains(j.own, m) || slices.ContainsFunc(wordsOf(m.name), func(w word) bool { return slices.Contains(j.stems, w.stem) })
+}
+
+// rivals returns two ways to do a job, the commoner first. Like "git rebase" and
+// "git merge", they are frequent acts of one program that hardly ever meet.
+func rivals(runs []*episode) (way, rival *move) {
+	const seldom = 0.2
+	counts := tallyOf(runs).moves
+	maps.DeleteFunc(counts, func(m *move, n int) bool {
+		return m.role != act || !m.isCommand() || n < 2 || ratio(n, len(runs)) < often
+	})
+	acts := commonest(counts)
+	for i, way := range acts {
+		for _, rival := range acts[i+1:] {
+			both := countFunc(runs, func(e *episode) bool { return e.has(way) && e.has(rival) })
+			if strings.Fields(way.name)[0] == strings.Fields(rival.name)[0] && ratio(both, counts[rival]) <= seldom {
+				return way, rival
+			}
+		}
+	}
+	return nil, nil
+}
+
+func commonest(counts map[*move]int) []*move {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b *move) int { return cmp.Or(counts[b]-counts[a], byName(a, b)) })
+}
+
+// outline returns the moves that make up j, in their usual order.
+func (j *job) outline(runs []*episode) []part {
+	counts := tallyOf(runs).moves
+	foreign, hosted := j.others()
+	var parts []part
+	for _, m := range commonest(counts) {
+		share := ratio(counts[m], len(runs))
+		if share < often || len(parts) == mostParts {
 			break
 		}
-		if i := t.rival(parts, p); i >= 0 {
-			p.instead, p.optional = parts[i].move, true
-			parts = slices.Insert(parts, i+1, p)
-		} else {
-			parts = insert(parts, p, t.runs)
+		made := slices.DeleteFunc(slices.Clone(runs), func(e *episode) bool { return !e.has(m) })
+		switch {
+		case sessionsOf(made) < min(2, sessionsOf(runs)), m.destroys() && !j.asksToDestroy(), m.incidental():
+		case hosted && !j.names(m), slices.Contains(foreign, m) && m.role == act:
+		case share > most, share == most && m.specialAct(), m.phase() > 0 && m.check != model.Build && len(j.asks) > 0:
+			parts = insert(parts, part{move: m}, runs)
+		case m.specialAct() && len(j.asks) > 0:
+			parts = insert(parts, part{m, true}, runs)
 		}
+	}
+	return j.trim(parts)
+}
+
+// incidental reports whether a move's name says nothing without its operands.
+func (m *move) incidental() bool {
+	return m.role == routine && m.check == "" && m.name != editMove && !formats(m.name) &&
+		(!strings.Contains(m.name, " ") || among("cat echo printf sed", strings.Fields(m.name)[0]) || strings.HasPrefix(m.name, "git stash"))
+}
+
+// asksToDestroy reports whether deleting something is what people want of j.
+func (j *job) asksToDestroy() bool {
+	return 2*countFunc(j.asks, func(a *ask) bool {
+		return among("delete remove clean prune reset restart rebuild destroy drop kill wipe", a.verb)
+	}) > len(j.asks)
+}
+
+// trim drops what is there only for the sake of a commit's message, and what a
+// workflow has before it.
+func (j *job) trim(parts []part) []part {
+	if hasPart(parts, "git commit") || hasPart(parts, "git push") {
+		parts = slices.DeleteFunc(parts, func(p part) bool { return p.name == "git log" || p.name == "git show" })
+	}
+	if j.anchor.name == "git rebase" || j.anchor.name == "git merge" { // its step covers the conflicts
+		parts = slices.DeleteFunc(parts, func(p part) bool { return p.name == editMove || strings.HasSuffix(p.name, "--continue") })
+	}
+	if !hasPart(parts, "git commit") {
+		parts = slices.DeleteFunc(parts, func(p part) bool { return p.name == "git add" })
+	}
+	for len(j.asks) == 0 && len(parts) > 0 && !parts[0].telling() && parts[0].check == "" {
+		parts = parts[1:]
+	}
+	// Runs that go round several times can outvote the only order that works.
+	for from, to := 0, 0; from < len(parts); from = to + 1 {
+		for to = from; to < len(parts) && parts[to].phase() > 0; {
+			to++
+		}
+		slices.SortStableFunc(parts[from:to], func(a, b part) int { return a.phase() - b.phase() })
 	}
 	return parts
 }
 
-// rival returns the place among parts of the one that p is done instead of, or
-// -1. Like "git rebase" and "git merge", both are common acts of one program that
-// hardly ever meet.
-func (t *task) rival(parts []part, p part) int {
-	const fewest, seldom = 3, 0.2
-	program := func(m *move) string { name, _, _ := strings.Cut(m.name, " "); return name }
-	if p.role != act || p.sessions < fewest || t.moves != nil {
-		return -1
-	}
-	own := slices.DeleteFunc(slices.Clone(t.runs), func(r run) bool { return !r.has(p.move) })
-	return slices.IndexFunc(parts, func(other part) bool {
-		return other.role == act && !other.optional && program(other.move) == program(p.move) &&
-			ratio(countFunc(own, func(r run) bool { return r.has(other.move) }), len(own)) <= seldom
-	})
+func hasPart(parts []part, name string) bool {
+	return slices.ContainsFunc(parts, func(p part) bool { return p.name == name })
 }
 
-// countSessions counts the sessions in whose runs each key of a step occurs.
-func countSessions[K comparable](runs []run, keys func(step) []K) map[K]int {
-	counts, last := map[K]int{}, map[K]*session{}
-	for _, r := range runs {
-		for _, s := range r.steps() {
-			for _, key := range keys(s) {
-				if last[key] != r.session {
-					counts[key], last[key] = counts[key]+1, r.session
-				}
-			}
-		}
+// phase ranks the moves that finish any piece of work, from 1. It is 0 for others.
+func (m *move) phase() int {
+	name := m.name
+	if formats(name) {
+		name = "format"
+	} else if m.check != "" {
+		name = "check"
 	}
-	return counts
+	return 1 + slices.Index([]string{editMove, "format", "check", "git add", "git commit", "git push", "gh pr create"}, name)
 }
 
 // insert puts p where most runs agree with it, and as late as they allow.
-func insert(parts []part, p part, runs []run) []part {
+func insert(parts []part, p part, runs []*episode) []part {
 	best, top, agreement := 0, 0, 0
 	for i, other := range parts {
-		for _, r := range runs {
-			if a, b := other.position(r), p.position(r); a >= 0 && b >= 0 {
+		for _, e := range runs {
+			if a, b := other.position(e), p.position(e); a >= 0 && b >= 0 {
 				agreement += cmp.Compare(b, a)
 			}
 		}
-		if agreement >= top && (i+1 == len(parts) || parts[i+1].instead == nil) {
+		if agreement >= top {
 			best, top = i+1, agreement
 		}
 	}
 	return slices.Insert(parts, best, p)
 }
 
-// position returns where in r the part first worked, else where it was first
-// tried, else -1. A check is placed at its last run, which is the one that counts.
-func (p part) position(r run) int {
+// position returns where a move stands in an episode, or -1. What finishes work
+// counts where it was last done, and all else where it was first tried: a rebase
+// that stops at a conflict has begun there.
+func (m *move) position(e *episode) int {
+	finishes := m.phase() > 1 || strings.HasSuffix(m.name, "--continue") || m.name == "gh pr checks"
 	at := -1
-	for i, s := range r.steps() {
-		switch {
-		case s.move != p.move && (!p.stands || s.check != p.check):
-		case p.check != "":
-			at = i
-		case !s.failed:
-			return i
-		case at < 0:
-			at = i
+	for i, s := range e.steps {
+		if s.move != m {
+			continue
+		}
+		if at = i; !finishes && (!s.failed || strings.HasPrefix(m.name, "git ")) {
+			break
 		}
 	}
 	return at
 }
 
-// label names a part for people.
-func (t *task) label(p part) string {
-	if p.name != editMove {
-		return p.name
-	}
-	return strings.TrimSpace(editMove + " " + strings.Join(t.edited(p.sessions), ", "))
-}
-
-// edited returns the files that most of the sessions with edits changed, or else
-// the types of file.
-func (t *task) edited(sessions int) []string {
-	const mostNamed = 3
-	common := func(key func(file string) string) []string {
-		counts := countSessions(t.runs, func(s step) (keys []string) {
-			for _, file := range s.files {
-				keys = append(keys, key(file))
-			}
-			return keys
-		})
-		maps.DeleteFunc(counts, func(key string, n int) bool { return key == "*" || n < 2 || ratio(n, sessions) < most })
-		return ranked(counts)[:min(len(counts), mostNamed)]
-	}
-	if files := common(func(file string) string { return file }); len(files) > 0 {
-		return files
-	}
-	return common(func(file string) string { return "*" + path.Ext(file) })
-}
-
-// editsSameFiles reports whether the task is about particular files.
-func (t *task) editsSameFiles(sessions int) bool {
-	files := t.edited(sessions)
-	return len(files) > 0 && !strings.HasPrefix(files[0], "*")
-}
-
 // ranked returns the keys of counts, the most frequent first.
-func ranked[K cmp.Ordered](counts map[K]int) []K {
-	return slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+func ranked[N int | float64](counts map[string]N) []string {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
 }

@@ -10,11 +10,11 @@ func (c *Candidate) compare(installed []*skill) {
 	c.Action = Create
 	top := 0.0
 	for _, s := range installed {
-		if !slices.ContainsFunc(c.task.runs, func(r run) bool { return s.serves(r.session) }) {
+		if !slices.ContainsFunc(c.job.runs, func(e *episode) bool { return s.serves(e.session) }) {
 			continue
 		}
 		cover := c.coveredBy(s)
-		if s.Name == c.Name || s.candidate() == c.ID {
+		if s.Name == c.Name || s.candidate() == c.ID || slices.Contains(c.Steps, skillPrefix+s.Name) {
 			cover = max(cover, partly)
 		}
 		if cover >= partly && cover > top {
@@ -22,7 +22,7 @@ func (c *Candidate) compare(installed []*skill) {
 		}
 	}
 	if top >= wholly {
-		c.Action, c.score = Skip, -1/c.score // after all others, in the same order
+		c.Action = Skip
 	}
 }
 
@@ -33,13 +33,12 @@ func (c *Candidate) coveredBy(s *skill) float64 {
 	const manySteps = 3
 	keys := keyMoves(c.parts)
 	steps := countFunc(keys, s.mentions)
-	var lex lexicon
-	words := lex.words(c.Name, requestWords)
-	if len(words) > 2 && among(taskVerbs, words[0].text) {
+	words := wordsOf(c.Name)
+	if len(words) > 2 && isVerb(words[0].text) {
 		words = words[1:] // verbs have too many synonyms
 	}
 	topic := ratio(countFunc(words, func(w word) bool { return hasStem(s.about, w.stem) }), len(words))
-	if topic > 0 && steps == len(keys) || steps >= manySteps || len(c.task.cues) == 0 && steps > 1 {
+	if topic > 0 && steps == len(keys) || steps >= manySteps || len(c.job.asks) == 0 && steps > 1 {
 		return ratio(steps, len(keys))
 	}
 	return (topic + ratio(steps, len(keys))) / 2 * min(1, 2*topic)

@@ -162,7 +162,7 @@ func TestPlantedWorkflowsAreFoundAndKeepTheirIDs(t *testing.T) {
 			}
 			found, spurious = found+1, spurious-1
 			if later := w.find(after); later == nil || later.ID != c.ID {
-				t.Errorf("seed %d: %v was %s, and is %+v in a longer history", seed, w.steps, c.ID, later)
+				t.Errorf("seed %d: %v was %s, and is %+v in a longer history", seed, c.Steps, c.ID, later)
 			}
 		}
 	}
@@ -199,7 +199,7 @@ func TestNoiseYieldsNothing(t *testing.T) {
 	for seed := range uint64(seeds) {
 		sessions := []int{4, 12, 30, 60, 120}[seed%5]
 		for _, c := range newMachine(t, newGenerator(seed).history(nil, sessions)).suggest(t, skills.Query{}) {
-			t.Errorf("seed %d: found %s %v in %d of %d sessions of noise", seed, c.Name, c.Steps, len(c.Sessions), sessions)
+			t.Errorf("seed %d: found %s %v %q in %d of %d sessions of noise", seed, c.Name, c.Steps, c.Requests, len(c.Sessions), sessions)
 		}
 	}
 }

@@ -8,19 +8,20 @@ import (
 
 // A purpose is what an installed skill is for, in the terms of one history.
 type purpose struct {
-	skill  *skill
-	title  []word          // of its name
-	moves  []*move         // the telling ones that it mentions and that were made
-	made   map[string]bool // all moves of the history, by name
-	common *tally
+	skill *skill
+	title []word          // of its name
+	about []word          // those of its description that few requests have
+	moves []*move         // the telling commands and tools that it mentions and that were used
+	made  map[string]bool // all moves of the history, by name
 }
 
-func recognise(s *skill, common *tally) purpose {
-	var lex lexicon
-	w := purpose{skill: s, title: lex.words(s.Name, requestWords), made: map[string]bool{}, common: common}
-	for m := range w.common.moves {
-		w.made[m.name] = true
-		if m.telling() && s.mentions(m) {
+// recognise takes how often each move was made, and each stem said.
+func recognise(s *skill, made tally, said map[string]int) purpose {
+	const rare = 0.25 // a word in more requests than that singles out none
+	w := purpose{skill: s, title: wordsOf(s.Name), made: map[string]bool{}}
+	w.about = slices.DeleteFunc(slices.Clone(s.about), func(of word) bool { return ratio(said[of.stem], max(made.episodes, fewestEpisodes)) >= rare })
+	for m := range made.moves {
+		if w.made[m.name] = true; m.telling() && !m.edits() && s.mentions(m) {
 			w.moves = append(w.moves, m)
 		}
 	}
@@ -30,21 +31,19 @@ func recognise(s *skill, common *tally) purpose {
 // matches reports whether an episode did the skill's work: its request names the
 // skill's subject, or it ran the skill's commands, or it did some of both.
 func (w purpose) matches(e *episode) bool {
-	const rare, manyWords = 0.25, 3 // a word in more requests than that singles out none
-	if e.from == e.to {
+	const manyWords = 3
+	if len(e.steps) == 0 {
 		return false
 	}
-	said := func(of word) bool { return hasStem(e.words, of.stem) }
-	named := countFunc(w.title, said)
-	described := countFunc(w.skill.about, func(of word) bool { return said(of) && w.common.wordRate(of.stem) < rare })
-	ran := countFunc(w.moves, run{place{session: e.session}, e.from, e.to}.has)
+	said := func(of word) bool { return e.says(of.stem) }
+	named, described, ran := countFunc(w.title, said), countFunc(w.about, said), countFunc(w.moves, e.has)
 	switch {
-	case ran > 0 && (named > 0 || described > 1), ran > 1 && ratio(ran, len(w.moves)) >= most:
+	case ran > 0 && (named > 0 || described > 1), ran > 1 && ratio(ran, len(w.moves)) > most:
 		return true
 	case named > 1 && named == len(w.title):
 		return true
 	}
-	return named > 0 && described >= manyWords && ratio(described, len(e.words)) >= most
+	return named > 0 && described >= manyWords && ratio(described, len(wordsOf(e.request))) >= most
 }
 
 // drift compares a skill's text with what its uses did. A skill may list commands
@@ -68,18 +67,9 @@ func (w purpose) drift(used []*episode) (stale, unlisted []string) {
 	if 2*len(stale) < named {
 		stale = nil
 	}
-	counts := map[*move]int{}
-	for _, e := range used {
-		var seen []*move
-		for _, s := range e.steps() {
-			seen = appendNew(seen, s.move)
-		}
-		for _, m := range seen {
-			counts[m]++
-		}
-	}
+	counts := tallyOf(used).moves
 	for _, m := range slices.SortedFunc(maps.Keys(counts), byName) {
-		if named > 0 && m.role == act && counts[m] >= fewestRuns && ratio(counts[m], len(used)) >= most && !w.skill.mentions(m) {
+		if named > 0 && m.role == act && !m.edits() && counts[m] >= fewestRuns && ratio(counts[m], len(used)) > most && !w.skill.mentions(m) {
 			unlisted = append(unlisted, m.name)
 		}
 	}

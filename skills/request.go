@@ -1,64 +1,245 @@
 package skills
 
 import (
+	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
-	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/text/prose"
+	"github.com/agent-history/agent-history/internal/text/terms"
 	"github.com/agent-history/agent-history/internal/work/speech"
 )
 
-// particulars match what ties a request to one occasion.
-var particulars = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`https?://\S+|[\w.#/-]*\d(?:[\w./-]*\w)?`)
-})
+// People say what they want first; what follows are the particulars of one case.
+const (
+	requestBytes = 400
+	mostAsks     = 6
+	askWords     = 5
+)
 
-// requests returns the most typical ways in which people asked for t, each a
-// short sentence of theirs.
-func (t *task) requests(limit int) []string {
-	const longest = 100 // bytes
-	if len(t.cues) == 0 {
-		return nil
-	}
-	said := countSessions(t.runs, func(s step) (stems []string) {
-		for _, w := range s.episode.words {
-			stems = append(stems, w.stem)
-		}
-		return stems
-	})
-	var lex lexicon
-	scores, wordings := map[string]int{}, map[string]bool{}
-	for _, r := range t.runs {
-		for _, sentence := range speech.Sentences(r.episode().request) {
-			words := lex.words(sentence, requestWords)
-			score, wording := 0, ""
-			for _, w := range words {
-				score, wording = score+said[w.stem]-1, wording+" "+w.stem
-			}
-			cued := slices.ContainsFunc(t.cues, func(stem string) bool { return hasStem(words, stem) })
-			if cued && len(sentence) <= longest && !wordings[wording] {
-				text := particulars().ReplaceAllStringFunc(plain.Line(portable(sentence, r.session), longest), anonymous)
-				scores[strings.TrimRight(text, ".!: ")], wordings[wording] = 100*score/(len(words)+2), true
-			}
-			if cued {
-				break // what follows says how, not what
-			}
-		}
-	}
-	best := ranked(scores)[:min(len(scores), limit)]
-	return slices.DeleteFunc(slices.Clone(best), func(text string) bool { return 2*scores[text] < scores[best[0]] })
+// An ask is one thing that a request wants: "reply to the thread".
+type ask struct {
+	*episode
+	text  string
+	words []word
+	verb  string // the first of words, if the ask is an order; "fix" for a symptom
+	job   *job   // that it was found to ask for
 }
 
-// anonymous replaces a link, a number or a version, and keeps "e2e" and "s3".
+// A word is a word that says something. Synonyms have one stem.
+type word struct{ stem, text string }
+
+var (
+	// Vague verbs say nothing without their object.
+	vagueVerbs = prose.NewList(`add address apply change check commit continue create delete edit file fix handle implement make open
+		pull push put raise read remove run set show start test update write`)
+	tellingVerbs = prose.NewList(`analyse analyze answer audit backfill backport benchmark bootstrap build bump clean close comment
+		configure convert cut debug deploy diagnose document draft export generate import inspect install investigate launch log merge
+		migrate monitor post prepare profile promote provision prune publish rebase rebuild refresh regenerate release renew reply
+		reproduce rerun reset resolve respond restart restore retry revert review roll rotate scaffold seed ship spawn squash
+		summarise summarize sync tag translate triage upgrade upload validate verify`)
+	// Whoever reports a symptom wants it fixed.
+	symptoms  = prose.NewList(`fail fails failing failed failure failures broken red flaky`)
+	questions = prose.NewList(`what whats why how when where which who is are was were does did do should has have isnt`)
+	negations = prose.NewList(`dont never no not without`)
+	padding   = prose.NewList(`nice nicely following recent latest upcoming current additional accordingly necessary needed ensure`)
+)
+
+func isVerb(text string) bool { return vagueVerbs(text) || tellingVerbs(text) }
+
+func stemOf(text string) string {
+	switch {
+	case symptoms(text):
+		return "fail"
+	case among("make open raise log", text):
+		text = "create"
+	case among("analyse analyze analysis investigation triage", text):
+		text = "investigate"
+	case among("respond answer", text):
+		text = "reply"
+	}
+	return terms.Stem(text)
+}
+
+// wordsOf returns the distinct words of a text or a name, without numbers and ids.
+func wordsOf(text string) (words []word) {
+	for _, raw := range terms.Words(text) {
+		parts := terms.Parts(raw)
+		if strings.ContainsFunc(raw, terms.Unspaced) {
+			parts = terms.Of(raw)
+		} else if len(parts) == 0 || raw == "PRs" {
+			parts = []string{raw}
+		}
+		for _, part := range parts {
+			text := terms.Fold(part)
+			idle := prose.IsFiller(text) && text != "make" || padding(text) || len([]rune(text)) < 2 || text != "e2e" && hasDigit(text)
+			if w := (word{stemOf(text), text}); !idle && !hasStem(words, w.stem) {
+				words = append(words, w)
+			}
+		}
+	}
+	return words
+}
+
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+func hasStem(words []word, stem string) bool {
+	return slices.ContainsFunc(words, func(w word) bool { return w.stem == stem })
+}
+
+// opening returns the start of what the author of a prompt wrote themselves.
+func opening(prompt string) string {
+	return strings.Clone(speech.Own(strings.ToValidUTF8(prompt[:min(len(prompt), requestBytes)], "")))
+}
+
+var (
+	links       = lazy(`\[[^\]]*\]\((https?://[^)\s]+)\)?|(https?://\S+)`)
+	joints      = lazy(`(?i)[,;:] | (?:and|then|also|but|\+|&) `)
+	ticket      = lazy(`^\W*[A-Za-z]+-\d+\W*$`)
+	pullRequest = lazy(`(?i)\bpull request`)
+	particulars = lazy(`[\w.#/-]*\d(?:[\w./-]*\w)?`)
+)
+
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// asksOf cuts a request at its sentences, and where a new order begins.
+func asksOf(e *episode) (asks []*ask) {
+	text, linked := withoutLinks(e.request)
+	for _, sentence := range prose.Sentences(text) {
+		from := 0
+		for _, joint := range append(joints().FindAllStringIndex(sentence, -1), []int{len(sentence), len(sentence)}) {
+			next := newAsk(e, sentence[joint[1]:])
+			if a := newAsk(e, sentence[from:joint[0]]); joint[0] == len(sentence) || next.orders() || a.verb == "" {
+				if from = joint[1]; len(a.words) > 0 && len(asks) < mostAsks {
+					asks = append(asks, a)
+				}
+			}
+		}
+	}
+	// An order without an object is about what the request links to.
+	for _, a := range asks {
+		if linked != "" && len(a.words) == 1 && tellingVerbs(a.verb) && !hasStem(a.words, stemOf(linked)) {
+			a.words = append(a.words, word{stemOf(linked), linked})
+		}
+	}
+	return asks
+}
+
+// withoutLinks puts for each address the kind of thing that it leads to, such as
+// "<issue>", and returns the first kind too.
+func withoutLinks(text string) (_, first string) {
+	kinds := map[string]string{
+		"issues": "issue", "browse": "issue", "issue": "issue", "pull": "pr", "merge_requests": "mr", "pull-requests": "pr",
+		"discussions": "discussion", "actions": "ci", "pipelines": "ci", "jobs": "ci",
+	}
+	return links().ReplaceAllStringFunc(text, func(link string) string {
+		for segment := range strings.SplitSeq(link[strings.LastIndex(link, "://"):], "/") {
+			if kind := kinds[segment]; kind != "" {
+				first = cmp.Or(first, kind)
+				return "<" + kind + ">"
+			}
+		}
+		return "<url>"
+	}), first
+}
+
+func newAsk(e *episode, clause string) *ask {
+	a := &ask{episode: e, text: speech.Instruction(clause)}
+	said := prose.Words(a.text)
+	if len(said) == 0 || negations(said[0]) || len(said) > 1 && negations(said[1]) {
+		return a
+	}
+	var names []string
+	for field := range strings.FieldsSeq(pullRequest().ReplaceAllString(a.text, "pr")) {
+		if field != "<url>" && !ticket().MatchString(field) { // of a file, only the name counts
+			names = append(names, strings.TrimSuffix(path.Base(field), path.Ext(strings.TrimRight(field, ".?!"))))
+		}
+	}
+	a.words = wordsOf(strings.Join(names, " "))
+	a.words = a.words[:min(len(a.words), askWords)]
+	switch symptom := hasStem(a.words, "fail"); {
+	case len(a.words) == 0:
+	case isVerb(a.words[0].text) && opensOrder(said, a.words[0].text):
+		a.verb = a.words[0].text
+	case symptom:
+		a.verb = "fix"
+	}
+	return a
+}
+
+// opensOrder reports whether a verb stands where an order has it: "time to publish", not "the publish step".
+func opensOrder(said []string, verb string) bool {
+	const within = 4
+	at := slices.Index(said[:min(len(said), within)], verb)
+	return at == 0 || at > 0 && !questions(said[0]) && (said[at-1] == "to" || !slices.ContainsFunc(said[:at], prose.IsStop))
+}
+
+// orders reports whether a opens with its verb.
+func (a *ask) orders() bool { return a.verb != "" && a.verb == a.words[0].text }
+
+// keys returns the pairs of an ask's words, and the words that can stand alone.
+func (a *ask) keys() (pairs, singles []string) {
+	for i, w := range a.words {
+		for _, other := range a.words[:i] {
+			pairs = append(pairs, min(w.stem, other.stem)+" "+max(w.stem, other.stem))
+		}
+		if !vagueVerbs(w.text) {
+			singles = append(singles, w.stem)
+		}
+	}
+	return pairs, singles
+}
+
+// requests returns the most typical ways in which people asked for j, in their words.
+func (j *job) requests() []string {
+	const quoted, longest = 3, 60
+	said := map[string]int{}
+	for _, a := range j.asks {
+		for _, w := range a.words {
+			said[w.stem]++
+		}
+	}
+	scores, wordings, usual := map[string]float64{}, map[string]string{}, map[string]bool{}
+	for _, a := range j.asks {
+		var stems []string
+		typical := 0.0
+		for _, w := range a.words {
+			stems, typical = append(stems, w.text), typical+ratio(said[w.stem]-1, len(j.asks))
+		}
+		if len(a.text) > longest || strings.Contains(a.text, "/") || j.ordered && a.verb == "" && len(a.words) < 2 {
+			continue
+		}
+		text, key := strings.TrimRight(particulars().ReplaceAllStringFunc(portable(a.text, a.session), anonymous), ".!?:, "), strings.Join(stems, " ")
+		if had := wordings[key]; had == "" || len(text) < len(had) {
+			wordings[key] = text
+		}
+		unusual := countFunc(a.words, func(w word) bool { return said[w.stem] == 1 }) // particulars, and slips of the hand
+		scores[key] += typical * typical / float64((len(prose.Words(text))+1)*(1+unusual))
+		if usual[key] = unusual == 0; a.orders() {
+			scores[key] += typical / 2
+		}
+	}
+	var found []string
+	for _, key := range ranked(scores)[:min(len(scores), quoted)] {
+		if len(found) < 2 || usual[key] {
+			found = append(found, wordings[key])
+		}
+	}
+	return found
+}
+
+// anonymous replaces a number or a version, and keeps "e2e" and "s3".
 func anonymous(particular string) string {
 	switch {
-	case strings.HasPrefix(particular, "http"):
-		return "URL"
 	case isVersion(particular):
 		return "X.Y.Z"
-	case len(particular) <= 4 && 'a' <= particular[0]|0x20 && particular[0]|0x20 <= 'z':
+	case len(particular) <= 4 && unicode.IsLetter(rune(particular[0])):
 		return particular
 	}
 	return "N"

@@ -20,6 +20,9 @@ type Library struct {
 	// Folders hold the user's own skills, such as ~/.claude/skills. Those of
 	// projects are found through their sessions.
 	Folders []string
+	// Embed returns the meaning of a text as a vector of length 1. If it is set,
+	// requests are grouped by that as well as by their words.
+	Embed func(text string) []float32
 }
 
 // A Scope narrows the work that is reported on. Its zero value is all work.
@@ -59,8 +62,7 @@ type Candidate struct {
 	Action Action `json:"action"`
 	// Installed is the skill to update, or the reason to skip.
 	Installed string `json:"installed,omitempty"`
-	// AlsoUnder is a skill under which the same steps ran at other times. Those
-	// runs are not counted here.
+	// AlsoUnder is a skill that the agent loaded in some of the runs.
 	AlsoUnder string `json:"also_under,omitempty"`
 
 	Steps    []string `json:"steps"`
@@ -74,9 +76,10 @@ type Candidate struct {
 	Global   bool           `json:"global"` // it spans projects
 	Last     time.Time      `json:"last"`
 
-	task  *task
-	parts []part
-	score float64
+	job      *job
+	models   []*episode
+	parts    []part
+	guidance []string
 }
 
 // Suggestions are the best candidates of a history.
@@ -87,11 +90,41 @@ type Suggestions struct {
 
 // Suggest returns the candidates, the most valuable first.
 func (l Library) Suggest(ctx context.Context, q Query) (Suggestions, error) {
-	sessions, err := load(ctx, l.Index, l.Filter)
+	sessions, episodes, err := load(ctx, l.Index, l.Filter)
 	if err != nil {
 		return Suggestions{}, err
 	}
-	found := mine(sessions).candidates(q, discover(l.Folders, rootsOf(sessions)))
+	jobs, err := mine(ctx, episodes, l.Embed)
+	if err != nil {
+		return Suggestions{}, err
+	}
+	identify(jobs)
+	installed, names := discover(l.Folders, rootsOf(sessions)), map[string]int{}
+	var found []Candidate
+	for _, whole := range jobs {
+		if err := ctx.Err(); err != nil {
+			return Suggestions{}, err
+		}
+		c := describe(whole)
+		if !c.worthwhile() {
+			continue
+		}
+		name := whole.nameFor(c.parts)
+		if names[name]++; names[name] > 1 {
+			name = fmt.Sprintf("%s-%d", strings.TrimRight(name[:min(len(name), longestName-4)], "-"), names[name])
+		}
+		j := whole.within(q.Scope)
+		if sessionsOf(j.runs) < max(q.MinSessions, 2) || q.AskedOnly && len(j.asks) == 0 {
+			continue
+		}
+		if len(j.runs) < len(whole.runs) {
+			c = describe(j)
+		}
+		c.Name = name
+		c.compare(installed)
+		found = append(found, c)
+	}
+	slices.SortStableFunc(found, func(a, b Candidate) int { return cmp.Compare(b.worth(), a.worth()) })
 	total := len(found)
 	if q.Limit > 0 {
 		found = found[:min(q.Limit, total)]
@@ -99,72 +132,78 @@ func (l Library) Suggest(ctx context.Context, q Query) (Suggestions, error) {
 	return Suggestions{Candidates: found, Total: total}, nil
 }
 
-func (m *miner) candidates(q Query, installed []*skill) []Candidate {
-	var found []Candidate
-	names := map[string]int{}
-	for _, whole := range m.tasks {
-		name := m.name(whole, whole.outline())
-		if names[name]++; names[name] > 1 {
-			name = fmt.Sprintf("%s-%d", strings.TrimRight(name[:min(len(name), longestName-4)], "-"), names[name])
-		}
-		t := *whole
-		t.runs = slices.DeleteFunc(slices.Clone(t.runs), func(r run) bool { return !q.has(r.episode()) })
-		if sessionsOf(placesOf(t.runs)) < max(q.MinSessions, 2) || q.AskedOnly && len(t.cues) == 0 {
-			continue
-		}
-		c := describe(&t, name)
-		c.AlsoUnder = m.alsoUnder(c.parts)
-		c.compare(installed)
-		found = append(found, c)
-	}
-	slices.SortStableFunc(found, func(a, b Candidate) int { return cmp.Compare(b.score, a.score) })
-	return found
+func (j job) within(s Scope) *job {
+	j.runs = slices.DeleteFunc(slices.Clone(j.runs), func(e *episode) bool { return !s.has(e) })
+	j.asks = slices.DeleteFunc(slices.Clone(j.asks), func(a *ask) bool { return !s.has(a.episode) })
+	return &j
 }
 
-func describe(t *task, name string) Candidate {
-	const quoted = 3
-	c := Candidate{ID: t.id, Name: name, Runs: len(t.runs), Requests: t.requests(quoted), task: t, parts: t.outline()}
+func describe(j *job) Candidate {
+	c := Candidate{ID: j.id, Runs: len(j.runs), Requests: j.requests(), job: j, models: j.models()}
+	c.parts = j.outline(c.models)
+	c.guidance = j.guidance(c.parts)
 	for _, p := range c.parts {
-		c.Steps = append(c.Steps, t.label(p))
-		if p.optional {
-			c.Optional = append(c.Optional, t.label(p))
+		if c.Steps = append(c.Steps, p.name); p.optional {
+			c.Optional = append(c.Optional, p.name)
 		}
 	}
-	var keys []string
-	for _, r := range slices.Backward(t.runs) {
-		c.Sessions = appendNew(c.Sessions, r.session.ID)
-		c.Sources = appendNew(c.Sources, r.session.Source)
-		c.Projects = appendNew(c.Projects, r.session.Project)
-		keys = appendNew(keys, r.session.ProjectKey)
-		if at := r.episode().time; at.After(c.Last) {
-			c.Last = at
+	keys, skills := map[string]bool{}, map[string]int{}
+	for _, e := range slices.Backward(j.runs) {
+		c.Sessions = append(c.Sessions, e.session.ID)
+		c.Sources, c.Projects = appendNew(c.Sources, e.session.Source), appendNew(c.Projects, e.session.Project)
+		if keys[e.session.ProjectKey] = true; e.time.After(c.Last) {
+			c.Last = e.time
+		}
+		for _, u := range e.uses {
+			skills[u.skill]++
 		}
 	}
+	if best := ranked(skills); len(best) > 0 && skills[best[0]] > 1 {
+		c.AlsoUnder = best[0]
+	}
+	c.Sessions, c.Global = slices.Compact(c.Sessions), len(keys) > 1
 	slices.Sort(c.Sources)
 	slices.Sort(c.Projects)
-	c.Global = len(keys) > 1
-	c.score = c.worth()
 	return c
+}
+
+// worthwhile tells know-how from what an agent would do anyway.
+func (c *Candidate) worthwhile() bool {
+	const fewestParts = 3
+	const manySessions = 5 // for a job whose know-how is only where to look and what to check
+	keys := keyMoves(c.parts)
+	if !slices.ContainsFunc(c.models, func(e *episode) bool { return e.worked }) || len(keys) == 0 {
+		return false
+	}
+	if !c.job.ordered {
+		return len(c.parts) >= fewestParts && countFunc(c.parts, part.procedural) > 1
+	}
+	checked := slices.ContainsFunc(c.parts, func(p part) bool { return p.check != "" })
+	if slices.ContainsFunc(keys, func(m *move) bool { return m.role == act && m.special() }) || len(c.guidance) > 0 {
+		return len(c.parts) > 1
+	}
+	return len(c.Sessions) >= manySessions && (checked || slices.ContainsFunc(keys, (*move).special))
 }
 
 // worth grows with how often and how widely the work recurs, and with its
 // know-how. A request counts most, since a skill is loaded when one is made.
 func (c *Candidate) worth() float64 {
-	const asked, perStep, wide = 3, 0.25, 1.2
-	score := float64(len(c.Sessions)) * (1 + perStep*float64(min(len(keyMoves(c.parts)), 4)))
-	if len(c.task.cues) > 0 {
+	const asked, perLesson, mostLessons, wide = 3, 0.25, 4, 1.2
+	lessons := countFunc(keyMoves(c.parts), (*move).special) + len(c.guidance)
+	score := float64(len(c.Sessions)) * (1 + perLesson*float64(min(lessons, mostLessons)))
+	if len(c.job.asks) > 0 {
 		score *= asked
 	}
-	if len(c.Sources) > 1 {
+	if len(c.Sources) > 1 || c.Global {
 		score *= wide
 	}
-	if c.Global {
-		score *= wide
+	if c.Action == Skip {
+		return 0
 	}
 	return score
 }
 
-// keyMoves returns the moves by which a task is recognised.
+// keyMoves returns the moves by which a job is recognised.
 func keyMoves(parts []part) []*move {
 	var moves []*move
 	for _, p := range parts {
@@ -173,25 +212,6 @@ func keyMoves(parts []part) []*move {
 		}
 	}
 	return moves
-}
-
-// alsoUnder returns the skill under which the key moves of parts ran most often,
-// if they did so more than once.
-func (m *miner) alsoUnder(parts []part) string {
-	keys := keyMoves(parts)
-	counts := map[string]int{}
-	for _, s := range m.sessions {
-		for _, e := range s.episodes {
-			whole := run{place{session: s}, e.from, e.to}
-			if len(e.uses) > 0 && !slices.ContainsFunc(keys, func(k *move) bool { return !whole.has(k) }) {
-				counts[e.uses[0].skill]++
-			}
-		}
-	}
-	if best := ranked(counts); len(keys) > 0 && len(best) > 0 && counts[best[0]] > 1 {
-		return best[0]
-	}
-	return ""
 }
 
 func countFunc[T any](list []T, match func(T) bool) (n int) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/redact"
+	"github.com/agent-history/agent-history/model"
 )
 
 // A pattern is what the samples of one move have in common.
@@ -20,7 +21,7 @@ type pattern struct {
 
 func newPattern(m *move, samples []sample) *pattern {
 	p := &pattern{move: m, samples: samples, shared: map[string]int{}, weight: map[string]float64{}}
-	perSession, last := map[*session]int{}, map[string]*session{}
+	perSession, last := map[*model.Session]int{}, map[string]*model.Session{}
 	for _, s := range samples {
 		perSession[s.session]++
 	}
@@ -29,6 +30,9 @@ func newPattern(m *move, samples []sample) *pattern {
 		text := portable(s.text, s.session)
 		if strings.HasPrefix(m.name, "gh api") { // gh fills these in
 			text = repositories().ReplaceAllString(text, "repos/{owner}/{repo}/")
+		}
+		if strings.HasPrefix(m.name, graphQL) {
+			text = queryValues().ReplaceAllStringFunc(strings.Join(strings.Fields(text), " "), queryPlaceholder)
 		}
 		args := split(text)
 		if len(args) > 3 && args[0].String() == "git" && args[1].String() == "-C" {
@@ -45,6 +49,15 @@ func newPattern(m *move, samples []sample) *pattern {
 	return p
 }
 
+// queryPlaceholder replaces the value in "number: 12".
+func queryPlaceholder(field string) string {
+	name, value, _ := strings.Cut(field, ":")
+	if strings.Contains(value, `"`) {
+		return name + `: "<` + name + `>"`
+	}
+	return name + ": <" + name + ">"
+}
+
 func distinct(args []argument) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(args...))))
 }
@@ -55,6 +68,8 @@ func (p *pattern) constant(piece string) bool {
 	switch {
 	case strings.Contains(piece, "\n"), strings.Contains(piece, redact.Marker):
 		return false
+	case strings.HasPrefix(p.name, graphQL) && queries().MatchString(piece):
+		return true // the query is the step
 	case strings.Contains(separators, piece), slices.Contains(strings.FieldsFunc(p.name, isBoundary), piece):
 		return true
 	case kindOf(piece) != "", strings.Contains(piece, " "):
@@ -69,7 +84,7 @@ func isBoundary(r rune) bool { return r == ' ' || strings.ContainsRune(separator
 // Where most sessions run the same several commands word for word, it returns all.
 func (p *pattern) templates() []string {
 	best, top := 0, 0.0
-	sessions := map[string][]*session{}
+	sessions := map[string][]*model.Session{}
 	for i, s := range p.samples {
 		sessions[s.text] = appendNew(sessions[s.text], s.session)
 		if score := p.typical(p.commands[i]); i == 0 || score >= top {
@@ -78,7 +93,7 @@ func (p *pattern) templates() []string {
 	}
 	var lines []string
 	for i, s := range p.samples {
-		if n := len(sessions[s.text]); s.session == p.samples[best].session && n >= 2 && ratio(n, p.sessions) > most {
+		if n := len(sessions[s.text]); s.session == p.samples[best].session && n >= 2 && ratio(n, p.sessions) > most && p.check == "" {
 			lines = appendNew(lines, p.fill(p.commands[i], s.session))
 		}
 	}
@@ -108,36 +123,39 @@ func (p *pattern) typical(args []argument) (score float64) {
 }
 
 // fill writes a command with placeholders.
-func (p *pattern) fill(args []argument, s *session) string {
+func (p *pattern) fill(args []argument, s *model.Session) string {
 	var words []string
 	flag := ""
 	for _, arg := range args {
 		text := arg.String()
 		varies := !arg.isFlag() && slices.ContainsFunc(arg, func(piece string) bool { return !p.constant(piece) })
-		framed := slices.Contains(arg, "=") || (p.telling() || slices.Contains(arg, ":")) && len(arg) > 1 && p.constant(arg[0]) && p.weight[arg[0]] > most
+		framed := slices.Contains(arg, "=") || (p.telling() || slices.Contains(arg, ":")) && len(arg) > 1 && arg[0] != "/" && p.constant(arg[0]) && p.weight[arg[0]] > most
 		switch {
 		case varies && (among(filterFlags, flag) || flag == "q" && strings.HasPrefix(p.name, "gh ")):
 			words, flag = words[:len(words)-1], ""
 			continue
-		case among(fieldFlags, flag) && strings.HasPrefix(p.name, "gh "):
+		case among(fieldFlags, flag) && strings.HasPrefix(p.name, "gh "), among(tuningFlags, flag), among(tuningFlags, strings.TrimLeft(arg[0], "-")) && arg.isFlag():
 		case varies && !framed:
 			text = p.placeholder(text, flag, s)
 		default:
 			text = p.fillPieces(arg, flag, s)
 		}
-		if len(words) == 0 || text != words[len(words)-1] || !strings.Contains(text, "<") {
+		repeated := len(words) > 0 && text == words[len(words)-1] || text == "<files>" && slices.Contains(words, text)
+		if !repeated || !strings.Contains(text, "<") {
 			words = append(words, text)
 		}
 		if flag = ""; len(arg) == 1 && arg.isFlag() {
 			flag = strings.TrimLeft(text, "-")
 		}
 	}
-	return strings.Join(words, " ")
+	return skillPlaceholders().ReplaceAllString(strings.Join(words, " "), "<folder of the skill $1>/")
 }
+
+var skillPlaceholders = lazy(skillFolder + `([\w-]+)/`)
 
 // fillPieces keeps the pieces of an argument that are constant. Neighbours that
 // vary become one placeholder.
-func (p *pattern) fillPieces(arg argument, flag string, s *session) string {
+func (p *pattern) fillPieces(arg argument, flag string, s *model.Session) string {
 	var b strings.Builder
 	for i := 0; i < len(arg); i++ {
 		if p.constant(arg[i]) || i == 0 && (arg.isFlag() || len(arg) > 1 && arg[1] == "=") {
@@ -166,18 +184,30 @@ func (p *pattern) tagsImages() bool {
 }
 
 // placeholder names a value by its looks, or by the word that it follows.
-func (p *pattern) placeholder(value, after string, s *session) string {
+func (p *pattern) placeholder(value, after string, s *model.Session) string {
 	kind := kindOf(value)
 	after = strings.Join(nameWords(after), "-")
 	verb, isGit := strings.CutPrefix(p.name, "git ")
 	switch {
 	case kind == "number" && (after == "pulls" || after == "" && strings.HasPrefix(p.name, "gh pr ")):
 		kind = "pr"
+	case kind == "number" && after == "" && strings.HasPrefix(p.name, "gh "):
+		kind = strings.Fields(p.name)[1]
+	case verb == "add":
+		kind = "files"
+	case verb == "log":
+		kind = "range"
+	case p.check == model.Test && !strings.HasPrefix(after, "tag"):
+		kind = "affected-tests"
+	case p.check != "" && after == "":
+		kind = "affected-paths"
 	case kind == "number" && strings.HasSuffix(after, "s"):
 		kind = strings.TrimSuffix(after, "s") + "-id"
 	case kind == "version", kind == "sha":
 	case strings.Contains(value, redact.Marker):
 		kind = "secret"
+	case among("m am title", after) && 2*countFunc(p.samples, func(s sample) bool { return commitTypes().MatchString(s.text) }) > len(p.samples):
+		return `"<type>(<scope>): <summary>"`
 	case among("m am", after):
 		kind = "message"
 	case value == s.Branch, isGit && among("push pull fetch rebase merge checkout switch", verb):
@@ -186,7 +216,7 @@ func (p *pattern) placeholder(value, after string, s *session) string {
 		kind = after
 	case strings.Contains(value, "://"):
 		kind = "url"
-	case !strings.Contains(value, " ") && strings.ContainsAny(value, "/."):
+	case !strings.Contains(value, " ") && (strings.Contains(value, ".") || strings.Count(value, "/") > 1):
 		kind = "path"
 	}
 	text := "<" + cmp.Or(kind, "name") + ">"

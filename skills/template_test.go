@@ -11,7 +11,7 @@ import (
 func template(commands ...string) string {
 	var samples []sample
 	for _, text := range commands {
-		samples = append(samples, sample{session: &session{Session: model.Session{Root: "/home/dev/shop"}}, text: text})
+		samples = append(samples, sample{session: &model.Session{Root: "/home/dev/shop"}, text: text})
 	}
 	return strings.Join(newPattern(classify(strings.Join(shell.Parse(commands[0]).Steps(), "")), samples).templates(), "; ")
 }
@@ -21,7 +21,7 @@ func TestTemplates(t *testing.T) {
 		"docker push shop:<version>":          {"docker push shop:1.2.0", "docker push shop:1.3.0"},
 		"kubectl logs web --tail=50":          {"kubectl logs web --tail=50", "kubectl logs web --tail=50"},
 		"git push -u origin <branch>":         {"git push -u origin fix/a", "git -C /srv/x push -u origin b", "git push"},
-		"git add <path>":                      {"git add a.go b.go", "git add c/d.go e.go"},
+		"git add <files>":                     {"git add a.go b.go", "git add c/d.go e.go"},
 		`git commit -m "<message>"`:           {"git commit -m \"$(cat <<'E'\nOne\nE\n)\"", "git commit -m Two"},
 		"psql -f ./db/seed.sql":               {"psql -f /home/dev/shop/db/seed.sql", "psql -f /home/dev/shop/db/seed.sql"},
 		"ssh-add ~/.ssh/work":                 {"ssh-add /Users/a/.ssh/work", "ssh-add /home/b/.ssh/work"},

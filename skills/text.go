@@ -72,6 +72,9 @@ func (in Installation) WriteText(p *terminal.Printer) {
 		}
 		conflict = conflict || f.State == Conflict
 	}
+	for _, warning := range in.Warnings {
+		p.Printf("%s  %s\n", terminal.Warn("warning  "), warning)
+	}
 	if in.Applied {
 		p.Printf("Installed %s. Agents see it from their next session.\n", terminal.Bold(in.Name))
 		return

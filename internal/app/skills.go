@@ -26,6 +26,11 @@ func (a *App) SkillLibrary(
 	}
 	library := skills.Library{Index: ix}
 	library.Filter.Own = !team
+	if model, err := a.embeddingModel(); model != nil {
+		library.Embed = model.Embed
+	} else if err != nil {
+		a.Notef("Requests were grouped by words alone: %v. To repair that, run: agent-history semantic on", err)
+	}
 	if library.Filter.Sources, err = agent.Enabled(a.Env); err != nil {
 		return skills.Library{}, skills.Scope{}, err
 	}

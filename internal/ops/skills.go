@@ -11,6 +11,7 @@ import (
 	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
+	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/regularfile"
 	"github.com/agent-history/agent-history/internal/memory"
@@ -212,14 +213,38 @@ func draftSkillPrompt() op.Prompt {
 		Name:    "draft-skill",
 		Summary: "Turn recurring work into a skill.",
 		Args:    []op.PromptArg{{Name: "candidate_id", Help: "a candidate's id or name; leave empty to choose one"}},
-		Text: func(_ context.Context, _ *app.App, args map[string]string) (string, error) {
-			start := "Call suggest_skills, show me the candidates, and let me choose one. Call draft_skill with its id."
-			if id := strings.TrimSpace(args["candidate_id"]); id != "" {
-				start = fmt.Sprintf("Call draft_skill with candidate_id %q.", id)
-			}
-			return start + " The draft is mechanical, so improve it: read one or two of the sessions that it cites with get_session," +
-				" say what each step is for, drop what was incidental, and make the description say when to use the skill." +
-				" Keep the commands and the metadata. Then preview it with install_skill and skill_md, and apply it only once I agree.", nil
-		},
+		Text:    draftSkillText,
 	}
+}
+
+const writeSkill = `Write the final SKILL.md from the draft, which is mechanical, and from the runs behind it.
+- Say what each step is for, and add the judgement that the runs show: what I corrected or insisted on, and how good runs ended.
+- Keep the commands that worked, in an order that can be run, and keep the metadata. Invent no command.
+- Leave out what belongs to one session, what any agent would do anyway, and destructive steps that are not the job.
+- Make the description say what the skill does and when to use it. To read a run in full, call get_session.
+Then preview it with install_skill and skill_md, mend what that warns of, and apply it only once I agree.`
+
+func draftSkillText(ctx context.Context, a *app.App, args map[string]string) (string, error) {
+	id, start := strings.TrimSpace(args["candidate_id"]), ""
+	library, scope, err := a.SkillLibrary(ctx, nil, "", nil, "", false)
+	if err != nil {
+		return "", err
+	}
+	if id == "" {
+		found, err := library.Suggest(ctx, skills.Query{Scope: scope, Limit: 1})
+		if err != nil || found.Total == 0 {
+			return "Call suggest_skills, and tell me what it finds. If I choose a candidate, call draft_skill with its id. " + writeSkill, err
+		}
+		id = found.Candidates[0].ID
+		start = "Call suggest_skills, show me the candidates, and let me choose one. The best is below; for another, call draft_skill.\n"
+	}
+	draft, err := library.Draft(ctx, id, scope)
+	if kind := fail.KindOf(err); err != nil && (kind == fail.NotFound || kind == fail.Ambiguous) {
+		return fmt.Sprintf("Call suggest_skills and let me choose, since %v. Then call draft_skill. %s", err, writeSkill), nil
+	}
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s%s\n\nThis is what draft_skill with candidate_id %q gives, and then the runs.\n%s",
+		start, writeSkill, draft.Candidate.ID, plain.Frame(draft.Text+"\n# Runs\n\n"+draft.Evidence())), nil
 }

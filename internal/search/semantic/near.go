@@ -8,6 +8,9 @@ import (
 	"github.com/agent-history/agent-history/internal/search"
 )
 
+// Embed returns the meaning of a text as a vector of length 1.
+func (m *Model) Embed(text string) []float32 { return m.encoder.Embed(text) }
+
 // Near implements [search.Meaning].
 func (m *Model) Near(ctx context.Context, matcher *index.Matcher, wordings []string) ([]search.Nearness, error) {
 	var questions [][]float32
