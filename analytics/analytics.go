@@ -13,7 +13,6 @@
 package analytics
 
 import (
-	"context"
 	"time"
 
 	"github.com/agent-history/agent-history/index"
@@ -31,6 +30,9 @@ type Options struct {
 	Zone   *time.Location   // in which days begin; nil for UTC
 	Now    time.Time        // ends a period that has no Until
 	Prices map[string]Price // by model id
+	// Instructions finds the file that an agent reads in the project at root, for remedies
+	// to name. Without it, or if it reports false, they name the agent's usual file.
+	Instructions func(root string, source model.Source) (InstructionFile, bool)
 }
 
 // A Period is the time from Since up to, but not including, Until. A zero time
@@ -80,25 +82,4 @@ func (o *Options) reaching(p Period) index.Filter {
 		f.Since = f.Since.Add(-time.Hour) // a request may be logged after its session's last event
 	}
 	return f
-}
-
-// survey calls look, on all cores, for each session that may have been active in
-// a period, and returns what it says of them, the most recently active first.
-func survey[T any](ctx context.Context, ix *index.Index, o *Options, p Period, look func(*session) T) ([]T, error) {
-	sessions, err := ix.Sessions(ctx, o.reaching(p))
-	if err != nil {
-		return nil, err
-	}
-	seen := make([]T, len(sessions))
-	return seen, scan(ctx, ix, o, sessions, func(i int, s *session) { seen[i] = look(s) })
-}
-
-// scan loads and prices sessions, and calls visit with each on all cores.
-func scan(ctx context.Context, ix *index.Index, o *Options, sessions []model.Session, visit func(i int, s *session)) error {
-	prices, err := price.New(o.Prices)
-	if err != nil {
-		return err
-	}
-	schedules := &schedules{table: prices}
-	return ix.Scan(ctx, sessions, index.Outline, func(i int, t *model.Transcript) { visit(i, newSession(t, schedules)) })
 }

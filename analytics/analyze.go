@@ -35,53 +35,44 @@ type Analysis struct {
 	Failing   []Use     `json:"failing_commands"`
 	Files     []Use     `json:"files"`
 	Friction  []Pattern `json:"friction"`
-	// FrictionSessions is the number of sessions, the latest ones, in which
-	// Friction was looked for. [FindFriction] looks in all.
+	// FrictionSessions is the number of sessions in which Friction was looked for,
+	// which is all of them.
 	FrictionSessions int `json:"friction_sessions"`
 }
-
-// recentSessions bounds the search for friction, which reads prompts and parses
-// commands, and takes longer than all the rest. It covers a busy week.
-const recentSessions = 100
 
 // Analyze reviews a period. Its rankings have top entries each, or all for 0.
 func Analyze(ctx context.Context, ix *index.Index, o Options, by Grouping, top int) (Analysis, error) {
 	if keyOf(nil, by) == nil {
 		return Analysis{}, fmt.Errorf("cannot group by %q", by)
 	}
-	r := newReview(&o)
-	all, err := r.entries(ctx, ix, &o)
+	r := newComparison(&o)
+	all, err := r.entries(ctx, ix, &o, frictionSurvey())
 	if err != nil {
 		return Analysis{}, err
 	}
-	return r.analysis(all, by, top), nil
+	return r.analysis(ctx, ix, &o, all, by, top)
 }
 
-func (r *review) analysis(all []entry, by Grouping, top int) Analysis {
+func (r *review) analysis(ctx context.Context, ix *index.Index, o *Options, all []entry, by Grouping, top int) (_ Analysis, err error) {
 	var now, earlier []*ledger
-	var findings []Finding
-	searched := 0
-	for _, found := range all {
-		now, findings = append(now, found.now), append(findings, found.findings...)
-		if found.searched {
-			searched++
-		}
-		if found.before != nil {
-			earlier = append(earlier, found.before)
+	for _, e := range all {
+		if now = append(now, e.ledger); e.before != nil {
+			earlier = append(earlier, e.before)
 		}
 	}
 	cells := settle(now)
 	a := Analysis{
 		Period: r.period, Totals: sum(cells), GroupBy: by,
 		Groups: groups(cells, by), Sources: groups(cells, BySource), Models: groups(cells, ByModel), Days: days(cells),
-		Friction: first(patterns(findings, recurring), top), FrictionSessions: searched,
+		Friction: first(patterns(all, o, recurring), top),
 	}
+	a.FrictionSessions = a.Totals.Sessions
 	if r.compared {
 		a.Previous = new(sum(settle(earlier)))
 	}
-	a.Work, a.WorkCount = works(cells, top)
 	a.rank(now, top)
-	return a
+	a.Work, a.WorkCount, err = works(ctx, ix, cells, top)
+	return a, err
 }
 
 // settle shares out the active time among ledgers, and returns their cells.

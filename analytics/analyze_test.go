@@ -8,7 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agent-history/agent-history/fixtures/fixturetest"
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/model"
 )
 
 func TestAnalyzeWork(t *testing.T) {
@@ -86,6 +88,25 @@ func TestPeriodCutsSessions(t *testing.T) {
 	}
 	if !a.Pricing.Floor {
 		t.Error("a tool call of one token is not taken for under-logged output")
+	}
+}
+
+func TestPauseWithinAnHourLongCache(t *testing.T) {
+	for hour, want := range map[int64]WasteKind{0: IdleRewrite, 50_000: CacheBreak} {
+		tr := fixturetest.Transcript(t, model.Claude, `
+			user Start
+			assistant Started.
+			tokens output=100 cache_write=50000
+			wait 7m
+			user Go on
+			assistant Done.
+			tokens output=100 cache_write=50100
+		`)
+		tr.Main().Usage[0].CacheWriteHour = hour
+		s := newSession(tr, &schedules{})
+		if losses := s.cacheLosses(s.main(), Period{}); len(losses) != 1 || losses[0].kind != want {
+			t.Errorf("with %d tokens kept for an hour: %+v, want one %s", hour, losses, want)
+		}
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"time"
+
+	"github.com/agent-history/agent-history/model"
 )
 
 // A codec either appends the fields that it is shown to data, or fills them in
@@ -12,7 +14,8 @@ import (
 type codec struct {
 	data    []byte
 	reading bool
-	failed  bool // data was not what a codec wrote
+	session *model.Session // whose data is read
+	failed  bool           // data was not what a codec wrote
 }
 
 func (c *codec) require(sound bool) bool {

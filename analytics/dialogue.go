@@ -1,61 +1,60 @@
 package analytics
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/text/prose"
-	"github.com/agent-history/agent-history/internal/work/speech"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
 const (
-	// Corrections belong together if at most so many other messages of the user's
-	// lie between them. A long session has more corrections, but no closer ones.
-	correctionReach = 2
 	// A vague prompt is a finding once the agent has made so many calls without
 	// changing anything.
 	guessingCalls = 6
-	// runawayLookups is a run of calls without an edit or a word from either side:
-	// an investigation that gets somewhere says so as it goes. runawayCalls is
-	// what one request may take, whatever the agent does.
-	runawayLookups = 30
-	runawayCalls   = 150
+	pasteBytes    = 16_000 // about 4,000 tokens
 )
 
-// corrects reports whether an event is the user's correction of the agent.
-func corrects(e *model.Event) bool {
-	return e.Kind == model.User && e.Via != model.Answer && (e.Turn > 1 || e.Via == model.Declining) && speech.IsCorrection(e.Text)
-}
-
-// corrections finds the places where one correction followed another.
-func (s *session) corrections() []Finding {
-	t := s.main()
-	var runs [][]*model.Event
-	since := correctionReach + 1
-	for i := range t.events {
-		switch e := &t.events[i]; {
-		case e.Kind != model.User:
-		case !corrects(e):
-			since++
-		case since > correctionReach:
-			runs, since = append(runs, []*model.Event{e}), 0
-		default:
-			runs[len(runs)-1], since = append(runs[len(runs)-1], e), 0
-		}
-	}
+// setbacks returns a finding for each way in which the user turned against the work.
+func (s *session) setbacks() []Finding {
 	var found []Finding
-	for _, run := range runs {
-		if last := run[len(run)-1]; len(run) > 1 {
-			f := s.finding(Corrections, t, run...)
-			f.Summary, f.Quote = fmt.Sprintf("The agent was corrected %d times in quick succession", len(run)), quote(last.Text)
-			f.spend(t, run[0].N, last.N)
+	all, t := s.work().Setbacks(), s.main()
+	for _, sort := range []struct {
+		setback work.SetbackKind
+		kind    Kind
+		summary string
+	}{
+		{work.Objected, Corrections, "The user corrected the agent, or said that its work was wrong, %s"},
+		{work.Restated, Restated, "The user had to say again what was meant, %s"},
+		{work.Halted, Declined, "The user stopped the agent or declined a call, and steered it, %s"},
+		{work.Revised, Revised, "The user sent the agent back to files that it had just changed, %s"},
+	} {
+		f := s.finding(sort.kind, t)
+		for _, b := range all {
+			if b.Kind != sort.setback {
+				continue
+			}
+			f.Count, f.Messages, f.Time = f.Count+1, append(f.Messages, b.Said.N), s.when(b.Said.Time)
+			if f.Quote = quote(b.Said.Text); len(b.Redone) > 0 {
+				f.spend(t, b.Said.N, b.Last.N)
+			}
+		}
+		if f.Count > 0 {
+			f.Summary = fmt.Sprintf(sort.summary, times(f.Count))
 			found = append(found, f)
 		}
 	}
 	return found
+}
+
+func times(n int) string {
+	if n == 1 {
+		return "once"
+	}
+	return terminal.Plural(n, "time")
 }
 
 // unclearPrompt finds a first prompt that named nothing, and left the agent to
@@ -113,52 +112,20 @@ func isVague(prompt string) bool {
 	return asks
 }
 
-// runaways finds the turns in which tool calls ran on. A subagent is there to
-// search at length, so only the main thread counts.
-func (s *session) runaways() []Finding {
-	var found []Finding
-	for events := s.main().events; len(events) > 0; {
-		end := 1
-		for end < len(events) && events[end].Kind != model.User {
-			end++
-		}
-		found, events = append(found, s.runaway(events[:end])...), events[end:]
-	}
-	return found
-}
-
-// A run is a number of calls, from the first to the last.
-type run struct {
-	first, last *model.Event
-	calls       int
-}
-
-func (r *run) add(e *model.Event) { r.first, r.last, r.calls = cmp.Or(r.first, e), e, r.calls+1 }
-
-func (s *session) runaway(turn []model.Event) []Finding {
-	var all, fruitless, longest run
-	for i := range turn {
-		e := &turn[i]
-		if e.Call != nil && !e.Echo {
-			all.add(e)
-			fruitless.add(e)
-		}
-		if e.Kind == model.Assistant || e.Call != nil && e.Call.Changed() {
-			fruitless = run{}
-		}
-		if fruitless.calls > longest.calls {
-			longest = fruitless
-		}
-	}
-	summary := "%d tool calls in a row changed no file and reported nothing"
-	switch {
-	case all.calls >= runawayCalls:
-		longest, summary = all, "One request took %d tool calls"
-	case longest.calls < runawayLookups:
+// longPastes finds the prompts that would have been better as files.
+func (s *session) longPastes() []Finding {
+	t := s.main()
+	pastes := t.where(func(e *model.Event) bool {
+		return e.IsPrompt() && e.Size > pasteBytes && e.Headline() == e.Text // a plan is meant to be long
+	})
+	if len(pastes) == 0 {
 		return nil
 	}
-	f := s.finding(RunawayCalls, s.main(), longest.first, longest.last)
-	f.Count, f.Summary = longest.calls, fmt.Sprintf(summary, longest.calls)
-	f.spend(s.main(), longest.first.N, longest.last.N)
+	f := s.finding(LongPaste, t, pastes...)
+	f.Summary = "Over 16,000 characters were pasted into " + terminal.Plural(len(pastes), "prompt")
+	for _, e := range pastes {
+		_, cost := t.carried(e, Period{})
+		f.Cost = f.Cost.Add(cost)
+	}
 	return []Finding{f}
 }

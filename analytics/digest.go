@@ -13,12 +13,11 @@ import (
 // keeps it for this build of the program alone, so the encoding is free to change.
 type digest struct {
 	extent
-	*ledger  // before it is settled
-	findings []Finding
-	searched bool // for findings
+	*ledger     // before it is settled
+	findings    []Finding
+	losses      []Loss
+	compactions []Compaction
 }
-
-const digestName = "analysis"
 
 // digestBasis spells out the options that a digest depends on. The zone goes by
 // its offsets, since every machine calls its own "Local".
@@ -69,15 +68,8 @@ func (d *digest) encode() []byte {
 
 // decodeDigest takes what the digest does not repeat from its session.
 func decodeDigest(data []byte, s *model.Session) (_ *digest, ok bool) {
-	d, c := &digest{ledger: &ledger{}}, codec{data: data, reading: true}
+	d, c := &digest{ledger: &ledger{}}, codec{data: data, reading: true, session: s}
 	c.digest(d)
-	for _, cell := range d.cells {
-		cell.session = s
-	}
-	for i := range d.findings {
-		f := &d.findings[i]
-		f.SessionID, f.Source, f.project, f.projectKey = s.ID, s.Source, s.Project, s.ProjectKey
-	}
 	return d, !c.failed
 }
 
@@ -86,13 +78,14 @@ func (c *codec) digest(d *digest) {
 	c.time(&d.last)
 	c.ledger(d.ledger)
 	list(c, &d.findings, c.finding)
-	c.bool(&d.searched)
+	list(c, &d.losses, c.loss)
+	list(c, &d.compactions, c.compaction)
 }
 
 func (c *codec) ledger(l *ledger) {
 	list(c, &l.cells, func(p **cell) {
 		if c.reading {
-			*p = new(cell)
+			*p = &cell{session: c.session}
 		}
 		c.cell(*p)
 	})
@@ -126,12 +119,34 @@ func (c *codec) use(u *Use) {
 }
 
 func (c *codec) finding(f *Finding) {
-	c.strings((*string)(&f.Kind), &f.Subject, &f.Summary, &f.Quote, &f.Remedy, &f.Subagent)
-	list(c, &f.Messages, func(n *int) { numbers(c, n) })
-	c.time(&f.Time)
-	numbers(c, &f.Count)
+	c.strings((*string)(&f.Kind), &f.Subject, &f.Summary, &f.Quote, &f.advice.action, &f.advice.line)
+	c.evidence(&f.Evidence)
+	numbers(c, &f.Count, (*int)(&f.advice.ground))
 	numbers(c, &f.Seconds)
 	c.cost(&f.Cost)
+	f.Remedy = f.Kind.remedy()
+}
+
+func (c *codec) loss(l *Loss) {
+	c.strings((*string)(&l.kind), &l.Summary)
+	c.evidence(&l.Evidence)
+	numbers(c, &l.Tokens)
+	c.cost(&l.Cost)
+}
+
+func (c *codec) compaction(v *Compaction) {
+	c.strings((*string)(&v.Trigger))
+	c.evidence(&v.Evidence)
+	numbers(c, &v.Before, &v.After)
+}
+
+func (c *codec) evidence(e *Evidence) {
+	if c.reading {
+		e.SessionID, e.Source = c.session.ID, c.session.Source
+	}
+	c.strings(&e.Subagent)
+	list(c, &e.Messages, func(n *int) { numbers(c, n) })
+	c.time(&e.Time)
 }
 
 func (c *codec) cost(v *Cost) {

@@ -13,13 +13,18 @@ import (
 	"github.com/agent-history/agent-history/adapters/adaptertest"
 	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/base/price"
 )
 
 // undigested analyzes a few sessions without reading or making a digest.
 func undigested(t *testing.T, ix *index.Index, o Options) Analysis {
 	t.Helper()
-	r := newReview(&o)
-	return r.analysis(must(survey(t.Context(), ix, &o, r.whole(), func(s *session) entry { return r.cut(s, true) })), ByBranch, 0)
+	r, sessions := newComparison(&o), []entry{}
+	for _, s := range must(ix.Sessions(t.Context(), o.reaching(r.reach))) {
+		prices := &schedules{table: must(price.New(o.Prices))}
+		sessions = append(sessions, r.cut(newSession(must(ix.Transcript(t.Context(), s, index.Outline)), prices), frictionSurvey()))
+	}
+	return must(r.analysis(t.Context(), ix, &o, sessions, ByBranch, 0))
 }
 
 // exchange returns a prompt and its reply as Claude Code logs them. The same
@@ -83,12 +88,26 @@ func TestDigestsChangeNoResult(t *testing.T) {
 	})
 }
 
+func TestKeptDigestsGiveTheSameScoresAndWaste(t *testing.T) {
+	home := t.TempDir()
+	must(fixtures.WriteDemo(home, fixtures.Now()))
+	ix := must(index.Open(t.Context(), filepath.Join(t.TempDir(), "index.db")))
+	defer ix.Close()
+	refresh(t, ix, home)
+	results := func() []any {
+		return []any{must(Score(t.Context(), ix, Options{})), must(ReportTokens(t.Context(), ix, Options{}, 0))}
+	}
+	if made, kept := results(), results(); !reflect.DeepEqual(made, kept) {
+		t.Errorf("made %+v\nkept %+v", made, kept)
+	}
+}
+
 func TestAnalyzeUsesDigests(t *testing.T) {
 	ix := indexed(t, "user Start\nassistant Started.")
 	must(Analyze(t.Context(), ix, Options{}, ByDay, 0))
 
 	sessions, basis := must(ix.Versions(t.Context(), index.Filter{})), digestBasis(&Options{})
-	data := ix.Digests(t.Context(), digestName, basis, sessions)[0]
+	data := ix.Digests(t.Context(), frictionSurvey().name, basis, sessions)[0]
 	for n := range data {
 		if _, ok := decodeDigest(data[:n], &sessions[0].Session); ok {
 			t.Errorf("the first %d of %d bytes pass for a digest", n, len(data))
@@ -99,7 +118,7 @@ func TestAnalyzeUsesDigests(t *testing.T) {
 		t.Fatal("no digest was kept")
 	}
 	d.cells[0].Prompts = 42
-	ix.KeepDigests(t.Context(), digestName, basis, sessions, [][]byte{d.encode()})
+	ix.KeepDigests(t.Context(), frictionSurvey().name, basis, sessions, [][]byte{d.encode()})
 	if a := must(Analyze(t.Context(), ix, Options{}, ByDay, 0)); a.Totals.Prompts != 42 {
 		t.Errorf("the session was loaded again: %+v", a.Totals)
 	}

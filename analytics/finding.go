@@ -13,9 +13,10 @@ type Kind string
 
 // The kinds of friction. They can recur, and make a [Pattern].
 const (
-	RepeatedRead   Kind = "repeated_read"   // the subject is the file
-	FailingCommand Kind = "failing_command" // the subject is the command
 	RecurringError Kind = "recurring_error" // the subject is the cause, such as a linter's check
+	FailingCommand Kind = "failing_command" // the subject is the command
+	LargeOutput    Kind = "large_output"    // the subject is the command or the file
+	RepeatedRead   Kind = "repeated_read"   // the subject is the file
 	Corrections    Kind = "repeated_corrections"
 	UnclearPrompt  Kind = "unclear_prompt"
 	RunawayCalls   Kind = "runaway_calls"
@@ -23,12 +24,16 @@ const (
 
 // The kinds that only a [Scorecard] has.
 const (
+	Restated     Kind = "restated_request"
 	LongPaste    Kind = "long_paste"
-	LargeOutput  Kind = "large_output"
+	Declined     Kind = "declined_calls" // also interruptions
+	Revised      Kind = "revised_work"
+	Discarded    Kind = "discarded_work"
 	FailedEdits  Kind = "failed_edits"
-	Declined     Kind = "declined_calls"
 	Unanswered   Kind = "unanswered_prompt"
+	Unfinished   Kind = "unfinished_turn"
 	OpenTodos    Kind = "open_todos"
+	Unchecked    Kind = "unchecked_change"
 	FailingCheck Kind = "failing_check"
 )
 
@@ -58,20 +63,19 @@ type Finding struct {
 	Remedy  string `json:"remedy"`
 	Evidence
 	Count int `json:"count"` // of the reads, runs, corrections or calls
-	// Seconds and Cost are what went into the work concerned. Not all of that
-	// could have been saved, and findings may overlap.
+	// Points are what it takes off one of the five scores of a [Scorecard].
+	Points int `json:"points,omitempty"`
+	// Seconds and Cost are what went into it, and so the most that avoiding it
+	// would have saved.
 	Seconds int64 `json:"seconds"`
 	Cost    Cost  `json:"cost_usd"`
 
-	project, projectKey string
+	advice advice
 }
 
 // finding starts a finding about some events.
 func (s *session) finding(kind Kind, t *thread, events ...*model.Event) Finding {
-	return Finding{
-		Kind: kind, Remedy: kind.remedy(), Evidence: s.evidence(t, events...), Count: len(events),
-		project: s.Project, projectKey: s.ProjectKey,
-	}
+	return Finding{Kind: kind, Remedy: kind.remedy(), Evidence: s.evidence(t, events...), Count: len(events)}
 }
 
 // spend adds the work that followed [mFrom], up to [mTo].
@@ -85,32 +89,37 @@ func quote(text string) string {
 	return strings.Clone(plain.Line(text, longest))
 }
 
+// remedy returns what can be said of any finding of a kind. See [advice] for more.
 func (k Kind) remedy() string {
 	switch k {
-	case RepeatedRead:
-		return "Note what the agent needs from the file in AGENTS.md, or split the file."
-	case FailingCommand:
-		return "Write down in AGENTS.md how to run it and what it needs, or fix the setup."
 	case RecurringError:
-		return "Fix the cause for good, or say in AGENTS.md how to avoid it."
+		return "Remove the cause, which the history does not show."
+	case FailingCommand:
+		return "After two failed attempts, have the agent find the cause before it edits again."
+	case LargeOutput:
+		return "Filter the output, or read a range of the file."
+	case RepeatedRead:
+		return "Turn on the re-read guard: agent-history reread-guard on."
 	case Corrections:
-		return "State the constraint up front, and make it a rule if it lasts."
-	case UnclearPrompt:
+		return "State the constraint up front. If it lasts, make it a rule: agent-history suggest-rules."
+	case UnclearPrompt, Restated:
 		return "Name the file, the error or the outcome in the first prompt."
 	case RunawayCalls:
 		return "Say where to look and when to stop, or hand the search to a subagent."
 	case LongPaste:
 		return "Save long text to a file and name it, so that the agent reads only what it needs."
-	case LargeOutput:
-		return "Filter the output, or read a range of the file."
+	case Declined, Discarded:
+		return "Ask for a plan, and agree on it before the agent edits."
+	case Revised:
+		return "Say what the result must do, and how the agent can check it, before it starts."
 	case FailedEdits:
 		return "Have the agent read a file before it edits it, and again after a formatter has run."
-	case Declined:
-		return "Agree on the approach first, and make the permissions match what the agent should do."
-	case Unanswered:
-		return "Resume the session, or save a handoff before leaving it."
+	case Unanswered, Unfinished:
+		return "Resume the session, or hand it to another agent: agent-history handoff."
 	case OpenTodos:
 		return "Finish or drop the items, or save a handoff."
+	case Unchecked:
+		return "Name the tests, build or linter in the agent's instructions, and have it run them before it reports."
 	case FailingCheck:
 		return "Fix it and run it again, or note the failure in a handoff."
 	}

@@ -2,7 +2,6 @@ package analytics
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -18,7 +17,8 @@ const (
 	edit   = "edit a.go\n  +x\n"
 	pass   = "run go test ./a\n  ok  \tshop/a\t0.1s\n"
 	redo   = "user No, don't use a global.\n" + done
-	noLint = "run golangci-lint run\n  a.go:3:2: Error return value is not checked (errcheck)\nexit 1\n" + edit + "run golangci-lint run\n  0 issues.\n"
+	commit = "run git commit -am retry\n  [main 4be1c07] retry\n"
+	worked = edit + pass + done
 )
 
 func fail(test string) string {
@@ -45,36 +45,55 @@ func TestFindings(t *testing.T) {
 	}{
 		{"clean", ask + read + edit + pass + done, ""},
 		{"read three times", ask + read + read + read + done, RepeatedRead},
-		{"read between edits", ask + read + edit + read + edit + read + done, ""},
+		{"read between edits", ask + read + edit + read + edit + read + pass + done, ""},
 		{"read as it changes", ask + read + "read a.go\n  package bb\nread a.go\n  package ccc\n" + done, ""},
 		{"read after a compaction", ask + read + read + "compact\n  Summary.\n" + read + done, ""},
 
 		{"fails alike twice", ask + fail("TestA") + edit + fail("TestA") + edit + pass + done, FailingCommand},
+		{"tried again blindly", ask + fail("TestA") + fail("TestA") + edit + pass + done, FailingCommand},
+		{"run again to see the error", ask + fail("TestA") + strings.Replace(fail("TestA"), "./a", "./a 2>&1 | tail", 1) + worked, ""},
+		{"test written first", ask + "edit a_test.go\n  +x\n" + fail("TestA") + edit + fail("TestA") + worked, ""},
+		{"was failing before", ask + edit + fail("TestA") + fail("TestA") + "assistant That failure is pre-existing.\n", ""},
+		{"polls CI", ask + strings.Repeat("run gh pr checks 7\n  lint\tfail\t3s\turl\nexit 1\n", 40) + "run gh pr checks 7\n  lint\tpass\t3s\turl\n" + done, ""},
 		{"fails once", ask + fail("TestA") + edit + pass + done, ""},
 		{"fails once, twice over", ask + fail("TestA") + edit + pass + fail("TestA") + edit + pass + done, ""},
 		{"gets further each time", ask + fail("TestA") + edit + fail("TestB") + edit + pass + done, ""},
-		{"another package passes", ask + fail("TestA") + "run go test ./b\n  ok  \tshop/b\t0.1s\n" + fail("TestA") + pass + done, FailingCommand},
 		{"grep finds nothing", ask + strings.Repeat("run grep -r retry .\nexit 1\n", 4) + done, ""},
 		{"tries a bad flag", ask + strings.Repeat("run ./shop --bad; echo $?\n  error: unknown flag\nexit 1\n", 2) + done, ""},
 		{"left failing", ask + edit + fail("TestA") + done, FailingCheck},
 		{"only a part passes", ask + "run go test ./...\n  --- FAIL: TestB (0.1s)\nexit 1\n" + edit + pass + done, FailingCheck},
 		{"the whole passes", ask + fail("TestA") + edit + "run go test ./...\n  ok  \tshop/a\t0.1s\n" + done, ""},
-		{"called wrongly", ask + "run go test -x1 ./...\n  flag provided but not defined: -x1\nexit 2\n" + pass + done, ""},
+		{"left failing, and charged once", ask + edit + fail("TestA") + edit + fail("TestA") + done, FailingCheck},
+		{"called wrongly", ask + "run python gen.py\n  zsh:1: command not found: python\nexit 127\nrun python3 gen.py\n" + done, RecurringError},
+		{"never checked", ask + edit + done, Unchecked},
+		{"only a document changed", ask + "edit README.md\n  +x\n" + done, ""},
+		{"thrown away", ask + edit + "edit b.go\n  +y\nrun git checkout .\n" + done, Discarded},
+		{"planted and taken back", ask + edit + fail("TestA") + "run git checkout a.go\n" + pass + done, ""},
 
-		{"corrected twice", ask + done + redo + "user That's wrong, I said a field.\n" + done, Corrections},
-		{"corrected far apart", ask + done + redo + strings.Repeat(ask+done, 3) + redo, ""},
+		{"corrected", ask + worked + "user No, don't use a global.\n" + worked, Corrections},
+		{"reported again", ask + worked + "user It still doesn't retry\n" + worked, Corrections},
+		{"a bug is reported", "user Hello\n" + done + "user The upload doesn't work\n" + worked, ""},
+		{"explained again", ask + done + "user I was talking about the download\n" + done, Restated},
+		{"sent back, in any language", ask + worked + "user Mach die Pause dazwischen länger\n" + worked, Revised},
+		{"goes on after a commit", ask + edit + pass + commit + done + "user Add a timeout too\n" + worked, ""},
+		{"goes on with the next step", ask + worked + "user continue\n" + worked, ""},
+		{"stopped and steered", ask + read + "interrupt\nuser Look at the server first\n" + done, Declined},
+		{"stopped and corrected", ask + read + "interrupt\n" + redo, Corrections},
 		{"cue words alone", ask + done + "user Actually, add docs too\n" + done + "user Run it again, is it still fast?\n" + done, ""},
 
-		{"vague", "user it's broken, fix it\n" + searches(6) + edit + done, UnclearPrompt},
+		{"vague", "user it's broken, fix it\n" + searches(6) + worked, UnclearPrompt},
 		{"vague, and asked back", "user make it better\nassistant What?\nuser The retries\n" + done, UnclearPrompt},
-		{"vague, but understood", "user fix it\n" + read + edit + done, ""},
+		{"vague, but understood", "user fix it\n" + read + worked, ""},
 		{"short, but specific", "user fix lint errors\n" + searches(6) + done, ""},
 
 		{"searches on and on", ask + searches(runawayLookups) + done, RunawayCalls},
-		{"searches between edits", ask + searches(20) + edit + searches(20) + done, ""},
+		{"searches between edits", ask + searches(20) + edit + searches(20) + pass + done, ""},
 		{"reports as it searches", ask + searches(20) + "assistant Not in the client.\n" + searches(20) + done, ""},
 
 		{"unanswered", ask + done + "user Now push\n", Unanswered},
+		{"cut off", ask + read + "interrupt\n", Unfinished},
+		{"ends with its commit", ask + edit + pass + commit, ""},
+		{"todos not ticked off", ask + "todos\n  [ ] Commit\n" + commit + done, ""},
 		{"thanked", ask + done + "user thanks!\n", ""},
 		{"todos", ask + "todos\n  [x] Retry\n  [ ] Document it\n" + done, OpenTodos},
 		{"pasted", "user See\n  " + strings.Repeat("log ", 5000) + "\n" + done, LongPaste},
@@ -100,29 +119,24 @@ func TestFindings(t *testing.T) {
 }
 
 func TestLengthCostsNoPoints(t *testing.T) {
-	part := ask + read + read + read + fail("TestA") + edit + fail("TestA") + edit + pass + searches(12) + done + redo + redo + strings.Repeat(ask+done, 3)
+	part := ask + read + read + read + fail("TestA") + edit + fail("TestA") + edit + pass + searches(12) + commit + done +
+		redo + strings.Repeat("user Show the diff\n"+done, 3)
 	short, long := scored(t, model.Claude, part), scored(t, model.Claude, strings.Repeat(part, 10))
 	if short.Scores != long.Scores || short.Scores.Overall > 90 {
 		t.Errorf("once: %+v\nten times: %+v", short.Scores, long.Scores)
 	}
 }
 
-func TestFriction(t *testing.T) {
-	session := func(id, project, steps string) string {
-		return "session " + id + "\ncwd /home/dev/src/" + project + "\n" + ask + steps + done
-	}
-	once := fail("TestA") + edit + pass
-	ix := indexed(t, session("a", "shop", noLint+once)+session("b", "shop", noLint+noLint+once)+
-		session("c", "api", noLint+read+read+read)+session("d", "shop", read+read+read+edit+read+read+read))
-
-	var got []string
-	for _, p := range must(FindFriction(t.Context(), ix, Options{}, 2)) {
-		got = append(got, fmt.Sprintf("%s %s %s: %d in %d", p.Project, p.Kind, p.Subject, p.Count, p.Sessions))
-	}
-	if want := []string{"shop recurring_error errcheck: 3 in 2"}; !slices.Equal(got, want) {
-		t.Errorf("patterns: %q, want %q", got, want)
-	}
-	if all := must(FindFriction(t.Context(), ix, Options{}, 1)); len(all) != 3 {
-		t.Errorf("with one session enough, want also each project's reads: %+v", all)
+func TestConfidence(t *testing.T) {
+	long := searches(10) + "assistant Found it.\n" + searches(10) + done
+	for script, want := range map[string]Confidence{
+		ask + done:                           NoConfidence,
+		ask + read + "interrupt\n":           LowConfidence,
+		ask + long:                           LowConfidence,
+		ask + long + "user Push it\n" + done: HighConfidence,
+	} {
+		if got := scored(t, model.Claude, script).Confidence; got != want {
+			t.Errorf("%s, want %s, for\n%s", got, want, script)
+		}
 	}
 }

@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/terminal"
+	"github.com/agent-history/agent-history/model"
 )
 
 // A Pattern is a finding that recurs in the sessions of one project.
@@ -18,107 +20,193 @@ type Pattern struct {
 	ProjectKey string `json:"project_key"`
 	Summary    string `json:"summary"`
 	Remedy     string `json:"remedy"`
+	// Instruction is the line that Remedy would add to an instruction file, if any.
+	Instruction string `json:"instruction,omitempty"`
+	// Minor says why the pattern is not worth acting on. It is empty if it is.
+	Minor string `json:"minor,omitempty"`
 
 	Sessions int       `json:"sessions"`
+	Last     time.Time `json:"last_seen"`
 	Count    int       `json:"count"` // this and the next two are sums over Findings
 	Seconds  int64     `json:"seconds"`
 	Cost     Cost      `json:"cost_usd"`
-	Findings []Finding `json:"findings"` // the strongest first
+	Findings []Finding `json:"findings"` // those that bear out the remedy first
+
+	advice   advice
+	sessions []*model.Session // the most recently active first
+	// newest and oldest are the places of the first and the last of sessions among all
+	// of the project's.
+	newest, oldest int
 }
 
-// recurring is the least number of sessions of which that can be said.
-const recurring = 2
+const (
+	// recurring is the least number of sessions of which that can be said.
+	recurring = 2
+	// A pattern is worth acting on from habitual sessions on if its remedy is proven or
+	// would save leastSaving, and else from frequent on. In a small project, it is enough
+	// that an error is in one session of every few.
+	habitual, frequent, few = 3, 5, 5
+	leastSaving             = 1.5
+	// It has stopped if at its rate it should have come up so many times since. By
+	// chance, that happens in less than one case of a hundred.
+	overdue = 5
+	// minuteUSD weighs time against money: about what a minute of an agent's work costs.
+	minuteUSD = 0.5
+)
 
-// FindFriction returns what went wrong in at least minSessions sessions, the
-// costliest first.
+// FindFriction returns what went wrong in at least minSessions sessions. Those worth
+// acting on come first, by what that would save.
 func FindFriction(ctx context.Context, ix *index.Index, o Options, minSessions int) ([]Pattern, error) {
-	found, err := survey(ctx, ix, &o, o.period(), func(s *session) []Finding { return s.friction(o.period()) })
-	return patterns(slices.Concat(found...), minSessions), err
+	all, err := newReview(&o).entries(ctx, ix, &o, frictionSurvey())
+	return patterns(all, &o, minSessions), err
 }
 
-// friction returns the findings that can recur, if they ended in the period.
-func (s *session) friction(p Period) []Finding {
-	found := slices.Concat(s.corrections(), s.unclearPrompt(), s.runaways())
-	for _, t := range s.threads {
-		found = slices.Concat(found, s.repeatedReads(t), s.failures(t))
+// frictionSurvey looks for the findings that can recur. It reads no long text, since
+// every analysis waits for it.
+func frictionSurvey() survey {
+	return survey{"analysis", index.Outline, func(s *session, p Period, d *digest) {
+		corrections := slices.DeleteFunc(s.setbacks(), func(f Finding) bool { return f.Kind != Corrections || f.Count < 2 })
+		found := slices.Concat(s.errors(), s.stuck(), s.contextWaste(), corrections, s.unclearPrompt())
+		d.findings = slices.DeleteFunc(found, func(f Finding) bool { return !p.holds(f.Time) })
+	}}
+}
+
+func patterns(entries []entry, o *Options, minSessions int) []Pattern {
+	all, totals := gather(entries)
+	all = slices.DeleteFunc(all, func(p *Pattern) bool {
+		unnamed := p.Kind == LargeOutput && p.Subject == ""
+		return unnamed || p.Sessions < minSessions || p.Kind == RecurringError && p.Sessions < recurring
+	})
+	names := map[string]string{}
+	for _, p := range all {
+		p.conclude(totals[p.ProjectKey])
+		names[p.ProjectKey] = p.Project
 	}
-	return slices.DeleteFunc(found, func(f Finding) bool { return !p.holds(f.Time) })
+	files := instructionFiles{o.Instructions, map[[2]string]InstructionFile{}}
+	names = distinct(names)
+	for _, p := range all {
+		p.Project = names[p.ProjectKey]
+		p.advise(&files)
+	}
+	found := make([]Pattern, len(all))
+	for i, p := range byWorth(all) {
+		found[i] = *p
+	}
+	return found
 }
 
-// patterns groups findings, of which those of one session are next to each other.
-func patterns(findings []Finding, minSessions int) []Pattern {
+// gather groups the findings of sessions, and counts the sessions of each project.
+func gather(entries []entry) (all []*Pattern, totals map[string]int) {
 	type key struct {
 		kind             Kind
 		project, subject string
 	}
-	var all []Pattern
-	places := map[key]int{}
-	for _, f := range findings {
-		k := key{f.Kind, f.projectKey, f.Subject}
-		if _, known := places[k]; !known {
-			places[k] = len(all)
-			all = append(all, Pattern{Kind: f.Kind, Subject: f.Subject, Project: f.project, ProjectKey: f.projectKey, Remedy: f.Remedy})
+	known := map[key]*Pattern{}
+	totals = map[string]int{}
+	for _, e := range entries {
+		if len(e.cells) == 0 {
+			continue
 		}
-		p := &all[places[k]]
-		if n := len(p.Findings); n == 0 || p.Findings[n-1].SessionID != f.SessionID {
-			p.Sessions++
-		}
-		p.Count, p.Seconds, p.Cost = p.Count+f.Count, p.Seconds+f.Seconds, p.Cost.Add(f.Cost)
-		p.Findings = append(p.Findings, f)
-	}
-	all = slices.DeleteFunc(all, func(p Pattern) bool {
-		return p.Sessions < minSessions || p.Kind == RecurringError && p.Sessions < recurring
-	})
-	all = withoutRetellings(all)
-	names := map[string]string{}
-	for i := range all {
-		names[all[i].ProjectKey] = all[i].Project
-	}
-	names = distinct(names)
-	for i := range all {
-		all[i].Project, all[i].Summary = names[all[i].ProjectKey], all[i].summary()
-		slices.SortStableFunc(all[i].Findings, func(a, b Finding) int { return b.Count - a.Count })
-	}
-	slices.SortStableFunc(all, func(a, b Pattern) int {
-		return cmp.Or(cmp.Compare(b.Cost.USD, a.Cost.USD), cmp.Compare(b.Seconds, a.Seconds), b.Sessions-a.Sessions)
-	})
-	return all
-}
-
-// withoutRetellings drops each recurring error that was met only where a command
-// is already said to have kept failing.
-func withoutRetellings(all []Pattern) []Pattern {
-	type message struct {
-		session, subagent string
-		n                 int
-	}
-	told := map[message]bool{}
-	for _, p := range all {
-		for _, f := range p.Findings {
-			if f.Kind == FailingCommand {
-				told[message{f.SessionID, f.Subagent, f.Messages[0]}] = true
+		s := e.cells[0].session
+		for _, f := range e.findings {
+			p := known[key{f.Kind, s.ProjectKey, f.Subject}]
+			if p == nil {
+				p = &Pattern{Kind: f.Kind, Subject: f.Subject, Project: s.Project, ProjectKey: s.ProjectKey, newest: totals[s.ProjectKey]}
+				known[key{f.Kind, s.ProjectKey, f.Subject}], all = p, append(all, p)
 			}
+			p.add(s, f)
+			p.oldest = totals[s.ProjectKey]
 		}
+		totals[s.ProjectKey]++
 	}
-	return slices.DeleteFunc(all, func(p Pattern) bool {
-		untold := func(f Finding) bool { return !told[message{f.SessionID, f.Subagent, f.Messages[0]}] }
-		return p.Kind == RecurringError && !slices.ContainsFunc(p.Findings, untold)
-	})
+	return all, totals
 }
 
+// add takes in a finding. Those of one session must follow each other.
+func (p *Pattern) add(s *model.Session, f Finding) {
+	if p.Sessions == 0 || p.sessions[p.Sessions-1] != s {
+		p.Sessions, p.sessions = p.Sessions+1, append(p.sessions, s)
+	}
+	p.Count, p.Seconds, p.Cost = p.Count+f.Count, p.Seconds+f.Seconds, p.Cost.Add(f.Cost)
+	if p.Findings = append(p.Findings, f); f.Time.After(p.Last) {
+		p.Last = f.Time
+	}
+}
+
+// conclude says what the findings agree on, and whether that is worth acting on in a
+// project of so many sessions.
+func (p *Pattern) conclude(total int) {
+	speaker, votes := agreed(p.Findings)
+	p.advice, p.Summary = speaker.advice, cmp.Or(p.summary(), speaker.Summary)
+	agreement := func(f *Finding) int {
+		return slices.Index([]bool{f.advice == p.advice, f.advice.ground == p.advice.ground, true}, true)
+	}
+	slices.SortStableFunc(p.Findings, func(a, b Finding) int { return cmp.Or(agreement(&a)-agreement(&b), b.Count-a.Count) })
+
+	// Sessions of one day may only have met the same unfinished work.
+	passing := p.advice.ground == standing && p.Last.Sub(p.sessions[p.Sessions-1].Started) < day
+	if passing || p.advice.ground == workaround && votes < recurring {
+		p.advice = advice{}
+	}
+	switch {
+	case p.advice.ground == groundless:
+		p.Minor = "the history shows no remedy"
+	case !p.pays(total):
+		p.Minor = "little would be saved"
+	case p.Sessions*p.newest >= overdue*(p.oldest-p.newest+1):
+		p.Minor = "not seen in the last " + terminal.Plural(p.newest, "session")
+	}
+}
+
+func (p *Pattern) pays(total int) bool {
+	if p.Sessions >= habitual && (p.advice.ground >= workaround || p.saving() >= leastSaving) {
+		return true
+	}
+	return p.Kind != LargeOutput && (p.Sessions >= frequent || p.Sessions*few >= total)
+}
+
+// saving is what avoiding the pattern would have saved at most, in US dollars.
+func (p *Pattern) saving() float64 { return p.Cost.USD + minuteUSD*float64(p.Seconds)/60 }
+
+// summary is empty where a finding's own says it better.
 func (p *Pattern) summary() string {
 	switch p.Kind {
 	case RepeatedRead:
-		return fmt.Sprintf("%s was read over and over, unchanged (%d reads)", p.Subject, p.Count)
+		return fmt.Sprintf("%s is read over and over, unchanged (%d reads)", p.Subject, p.Count)
 	case FailingCommand:
-		return fmt.Sprintf("%s kept failing (%d runs)", p.Subject, p.Count)
-	case RecurringError:
-		return fmt.Sprintf("The same error came back: %s (%d times)", p.Subject, p.Count)
+		return fmt.Sprintf("`%s` kept failing (%d runs)", p.Subject, p.Count)
+	case LargeOutput:
+		return fmt.Sprintf("`%s` put %s tokens or more into the context %s", p.Subject, terminal.Count(outputTokens), terminal.Plural(p.Count, "time"))
 	case Corrections:
-		return fmt.Sprintf("The agent was corrected again and again (%d corrections)", p.Count)
+		return fmt.Sprintf("The agent is corrected again and again (%d corrections)", p.Count)
 	case UnclearPrompt:
-		return "The first prompt left the agent guessing"
+		return "The first prompt leaves the agent guessing"
+	case RunawayCalls:
+		return fmt.Sprintf("Searches run on without a word (%s calls)", terminal.Count(p.Count))
 	default:
-		return fmt.Sprintf("Requests took runaway numbers of tool calls (%s)", terminal.Count(p.Count))
+		return ""
 	}
+}
+
+// advise writes the remedy, for the instruction files that the project has.
+func (p *Pattern) advise(files *instructionFiles) {
+	p.Instruction, p.Remedy = p.advice.line, p.Kind.remedy()
+	if p.advice.ground == groundless {
+		return
+	}
+	var lacking string
+	if p.Instruction != "" {
+		if lacking = files.lacking(p.sessions, p.Instruction); lacking == "" {
+			p.Minor, p.Remedy = "the instructions have the remedy", "Keep this in the instructions: "+p.Instruction
+			return
+		}
+	}
+	p.Remedy = p.advice.remedy(lacking)
+}
+
+func byWorth(all []*Pattern) []*Pattern {
+	slices.SortStableFunc(all, func(a, b *Pattern) int {
+		return cmp.Or(min(len(a.Minor), 1)-min(len(b.Minor), 1), cmp.Compare(b.saving(), a.saving()), b.Sessions-a.Sessions)
+	})
+	return all
 }

@@ -17,9 +17,13 @@ type Part struct {
 // Parts splits the totals of a period by session, the most recently active first.
 // If models are named, as in [Analysis.Models], only what they did counts.
 func Parts(ctx context.Context, ix *index.Index, o Options, models ...string) ([]Part, error) {
-	ledgers, err := survey(ctx, ix, &o, o.period(), func(s *session) *ledger { return s.ledger(o.period(), o.zone()) })
+	entries, err := newReview(&o).entries(ctx, ix, &o, frictionSurvey())
 	if err != nil {
 		return nil, err
+	}
+	ledgers := make([]*ledger, len(entries))
+	for i, e := range entries {
+		ledgers[i] = e.ledger
 	}
 	cells, modelOf := settle(ledgers), keyOf(nil, ByModel)
 	if len(models) > 0 {

@@ -105,6 +105,7 @@ func (s *session) repeatedReads(t *thread) []Finding {
 		}
 		f := s.finding(RepeatedRead, t, r.reads...)
 		f.Subject, f.Summary = r.path, fmt.Sprintf("%s was read %d times, unchanged", r.path, len(r.reads))
+		f.advice = advice{ground: reasoned, action: strings.TrimSuffix(f.Remedy, ".")}
 		for _, e := range r.reads[1:] {
 			f.spend(t, e.N-1, e.N)
 		}

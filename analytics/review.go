@@ -5,41 +5,48 @@ import (
 	"time"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/base/price"
 	"github.com/agent-history/agent-history/model"
 )
 
-// A review finds what each session adds to an [Analysis].
+// A survey is one way of looking at sessions. Each has its own digests.
+type survey struct {
+	name  string
+	parts index.Parts
+	look  func(s *session, p Period, d *digest) // adds to a digest that has its ledger
+}
+
+// A review finds what each session adds to a period.
 type review struct {
-	period, before Period
-	compared       bool // there is a period before
+	reach          Period // in which the sessions were active
+	period, before Period // the parts of them that count
+	compared       bool   // with the period before
 	zone           *time.Location
 }
 
 func newReview(o *Options) *review {
-	r := &review{period: o.period(), zone: o.zone()}
-	r.before, r.compared = o.before()
-	return r
+	return &review{reach: o.period(), period: o.period(), zone: o.zone()}
 }
 
-// whole returns the two periods as one.
-func (r *review) whole() Period {
-	if r.compared {
-		return Period{r.before.Since, r.period.Until}
+// newComparison returns a review that also counts the period before, if there is one.
+func newComparison(o *Options) *review {
+	r := newReview(o)
+	if r.before, r.compared = o.before(); r.compared {
+		r.reach.Since = r.before.Since
 	}
-	return r.period
+	return r
 }
 
 // An entry is one session's part of a review.
 type entry struct {
-	now, before *ledger // before may be nil
-	findings    []Finding
-	searched    bool // for findings
+	*digest         // of the period
+	before  *ledger // may be nil
 }
 
 // entries returns the sessions' entries, the most recently active first. It
 // loads only the sessions whose digests will not do, and keeps new digests.
-func (r *review) entries(ctx context.Context, ix *index.Index, o *Options) ([]entry, error) {
-	sessions, err := ix.Versions(ctx, o.reaching(r.whole()))
+func (r *review) entries(ctx context.Context, ix *index.Index, o *Options, by survey) ([]entry, error) {
+	sessions, err := ix.Versions(ctx, o.reaching(r.reach))
 	if err != nil {
 		return nil, err
 	}
@@ -49,23 +56,26 @@ func (r *review) entries(ctx context.Context, ix *index.Index, o *Options) ([]en
 		missing []model.Session
 		places  []int // of the missing, in sessions
 	)
-	for i, data := range ix.Digests(ctx, digestName, basis, sessions) {
-		s, recent := &sessions[i].Session, i < recentSessions
-		if d, ok := decodeDigest(data, s); ok && !r.cuts(d.extent) && (d.searched || !r.searches(d, recent)) {
-			entries[i] = r.fromDigest(d, s, recent)
+	for i, data := range ix.Digests(ctx, by.name, basis, sessions) {
+		s := &sessions[i].Session
+		if d, ok := decodeDigest(data, s); ok && !r.cuts(d.extent) {
+			entries[i] = r.fromDigest(d, s)
 		} else {
 			missing, places = append(missing, *s), append(places, i)
 		}
 	}
-	made := make([][]byte, len(sessions))
-	err = scan(ctx, ix, o, missing, func(n int, s *session) {
-		i := places[n]
-		entries[i], made[i] = r.fromSession(s, i < recentSessions)
+	prices, err := price.New(o.Prices)
+	if err != nil {
+		return nil, err
+	}
+	made, schedules := make([][]byte, len(sessions)), &schedules{table: prices}
+	err = ix.Scan(ctx, missing, by.parts, func(n int, t *model.Transcript) {
+		entries[places[n]], made[places[n]] = r.fromSession(newSession(t, schedules), by)
 	})
 	if err != nil {
 		return nil, err
 	}
-	ix.KeepDigests(ctx, digestName, basis, sessions, made)
+	ix.KeepDigests(ctx, by.name, basis, sessions, made)
 	return entries, nil
 }
 
@@ -74,18 +84,10 @@ func (r *review) cuts(e extent) bool {
 	return e.spans(r.period.Since) || e.spans(r.period.Until) || e.spans(r.before.Since)
 }
 
-// searches reports whether friction is wanted of a session that is not cut.
-func (r *review) searches(d *digest, recent bool) bool {
-	return recent && len(d.cells) > 0 && r.period.holds(d.first)
-}
-
-func (r *review) fromDigest(d *digest, s *model.Session, recent bool) entry {
-	e := entry{now: &ledger{}}
-	if r.period.holds(d.first) {
-		e.now = d.ledger
-	}
-	if r.searches(d, recent) {
-		e.findings, e.searched = d.findings, true
+func (r *review) fromDigest(d *digest, s *model.Session) entry {
+	e := entry{digest: d}
+	if !r.period.holds(d.first) {
+		e.digest = &digest{ledger: &ledger{}}
 	}
 	if r.compared && s.Started.Before(r.before.Until) && r.before.holds(d.first) {
 		e.before = d.ledger
@@ -94,26 +96,27 @@ func (r *review) fromDigest(d *digest, s *model.Session, recent bool) entry {
 }
 
 // fromSession also returns the session's digest, unless the session is cut.
-func (r *review) fromSession(s *session, recent bool) (entry, []byte) {
-	d := &digest{extent: s.extent()}
-	if r.cuts(d.extent) {
-		return r.cut(s, recent), nil
+func (r *review) fromSession(s *session, by survey) (entry, []byte) {
+	if r.cuts(s.extent()) {
+		return r.cut(s, by), nil
 	}
-	d.ledger = s.ledger(Period{}, r.zone)
-	if r.searches(d, recent) {
-		d.findings, d.searched = s.friction(Period{}), true
-	}
-	return r.fromDigest(d, &s.Session, recent), d.encode()
+	d := s.digest(by, Period{}, r.zone)
+	return r.fromDigest(d, &s.Session), d.encode()
 }
 
 // cut goes through a session once for each period.
-func (r *review) cut(s *session, recent bool) entry {
-	e := entry{now: s.ledger(r.period, r.zone)}
-	if recent && len(e.now.cells) > 0 {
-		e.findings, e.searched = s.friction(r.period), true
-	}
+func (r *review) cut(s *session, by survey) entry {
+	e := entry{digest: s.digest(by, r.period, r.zone)}
 	if r.compared && s.Started.Before(r.before.Until) {
 		e.before = s.ledger(r.before, r.zone)
 	}
 	return e
+}
+
+func (s *session) digest(by survey, p Period, zone *time.Location) *digest {
+	d := &digest{extent: s.extent(), ledger: s.ledger(p, zone)}
+	if len(d.cells) > 0 {
+		by.look(s, p, d)
+	}
+	return d
 }

@@ -70,6 +70,20 @@ func newSession(transcript *model.Transcript, prices *schedules) *session {
 
 func (s *session) main() *thread { return s.threads[0] }
 
+func (s *session) threadOf(st *work.Step) *thread {
+	return s.threads[slices.IndexFunc(s.threads, func(t *thread) bool { return t.Subagent == st.Subagent })]
+}
+
+// where returns the thread's own events that meet a condition, other than echoes.
+func (t *thread) where(meets func(*model.Event) bool) (events []*model.Event) {
+	for i := range t.events {
+		if e := &t.events[i]; !e.Echo && meets(e) {
+			events = append(events, e)
+		}
+	}
+	return events
+}
+
 func (s *session) work() *work.Session {
 	if s.meaning == nil {
 		s.meaning = work.Of(s.transcript)

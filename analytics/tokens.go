@@ -45,25 +45,17 @@ type Compaction struct {
 // ReportTokens looks at the tokens of a period. Its rankings have top entries
 // each, or all for 0.
 func ReportTokens(ctx context.Context, ix *index.Index, o Options, top int) (TokenReport, error) {
-	type seen struct {
-		ledger      *ledger
-		losses      []Loss
-		compactions []Compaction
-	}
-	p := o.period()
-	all, err := survey(ctx, ix, &o, p, func(s *session) seen {
-		found := seen{ledger: s.ledger(p, o.zone())}
+	all, err := newReview(&o).entries(ctx, ix, &o, survey{"tokens", index.Outline, func(s *session, p Period, d *digest) {
 		for _, t := range s.threads {
-			found.losses = slices.Concat(found.losses, s.cacheLosses(t, p), s.outputLosses(t, p))
-			found.compactions = append(found.compactions, s.compactions(t, p)...)
+			d.losses = append(d.losses, slices.Concat(s.cacheLosses(t, p), s.outputLosses(t, p))...)
+			d.compactions = append(d.compactions, s.compactions(t, p)...)
 		}
-		return found
-	})
+	}})
 	if err != nil {
 		return TokenReport{}, err
 	}
 
-	r := TokenReport{Period: p}
+	r := TokenReport{Period: o.period()}
 	var (
 		ledgers     []*ledger
 		losses      []Loss

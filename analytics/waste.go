@@ -44,7 +44,8 @@ type Loss struct {
 }
 
 const (
-	cacheLife = 5 * time.Minute
+	// A cache entry lasts five minutes, unless it was written for an hour.
+	cacheLife, longCacheLife = 5 * time.Minute, time.Hour
 	// leastMiss is about the smallest prompt that providers cache.
 	leastMiss = 1024
 	// largeOutput is the size in tokens from which output is worth trimming. All
@@ -56,11 +57,15 @@ const (
 // left in the cache.
 func (s *session) cacheLosses(t *thread, p Period) []Loss {
 	var losses []Loss
+	life := cacheLife
 	for i := 1; i < len(t.requests); i++ {
 		before, r := &t.requests[i-1], &t.requests[i]
 		held := before.Tokens.Context()
 		if before.Tokens.CacheWrite > 0 {
 			held -= before.Tokens.Input // where writes are logged, the rest was never cached
+			if life = cacheLife; before.CacheWriteHour > 0 {
+				life = longCacheLife
+			}
 		}
 		missed := min(held, r.Tokens.Context()) - r.Tokens.CacheRead
 		cached := before.Tokens.CacheRead+before.Tokens.CacheWrite > 0
@@ -75,7 +80,7 @@ func (s *session) cacheLosses(t *thread, p Period) []Loss {
 		switch gap := r.Time.Sub(before.Time); {
 		case r.Model != before.Model:
 			loss.kind, loss.Summary = CacheBreak, "after a switch to "+r.Model
-		case gap > cacheLife:
+		case gap > life:
 			loss.kind, loss.Summary = IdleRewrite, "after a pause of "+terminal.Duration(gap)
 		case r.Tokens.CacheWrite > 0:
 			loss.kind, loss.Summary = CacheBreak, "the cached prompt no longer matched"
@@ -129,8 +134,8 @@ func wastes(losses []Loss, top int) []Waste {
 	}
 	slices.SortStableFunc(losses, func(a, b Loss) int { return costlier(a.Cost, b.Cost, a.Tokens, b.Tokens) })
 	all := []Waste{
-		{Kind: IdleRewrite, Summary: "Cache rewritten after a pause", Remedy: "Before a break, compact or save a handoff; after a long one, start a new session from it."},
-		{Kind: CacheBreak, Summary: "Cache rewritten without a pause", Remedy: "Choose the model, the mode and the MCP servers at the start of a session, and keep them."},
+		{Kind: IdleRewrite, Summary: "Cache rewritten after a pause", Remedy: "Compact before a break. After a long one, start a new session from the brief: agent-history handoff."},
+		{Kind: CacheBreak, Summary: "Cache rewritten without a pause", Remedy: "Only a switch of model shows in a transcript. A change of mode or of MCP servers also breaks the cache, so settle all three first."},
 		{Kind: ResentOutput, Summary: "Large tool output re-sent", Remedy: "Read ranges, filter long output, leave wide searches to a subagent, and clear between tasks."},
 		{Kind: Reread, Summary: "Files re-read unchanged", Remedy: "Turn on the re-read guard: agent-history reread-guard on."},
 	}

@@ -2,21 +2,21 @@ package analytics
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/work"
+	"github.com/agent-history/agent-history/internal/work/task"
 	"github.com/agent-history/agent-history/model"
 )
 
-// A Work is one piece of work: all that was done on a topic branch, or what one
-// session did on the trunk.
+// A Work is one task: the sessions that a plan, a handoff, a pull request, an issue or a
+// topic branch holds together. Its totals are those of the period.
 type Work struct {
-	// Title is that of its pull request or of one of its sessions, or else the
-	// words of its branch.
+	// Title is that of a pull request that it opened, or else the task's.
 	Title   string `json:"title"`
 	Project string `json:"project"`
 	Branch  string `json:"branch,omitempty"` // empty on the trunk
@@ -41,54 +41,43 @@ func (c *cell) deliver(made []work.Delivery) {
 	}
 }
 
-func topicBranch(branch string) string {
-	switch branch {
-	case "HEAD", "main", "master", "trunk", "develop", "dev":
-		return ""
+// works returns the n costliest tasks, and how many there are.
+func works(ctx context.Context, ix *index.Index, cells []*cell, n int) ([]Work, int, error) {
+	var sessions []model.Session
+	for _, p := range sortInto(cells, func(c *cell) *model.Session { return c.session }) {
+		sessions = append(sessions, *p.key)
 	}
-	return branch
-}
-
-type workKey struct {
-	project, branch string
-	session         *model.Session
-}
-
-// works returns the n costliest pieces of work, and how many there are.
-func works(cells []*cell, n int) ([]Work, int) {
-	piles := sortInto(cells, func(c *cell) workKey {
-		if branch := topicBranch(c.branch); branch != "" {
-			return workKey{project: c.session.ProjectKey, branch: branch}
+	tasks, err := task.Group(ctx, ix, sessions)
+	if err != nil {
+		return nil, 0, err
+	}
+	identity := func(s *model.Session) [3]string { return [3]string{string(s.Source), s.Owner, s.ID} }
+	taskOf := map[[3]string]*task.Task{}
+	for i := range tasks {
+		for j := range tasks[i].Sessions {
+			taskOf[identity(&tasks[i].Sessions[j])] = &tasks[i]
 		}
-		return workKey{session: c.session}
-	})
+	}
+	piles := sortInto(cells, func(c *cell) *task.Task { return taskOf[identity(c.session)] })
 	slices.SortStableFunc(piles, costliest)
 	var all []Work
 	for _, p := range first(piles, n) {
-		w := Work{Project: p.cells[0].session.Project, Branch: p.key.branch, Totals: p.Totals}
-		var opening string
-		for _, c := range p.cells {
-			w.Commits, w.PullRequests = w.Commits+c.commits, w.PullRequests+c.pullRequests
-			opening = cmp.Or(opening, c.opening)
-		}
-		sessions := sortInto(p.cells, func(c *cell) *model.Session { return c.session })
-		slices.SortStableFunc(sessions, costliest)
-		var heading string
-		for _, s := range sessions {
-			if w.SessionIDs = append(w.SessionIDs, s.key.ID); heading == "" && isHeading(s.key.Title) {
-				heading = s.key.Title
-			}
-		}
-		topic := strings.NewReplacer("-", " ", "_", " ").Replace(w.Branch[strings.LastIndexByte(w.Branch, '/')+1:])
-		w.Title = cmp.Or(opening, heading, topic, sessions[0].key.Title)
-		all = append(all, w)
+		all = append(all, workOf(p))
 	}
-	return all, len(piles)
+	return all, len(piles), nil
 }
 
-// isHeading tells a title that names some work from one that is merely the start
-// of a prompt.
-func isHeading(title string) bool {
-	initial, _ := utf8.DecodeRuneInString(title)
-	return unicode.IsLetter(initial) && !unicode.IsLower(initial) && !strings.ContainsAny(title, "?…") && !strings.HasPrefix(title, "I ")
+func workOf(p *pile[*task.Task]) Work {
+	w := Work{Project: p.cells[0].session.Project, Branch: p.key.Branch, Totals: p.Totals}
+	for _, c := range p.cells {
+		w.Commits, w.PullRequests = w.Commits+c.commits, w.PullRequests+c.pullRequests
+		w.Title = cmp.Or(w.Title, c.opening)
+	}
+	w.Title = cmp.Or(w.Title, p.key.Title)
+	sessions := sortInto(p.cells, func(c *cell) *model.Session { return c.session })
+	slices.SortStableFunc(sessions, costliest)
+	for _, s := range sessions {
+		w.SessionIDs = append(w.SessionIDs, s.key.ID)
+	}
+	return w
 }

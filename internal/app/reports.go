@@ -16,6 +16,8 @@ import (
 	"github.com/agent-history/agent-history/internal/base/safefile"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/report"
+	"github.com/agent-history/agent-history/internal/rules/instructions"
+	"github.com/agent-history/agent-history/model"
 )
 
 // ReviewOptions is [App.Filter] for package analytics. They cover all time, and only the user's own sessions.
@@ -26,7 +28,27 @@ func (a *App) ReviewOptions(ctx context.Context, sources Sources, project string
 	}
 	ix, filter, err := a.Filter(ctx, sources, project)
 	filter.Own = true
-	return ix, analytics.Options{Filter: filter, Zone: a.Env.Zone, Now: a.Env.Now(), Prices: settings.Prices}, err
+	o := analytics.Options{Filter: filter, Zone: a.Env.Zone, Now: a.Env.Now(), Prices: settings.Prices}
+	o.Instructions = a.instructionFile
+	return ix, o, err
+}
+
+// instructionFile says where an agent is best told something in the project at root, if
+// that is still there.
+func (a *App) instructionFile(root string, source model.Source) (file analytics.InstructionFile, found bool) {
+	if info, err := os.Stat(root); err != nil || !info.IsDir() {
+		return file, false
+	}
+	layout := instructions.Layout{Env: a.Env, Project: project.Of(root, "")}
+	target := layout.Target(source, instructions.Project)
+	if target == "" {
+		return file, false
+	}
+	file.Name, _ = project.Rel(layout.Project.Root, target)
+	for _, read := range layout.Files(source) {
+		file.Text += read.Text
+	}
+	return file, true
 }
 
 // Scope names the projects and the agents that a filter is narrowed to, for a heading.
@@ -112,7 +134,7 @@ func (a *App) Scorecard(ctx context.Context, id string, preferred Sources) (anal
 	if err != nil {
 		return analytics.Scorecard{}, err
 	}
-	t, err := ix.Transcript(ctx, session, index.Outline)
+	t, err := ix.Transcript(ctx, session, index.Outline|index.Prose)
 	if err != nil {
 		return analytics.Scorecard{}, err
 	}

@@ -117,8 +117,7 @@ func Friction() op.Of[report.Friction] {
 		Tool:    "find_friction_patterns",
 		Command: "friction",
 		Summary: "Find what keeps going wrong across sessions.",
-		Details: "It looks for files read over and over, commands that keep failing, errors that come back, repeated corrections, " +
-			"unclear first prompts and runaway tool calls.",
+		Details: "Each pattern has its cause and a remedy. Those that would save most come first.",
 		Example: "agent-history friction --project . --days-back 90",
 		Effect:  op.ReadOnly,
 	}, func(ctx context.Context, a *app.App, in frictionArgs) (report.Friction, error) {

@@ -27,7 +27,7 @@ func reportOp() op.Op {
 		Effect:   op.Saves,
 		Unframed: true,
 	}, func(ctx context.Context, a *app.App, in reportArgs) (report.Saved, error) {
-		const rankings, instances, recurring = 8, 3, 2
+		const rankings, instances = 8, 3
 		ix, o, err := in.open(ctx, a)
 		if err != nil {
 			return report.Saved{}, err
@@ -39,11 +39,6 @@ func reportOp() op.Op {
 		if analysis.Totals.Sessions == 0 {
 			a.NoteEmpty(ctx, ix, o.Filter)
 		}
-		patterns, err := analytics.FindFriction(ctx, ix, o, recurring) // in all sessions
-		if err != nil {
-			return report.Saved{}, err
-		}
-		analysis.Friction = patterns[:min(len(patterns), rankings)]
 		tokens, err := analytics.ReportTokens(ctx, ix, o, instances)
 		if err != nil {
 			return report.Saved{}, err

@@ -23,7 +23,7 @@ func scoreOp() op.Op {
 		Tool:    "score_sessions",
 		Command: "score",
 		Summary: "Score sessions on clarity, context efficiency, rework, consistency and completion.",
-		Details: "Findings are judged by their rate, so a long session loses nothing for its length. JSON holds every session.",
+		Details: "The lowest come first. A long session loses nothing for its length. JSON holds every session.",
 		Example: "agent-history score --days-back 7\nagent-history score --project . --report-path scores.md",
 		Effect:  op.Writes,
 	}, func(ctx context.Context, a *app.App, in scoreArgs) (report.Scores, error) {

@@ -79,7 +79,8 @@ func Misused(cause string) bool {
 		"invalid option", "illegal option", "not defined: -", "needs an argument", "no such command", "no matches found",
 		"missing script", "script not found", "no rule to make target", "no task", "does not contain recipe", "[setup failed]",
 		"no library targets", "no bin target", "no test target", "did not match any", "main module", "no test files found",
-		"no tests found", "file or directory not found", "could not find `cargo.toml`", "can't open file", "no such file or directory")
+		"no tests found", "file or directory not found", "could not find `cargo.toml`", "can't open file", "no such file or directory",
+		"not in the working tree", "accepts at most")
 }
 
 // ErrorLines returns the first few distinct errors that an output or a pasted

@@ -122,7 +122,7 @@ func leadingCode(line string) string {
 	if _, message := cutLocation(line); message != "" {
 		line = message
 	}
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" []:-", r) }) {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" []:-/", r) }) {
 		if isCode(word) {
 			return word
 		}

@@ -136,8 +136,10 @@ func prepares(signature string) bool {
 
 // repairs reports whether a run has a formatter, or a linter that is told to fix.
 func (s *Session) repairs(run *Step) bool {
-	return slices.ContainsFunc(s.Script(run).Commands(), func(c shell.Command) bool {
-		formats := c.Check == "" && (strings.Contains(c.Signature, "fmt") || strings.Contains(c.Signature, "format"))
-		return formats || strings.Contains(c.Signature, "fix") || slices.Contains(c.Words, "--fix") || slices.Contains(c.Words, "--write")
-	})
+	return slices.ContainsFunc(s.Script(run).Commands(), isFixer)
+}
+
+func isFixer(c shell.Command) bool {
+	formats := c.Check == "" && (strings.Contains(c.Signature, "fmt") || strings.Contains(c.Signature, "format"))
+	return formats || strings.Contains(c.Signature, "fix") || slices.Contains(c.Words, "--fix") || slices.Contains(c.Words, "--write")
 }

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/shell"
@@ -33,10 +32,10 @@ func (s *Session) RewordingOf(failed *Step) (Rewording, bool) {
 	if worked == nil {
 		return Rewording{}, false
 	}
-	named := strings.FieldsFunc(failed.Call.Cause, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("'\"`‘’“”:,", r) })
+	named := wordsIn(failed.Call.Cause)
 	lacksFile := strings.Contains(strings.ToLower(failed.Call.Cause), "no such file")
 	before, after := s.Script(failed).Commands(), s.Script(worked).Commands()
-	for _, old := range before {
+	for _, old := range slices.Concat(s.Suspects(failed), before) {
 		successor, found := successorOf(old, before, after)
 		if !found {
 			continue

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/analytics"
@@ -169,32 +168,18 @@ func tail(path string) string {
 	return path
 }
 
-// searched says so if friction was not looked for in every session.
-func searched(a *analytics.Analysis) string {
-	if a.FrictionSessions == a.Totals.Sessions {
-		return ""
-	}
-	return fmt.Sprintf("(in the latest %d sessions)", a.FrictionSessions)
-}
-
+// writeFriction prints what is most worth changing, or that nothing is.
 func (a *Analysis) writeFriction(p *terminal.Printer) {
-	if len(a.Friction) == 0 {
+	const most = 3
+	patterns := worthwhile(a.Friction)
+	if len(patterns) == 0 {
+		p.Println("\n" + nothingToDo)
 		return
 	}
-	const summaryLength = 56
-	projects := ""
-	if slices.ContainsFunc(a.Friction, func(f analytics.Pattern) bool { return f.ProjectKey != a.Friction[0].ProjectKey }) {
-		projects = "PROJECT"
+	p.Heading("Worth changing")
+	for _, f := range patterns[:min(len(patterns), most)] {
+		p.Println(f.Summary, terminal.Dim("("+reach(f)+")"), terminal.Accent(cite(f.Findings[0].Evidence, 1)))
+		p.Println("  →", f.Remedy)
 	}
-	p.Println()
-	t := p.Table(terminal.Left(strings.TrimSpace("FRICTION "+searched(&a.Analysis))), terminal.Left(projects), terminal.Right("SESSIONS"), terminal.Right("TOOK"), terminal.Left("SEE"))
-	for _, f := range a.Friction {
-		project := ""
-		if projects != "" {
-			project = tail(f.Project)
-		}
-		t.Row(plain.Line(f.Summary, summaryLength), project, f.Sessions, took(f.Seconds, f.Cost), terminal.Accent(cite(f.Findings[0].Evidence, 1)))
-	}
-	t.End()
-	p.Hintf("For remedies: %s.", p.Pick("agent-history friction, and agent-history token-report", "find_friction_patterns and token_report"))
+	p.Hintf("For more: %s.", p.Pick("agent-history friction, and agent-history token-report", "find_friction_patterns and token_report"))
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/internal/base/terminal"
@@ -14,14 +15,26 @@ type Friction struct {
 	Total    int                 `json:"total"` // listed or not
 }
 
-// WriteText prints each pattern with its strongest evidence and its remedy.
+// nothingToDo is said where no pattern has a remedy that would save anything.
+const nothingToDo = "Nothing that recurred is worth acting on."
+
+// WriteText prints each pattern that is worth acting on with its strongest evidence and
+// its remedy, and then the others in short.
 func (f Friction) WriteText(p *terminal.Printer) {
 	if f.Total == 0 {
 		p.Println("No recurring friction.")
 		return
 	}
+	major := len(worthwhile(f.Patterns))
+	if major == 0 {
+		p.Println(nothingToDo)
+	}
 	for i, pattern := range f.Patterns {
-		if !p.Fit(func(p *terminal.Printer) { writePattern(p, pattern, i > 0) }) {
+		write := func(p *terminal.Printer) { writePattern(p, pattern, i > 0) }
+		if i >= major {
+			write = func(p *terminal.Printer) { writeMinor(p, pattern, i == major) }
+		}
+		if !p.Fit(write) {
 			p.Hintf("%d more: pass a larger max_tokens.", f.Total-i)
 			return
 		}
@@ -29,6 +42,22 @@ func (f Friction) WriteText(p *terminal.Printer) {
 	if rest := f.Total - len(f.Patterns); rest > 0 {
 		p.Hintf("\n%d more: pass %s.", rest, p.Arg("top", 0))
 	}
+}
+
+// worthwhile returns the patterns that are worth acting on, which come first.
+func worthwhile(patterns []analytics.Pattern) []analytics.Pattern {
+	if i := slices.IndexFunc(patterns, func(p analytics.Pattern) bool { return p.Minor != "" }); i >= 0 {
+		return patterns[:i]
+	}
+	return patterns
+}
+
+func writeMinor(p *terminal.Printer, pattern analytics.Pattern, first bool) {
+	if first {
+		p.Heading("Also seen")
+	}
+	p.Println(pattern.Summary, terminal.Dim("("+spread(pattern)+" · "+pattern.Minor+")"))
+	p.Println(" ", terminal.Accent(cite(pattern.Findings[0].Evidence, 2)), pattern.Findings[0].Quote)
 }
 
 // examples is the number of findings that are shown for a pattern.
@@ -46,16 +75,17 @@ func writePattern(p *terminal.Printer, pattern analytics.Pattern, spaced bool) {
 	p.Println("  →", pattern.Remedy)
 }
 
-// reach says how far a pattern goes: "shop · 4 sessions · took 12m, $3.10".
+// spread says where a pattern was seen: "shop · 4 sessions".
+func spread(pattern analytics.Pattern) string {
+	return strings.TrimPrefix(pattern.Project+" · "+terminal.Plural(pattern.Sessions, "session"), " · ")
+}
+
+// reach adds what is at stake: "shop · 4 sessions · would have saved up to 12m, $3.10".
 func reach(pattern analytics.Pattern) string {
-	text := terminal.Plural(pattern.Sessions, "session")
-	if pattern.Project != "" {
-		text = pattern.Project + " · " + text
-	}
 	if spent := took(pattern.Seconds, pattern.Cost); spent != "" {
-		text += " · took " + spent
+		return spread(pattern) + " · would have saved up to " + spent
 	}
-	return text
+	return spread(pattern)
 }
 
 // strongest returns a few findings of a pattern, each from another session.

@@ -142,7 +142,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 		"count": terminal.Count[int], "number": terminal.Number[int64], "plural": terminal.Plural[int],
 		"percent": terminal.Percent[int], "share": terminal.Percent[int64], "line": plain.Line,
 		"duration": duration, "money": money, "place": place, "delivered": delivered,
-		"tail": tail, "reach": reach, "strongest": strongest, "kept": kept,
+		"tail": tail, "reach": reach, "worthwhile": worthwhile, "strongest": strongest, "kept": kept,
 		"costBar": costBar, "useBar": useBar,
 	}).Parse(pageHTML))
 })

@@ -29,6 +29,10 @@ func must[T any](value T, err error) T {
 
 const rough = `
 user Make the upload test pass
+run python gen.py
+  zsh:1: command not found: python
+exit 127
+run python3 gen.py
 run go test ./store
   --- FAIL: TestUpload (0.01s)
 exit 1

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,21 +47,21 @@ func (s Scores) WriteText(p *terminal.Printer) {
 	if s.Top > 0 {
 		shown = shown[:min(len(shown), s.Top)]
 	}
-	p.Printf("%s · average %s\n", terminal.Bold(terminal.Plural(len(s.Sessions), "session")), s.averages())
-	p.Hintf("100 means that nothing was found. Those whose findings cost most (an estimate) come first.\n")
+	p.Printf("%s · %s\n", terminal.Bold(terminal.Plural(len(s.Sessions), "session")), s.averages())
+	p.Hintf("100 means that nothing was found, and ? that there was little to go by. The lowest come first.\n")
 	const titleLength = 40
 	t := p.Table(terminal.Left("ID"), terminal.Left("AGENT"), terminal.Right("SCORE"), terminal.Right("CLARITY"), terminal.Right("CONTEXT"), terminal.Right("REWORK"),
 		terminal.Right("CONSIST."), terminal.Right("COMPLETE"), terminal.Right("COST"), terminal.Left("TITLE"))
 	for _, c := range shown {
 		n := c.Scores
-		t.Row(terminal.Accent(terminal.ShortID(c.SessionID)), terminal.Source(c.Source), n.Overall, n.Clarity, n.Context, n.Rework, n.Consistency, n.Completion,
+		t.Row(terminal.Accent(terminal.ShortID(c.SessionID)), terminal.Source(c.Source), overall(&c), n.Clarity, n.Context, n.Rework, n.Consistency, n.Completion,
 			money(c.Totals), plain.Line(c.Title, titleLength))
 	}
 	t.End()
 	p.Println()
 	for _, c := range shown[:min(len(shown), examples)] {
 		if len(c.Findings) > 0 {
-			f := slices.MaxFunc(c.Findings, func(a, b analytics.Finding) int { return cmp.Compare(a.Cost.USD, b.Cost.USD) })
+			f := slices.MaxFunc(c.Findings, func(a, b analytics.Finding) int { return a.Points - b.Points })
 			p.Printf("%s %s\n  → %s\n", terminal.Accent(cite(f.Evidence, 4)), f.Summary, f.Remedy)
 		}
 	}
@@ -72,18 +71,38 @@ func (s Scores) WriteText(p *terminal.Printer) {
 	p.Hintf("For all findings of a session: %s.", p.Pick("agent-history scorecard ID", "get_session_scorecard"))
 }
 
+// overall writes a session's score with its confidence.
+func overall(c *analytics.Scorecard) string {
+	switch c.Confidence {
+	case analytics.NoConfidence:
+		return "?"
+	case analytics.LowConfidence:
+		return fmt.Sprint(c.Scores.Overall, "?")
+	default:
+		return fmt.Sprint(c.Scores.Overall)
+	}
+}
+
+// averages leaves out the sessions that are too short to judge.
 func (s *Scores) averages() string {
-	sums := dimensions(analytics.Scores{})
+	sums, judged := dimensions(analytics.Scores{}), 0
 	for i := range s.Sessions {
+		if s.Sessions[i].Confidence == analytics.NoConfidence {
+			continue
+		}
+		judged++
 		for j, d := range dimensions(s.Sessions[i].Scores) {
 			sums[j].points += d.points
 		}
 	}
+	if judged == 0 {
+		return "too short to judge"
+	}
 	parts := make([]string, len(sums))
 	for i, d := range sums {
-		parts[i] = fmt.Sprintf("%s %d", d.name, d.points/len(s.Sessions))
+		parts[i] = fmt.Sprintf("%s %d", d.name, d.points/judged)
 	}
-	return strings.Join(parts, ", ")
+	return "average " + strings.Join(parts, ", ")
 }
 
 const scorecardsTitle = "# Session scorecards from agent-history"
@@ -94,7 +113,7 @@ func (s Scores) Markdown(o terminal.Options) string {
 	return terminal.Render(o, func(p *terminal.Printer) {
 		p.Println(scorecardsTitle)
 		for i, c := range s.Sessions {
-			p.Printf("\n## Session %d: score %d\n\n", i+1, c.Scores.Overall)
+			p.Printf("\n## Session %d: score %s\n\n", i+1, overall(&c))
 			p.Indent("    ", strings.TrimSpace(terminal.Render(o, Scorecard{c}.WriteText)))
 		}
 	})
@@ -115,18 +134,29 @@ func (c Scorecard) WriteText(p *terminal.Printer) {
 	}
 	t.End()
 	p.Println()
+	if caveat := Caveat(c.Confidence); caveat != "" {
+		p.Println(caveat)
+	}
 	if len(c.Findings) == 0 {
 		p.Println("No findings.")
 	}
-	for _, kind := range kindsOf(c.Findings) {
-		var remedy string
-		for _, f := range c.Findings {
-			if f.Kind == kind {
-				writeFinding(p, f)
-				remedy = f.Remedy
-			}
+	findings := slices.SortedStableFunc(slices.Values(c.Findings), func(a, b analytics.Finding) int { return b.Points - a.Points })
+	for i, f := range findings {
+		if writeFinding(p, f); i+1 == len(findings) || findings[i+1].Remedy != f.Remedy {
+			p.Println("  →", f.Remedy)
 		}
-		p.Println("  →", remedy)
+	}
+}
+
+// Caveat says how little a score can be trusted, or nothing if it can.
+func Caveat(c analytics.Confidence) string {
+	switch c {
+	case analytics.NoConfidence:
+		return "No confidence: too little happened in this session to judge it."
+	case analytics.LowConfidence:
+		return "Low confidence: the session is short, or the user never reacted to the work."
+	default:
+		return ""
 	}
 }
 
@@ -149,7 +179,7 @@ func writeFinding(p *terminal.Printer, f analytics.Finding) {
 	if f.Subagent != "" {
 		where = "subagent " + f.Subagent + " " + where
 	}
-	p.Print(f.Summary, " ", terminal.Accent(where))
+	p.Print(terminal.Bad(fmt.Sprintf("-%d", f.Points)), " ", f.Summary, " ", terminal.Accent(where))
 	if spent := took(f.Seconds, f.Cost); spent != "" {
 		p.Print(terminal.Dim(" (" + spent + ")"))
 	}

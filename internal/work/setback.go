@@ -1,0 +1,154 @@
+package work
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/text/prose"
+	"github.com/agent-history/agent-history/internal/work/speech"
+	"github.com/agent-history/agent-history/model"
+)
+
+// A Setback is a moment at which the user did not accept what the agent had done or
+// was doing. A message is one setback at most, together with the halt before it.
+type Setback struct {
+	Kind SetbackKind
+	Halt *Step // the interruption, refusal or rewind that came first, if any
+	Said *Step // the user's message
+	// Redone are the files that were changed in answer, and that the agent had
+	// changed before and not yet committed.
+	Redone []string
+	Last   *Step // of the work that answered the message
+}
+
+// A SetbackKind says how the user turned against the work.
+type SetbackKind string
+
+// The kinds, from the plainest. The first two are told from words, which we read only
+// in English, or from a pasted error or a message sent twice; the others from events.
+const (
+	Objected SetbackKind = "objected" // said that it is wrong, or does not work
+	Restated SetbackKind = "restated" // asked again, or explained what was meant
+	Halted   SetbackKind = "halted"   // interrupted, declined or rewound it, and went on
+	Revised  SetbackKind = "revised"  // had it change files that it had just finished
+)
+
+// Setbacks returns the session's setbacks in order, without those that a fork copied.
+func (s *Session) Setbacks() []Setback {
+	var (
+		all     []Setback
+		before  exchange
+		pending = map[string]bool{} // edited for an earlier message, and not committed
+	)
+	for _, now := range s.exchanges() {
+		b := Setback{Halt: before.halt, Said: now.said, Last: now.last}
+		if now.said.Via != model.MidTurn && !speech.IsAcknowledgement(now.said.Text) {
+			b.Redone = slices.DeleteFunc(slices.Clone(now.edited), func(file string) bool { return !pending[file] })
+		}
+		if b.Kind = setbackKind(&b, &before); b.Kind != "" && !now.said.Inherited {
+			all = append(all, b)
+		}
+		if now.committed {
+			clear(pending)
+		}
+		for _, file := range now.uncommitted {
+			pending[file] = true
+		}
+		now.worked = now.worked || before.worked
+		before = now
+	}
+	return all
+}
+
+func setbackKind(b *Setback, before *exchange) SetbackKind {
+	text := Spoken(b.Said.Event)
+	switch {
+	case before.said == nil, b.Said.Via == model.FromPlan, b.Said.Skill != "":
+		return ""
+	case speech.IsCorrection(text), before.worked && speech.Objects(text), len(b.Redone) > 0 && quotesError(text):
+		return Objected
+	case speech.Restates(text), before.answered && !before.delivered && asksAgain(text, before.said.Text):
+		return Restated
+	case b.Halt != nil && !speech.IsAcknowledgement(text):
+		return Halted
+	case len(b.Redone) > 0:
+		return Revised
+	}
+	return ""
+}
+
+// quotesError reports whether a message has an error among the output pasted into it.
+func quotesError(message string) bool {
+	return len(speech.Own(message)) < len(strings.TrimSpace(message)) && len(shell.ErrorLines(message)) > 0
+}
+
+// asksAgain reports whether a message has nearly the same words as the one before it. A
+// short one, such as "run the tests", is often wanted twice.
+func asksAgain(message, before string) bool {
+	const fewest, most = 8, 200 // words
+	these, those := prose.Words(message), prose.Words(before)
+	if min(len(these), len(those)) < fewest || max(len(these), len(those)) > most {
+		return false
+	}
+	shared := len(slices.DeleteFunc(slices.Clone(these), func(word string) bool { return !slices.Contains(those, word) }))
+	return 10*shared >= 9*max(len(these), len(those))
+}
+
+// An exchange is a message of the user's, and what happened up to the next.
+type exchange struct {
+	said, last  *Step
+	halt        *Step // by the user, after the agent had set to work
+	edited      []string
+	uncommitted []string // of those, the ones edited after the last commit
+
+	answered  bool // the agent had the last word
+	began     bool // it made a call
+	worked    bool // it has edited files, now or before
+	committed bool
+	delivered bool
+}
+
+func (s *Session) exchanges() []exchange {
+	var all []exchange
+	for i := range s.Steps {
+		st := &s.Steps[i]
+		if st.Subagent == "" && st.Kind == model.User && st.Via != model.Answer && !st.Echo {
+			all = append(all, exchange{said: st, last: st})
+		} else if len(all) > 0 {
+			s.extend(&all[len(all)-1], st)
+		}
+	}
+	return all
+}
+
+func (s *Session) extend(x *exchange, st *Step) {
+	if st.Subagent == "" {
+		x.last = st
+	}
+	for _, file := range s.Edited(st) {
+		x.worked = true
+		if !slices.Contains(x.edited, file) {
+			x.edited = append(x.edited, file)
+		}
+		if !slices.Contains(x.uncommitted, file) {
+			x.uncommitted = append(x.uncommitted, file)
+		}
+	}
+	if st.attemptsAny() && st.Call.Outcome != model.Rejected {
+		x.delivered = true
+		if st.Attempts(Commit) {
+			x.committed, x.uncommitted = true, nil
+		}
+	}
+	if !st.Moves() {
+		return
+	}
+	x.answered, x.began = st.Kind == model.Assistant, x.began || st.Call != nil
+	switch {
+	case st.Kind != model.Signal:
+		x.halt = nil
+	case st.Via == model.Rewind, x.began && (st.Via == model.Interrupt || st.Via == model.Rejection):
+		x.halt = st
+	}
+}
