@@ -88,12 +88,21 @@ func (r *failedRun) ofCommand() (d diagnosis, found bool) {
 		d = diagnosis{"timeout " + r.name, fmt.Sprintf("`%s` times out", r.name), advice{reasoned, "", line}}
 	case r.substitute() != "":
 		d = r.advised(advice{workaround, "", fmt.Sprintf("When `%s` fails with `%s`, use `%s`.", r.name, code(r.message), r.substitute())})
+	case shell.Misused(r.Call.Cause) && r.namesTask():
+		d = r.advised(advice{reasoned, "", fmt.Sprintf("Do not run `%s`, which fails with `%s`.", r.name, code(r.message))})
 	case shell.Misused(r.Call.Cause) && !shell.IsSummary(r.Call.Cause):
 		d = r.unexplained()
 	default:
 		return d, r.Looks()
 	}
 	return d, true
+}
+
+// namesTask reports whether the cause quotes the command's task or subcommand.
+func (r *failedRun) namesTask() bool {
+	i := strings.LastIndexByte(r.name, ' ')
+	quoted := strings.FieldsFunc(r.message, func(c rune) bool { return strings.ContainsRune("'\"`", c) })
+	return i > 0 && slices.Contains(quoted, r.name[i+1:])
 }
 
 // ofPath diagnoses a missing file. A wrong guess at a path is one session's.

@@ -35,6 +35,10 @@ func TestRemedies(t *testing.T) {
 			"`shellcheck` is not on the agent's PATH", "Install it, or add to CLAUDE.md",
 		},
 		{
+			"a task is missing", failing("make dev", "make: *** No rule to make target 'dev'.  Stop."),
+			"`make dev` fails: make: *** No rule to make target 'dev'. Stop", "Do not run `make dev`",
+		},
+		{
 			"a wrapper was needed", failing("pytest", "ModuleNotFoundError: No module named 'httpx'") + "run uv run pytest\n  3 passed in 0.1s\n",
 			"`pytest` fails: ModuleNotFoundError: No module named 'httpx'", "use `uv run pytest`",
 		},

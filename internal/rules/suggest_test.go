@@ -162,7 +162,7 @@ func TestAdviceOnACommandThatDoesNotExist(t *testing.T) {
 	home, stuck := t.TempDir(), strings.Repeat("run make dev\n  make: *** No rule to make target 'dev'.  Stop.\nexit 2\n", 3)
 	o := rules.Options{Env: config.Env{Home: home, Now: fixtures.Now}, MinSessions: 2}
 	got, err := rules.SuggestUpdates(t.Context(), indexed(t, home, days(stuck, stuck)), o, []string{"AGENTS.md"}, 0)
-	if err != nil || len(got.Suggestions) != 1 || !strings.HasPrefix(got.Suggestions[0].Text, "Find out how `make dev` is run") {
+	if err != nil || len(got.Suggestions) != 1 || !strings.HasPrefix(got.Suggestions[0].Text, "Do not run `make dev`") {
 		t.Errorf("got %+v, error %v", got, err)
 	}
 }

@@ -117,7 +117,7 @@ func (h *history) advice(p *analytics.Pattern) (Rule, bool) {
 			text = fmt.Sprintf("Find out how `%s` is run here before trying it", subject) + typical(cause)
 		}
 	case analytics.RecurringError:
-		text = errorAdvice(&p.Findings[0])
+		text = cmp.Or(strings.TrimSuffix(p.Instruction, "."), errorAdvice(&p.Findings[0]))
 	case analytics.RunawayCalls:
 		text = "When a search runs long without a result, stop and say what was tried"
 	default:
