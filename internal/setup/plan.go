@@ -181,7 +181,8 @@ func (p *planner) decide(f *File) {
 		edited, cause = f.edit(old, was)
 		return edited, cause
 	})
-	if err == nil && change.Changes() && len(change.New) == 0 && f.receipt.Original == "" {
+	emptiesOurFile := change.Changes() && len(change.New) == 0 && f.receipt.Original == ""
+	if err == nil && emptiesOurFile {
 		change, err = safefile.Remove("", f.Path)
 	}
 	f.change = change

@@ -184,7 +184,8 @@ func (e serverEntry) put(file []byte) ([]byte, error) {
 
 func (e serverEntry) take(file []byte, was origin) ([]byte, error) {
 	now, found, err := e.find(file)
-	if !found || len(now.words) == 0 || !was.known && !sameFile(now.words[0], e.program) {
+	isOurs := len(now.words) > 0 && (was.known || sameFile(now.words[0], e.program))
+	if !found || !isOurs {
 		return file, err
 	}
 	return e.revert(file, was.text, now.entry)

@@ -85,14 +85,16 @@ func (s *state) keep(ctx context.Context, topic, key, value string) error {
 func (s *state) keepReceipt(ctx context.Context, path string, r receipt) error {
 	old, had := s.receipts[path]
 	if len(r.Uses) == 0 {
-		if delete(s.receipts, path); !had {
+		delete(s.receipts, path)
+		if !had {
 			return nil
 		}
 		return s.keep(ctx, receiptsTopic, path, "")
 	}
 	before, _ := json.Marshal(old) // strings always encode
 	after, _ := json.Marshal(r)
-	if s.receipts[path] = r; string(before) == string(after) {
+	s.receipts[path] = r
+	if string(before) == string(after) {
 		return nil
 	}
 	return s.keep(ctx, receiptsTopic, path, string(after))

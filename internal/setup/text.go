@@ -16,7 +16,8 @@ type kept string
 func (k kept) Error() string { return string(k) }
 
 // instruction stands in for the hooks that a client lacks.
-const instruction = "The `agent-history` MCP server has this machine's past sessions with all coding agents. Give its tools the project's folder.\n" +
+const instruction = "The `agent-history` MCP server has this machine's past sessions with all coding agents. " +
+	"Give its tools the project's folder.\n" +
 	"- When you continue earlier work, call `handoff_brief` first.\n" +
 	"- Before you debug an error or solve something that may have come up before, call `search_history`.\n" +
 	"- When you stop with work unfinished, call `memory_save`.\n"

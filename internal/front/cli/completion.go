@@ -29,7 +29,8 @@ func completionOp() op.Op {
 	return op.Define(op.Spec{
 		Command: "completion",
 		Summary: "Complete commands, flags, sessions and projects with the Tab key.",
-		Details: "`setup` installs this too. With the name of a shell (bash, zsh, fish or powershell), it prints the script for you to load.",
+		Details: "`setup` installs this too. " +
+			"With the name of a shell (bash, zsh, fish or powershell), it prints the script for you to load.",
 		Example: "agent-history completion --install\nagent-history completion powershell | Out-String | Invoke-Expression",
 		Effect:  op.Writes,
 

@@ -37,7 +37,8 @@ func demoOp() op.Op {
 		Command: "demo",
 		Summary: "Try any command on a sample history of five agents.",
 		Details: "Alone, it builds the sample afresh in a temporary folder and suggests commands. " +
-			"With a command, it runs that in the sample's home, which is kept for a day. Your own history and settings are neither read nor changed.",
+			"With a command, it runs that in the sample's home, which is kept for a day. " +
+			"Your own history and settings are neither read nor changed.",
 		Example: "agent-history demo\nagent-history demo search \"redis timeout\"",
 		Effect:  op.Saves,
 	}, func(ctx context.Context, a *app.App, _ demoArgs) (tour, error) {

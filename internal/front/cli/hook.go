@@ -70,7 +70,8 @@ func rereadGuardOp() op.Op {
 	return op.Define(op.Spec{
 		Command: "reread-guard",
 		Summary: "Turn the re-read guard on or off.",
-		Details: "The guard refuses, once, to read the same part of an unchanged file again. It acts in the agents that run the pre-tool-use hook.",
+		Details: "The guard refuses, once, to read the same part of an unchanged file again. " +
+			"It acts in the agents that run the pre-tool-use hook.",
 		Example: "agent-history reread-guard off",
 		Effect:  op.Saves,
 	}, func(_ context.Context, a *app.App, in guardArgs) (guardResult, error) {

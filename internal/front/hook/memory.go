@@ -60,7 +60,8 @@ func (c *call) autosave(ctx context.Context, h *app.Live, f handoff.Facts, reaso
 	if f.Stop.State == work.OutOfQuota {
 		reason = outOfQuota
 	}
-	if f.Request == nil || !worked && reason == atEnd || c.isHome(p) {
+	worthSaving := f.Request != nil && (worked || reason != atEnd)
+	if !worthSaving || c.isHome(p) {
 		return
 	}
 	head, text := project.HeadOf(p.Root), c.app.Scrub(handoff.Keepsake(p, f, c.env.Zone))

@@ -69,14 +69,15 @@ func (c *call) namesSession(path string) bool {
 		return true
 	}
 	before, after, found := strings.Cut(path, c.Session)
-	return c.Session != "" && found && strings.LastIndexAny(before, `/\-`) == len(before)-1 &&
-		(after == "" || strings.IndexAny(after, `/\._`) == 0)
+	isWord := strings.LastIndexAny(before, `/\-`) == len(before)-1 && (after == "" || strings.IndexAny(after, `/\._`) == 0)
+	return c.Session != "" && found && isWord
 }
 
 // leadsToSession picks the files and folders to list.
 func (c *call) leadsToSession(path string, folder bool) bool {
+	couldBeAnywhere := c.Transcript == "" || c.agent.History.Scattered
 	return c.namesSession(path) ||
-		folder && (c.Transcript == "" || c.agent.History.Scattered || strings.HasPrefix(c.transcript(), path+string(filepath.Separator)))
+		folder && (couldBeAnywhere || strings.HasPrefix(c.transcript(), path+string(filepath.Separator)))
 }
 
 // stamp changes whenever a session may have.

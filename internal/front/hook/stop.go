@@ -22,7 +22,8 @@ const askedMark = "asked"
 // askForHandoff holds back one turn of a session, and never one that the user
 // has stopped. It also saves a snapshot when context or quota run out.
 func (c *call) askForHandoff(ctx context.Context) (agent.Reply, error) {
-	if c.Continued || c.Moment == agent.Idle || c.Subagent != "" || c.state == "" {
+	canBeHeld := !c.Continued && c.Moment != agent.Idle && c.Subagent == ""
+	if !canBeHeld || c.state == "" {
 		return agent.Reply{}, nil
 	}
 	h, t, err := c.session(ctx)
@@ -45,8 +46,9 @@ func (c *call) askForHandoff(ctx context.Context) (agent.Reply, error) {
 	if first, err := c.state.Claim(askedMark); !first {
 		return agent.Reply{}, err
 	}
-	return agent.Reply{Block: c.app.Scrub("The code has changed, and no agent has saved a handoff since. Save one now: call memory_save with project_path " +
-		shell.Quote(h.Project.Root) + ", a summary (what was done and decided, naming files, commits and the tests that ran) and next_actions. " +
+	return agent.Reply{Block: c.app.Scrub("The code has changed, and no agent has saved a handoff since. " +
+		"Save one now: call memory_save with project_path " + shell.Quote(h.Project.Root) +
+		", a summary (what was done and decided, naming files, commits and the tests that ran) and next_actions. " +
 		"Without that tool, run: agent-history handoff save -a " + c.Client + " -s SUMMARY -n NEXT. " +
 		"Then end your turn. You will not be asked again.")}, nil
 }

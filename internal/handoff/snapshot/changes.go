@@ -121,7 +121,8 @@ func whereTo(path string, edits map[string]edit, base string) string {
 	}
 	best, most := "", 0
 	for _, other := range slices.Sorted(maps.Keys(edits)) {
-		gained := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(edits[other].added))), func(line string) bool { return !lost[line] })
+		added := slices.Compact(slices.Sorted(slices.Values(edits[other].added)))
+		gained := slices.DeleteFunc(added, func(line string) bool { return !lost[line] })
 		if len(gained) > most {
 			best, most = other, len(gained)
 		}

@@ -75,7 +75,8 @@ func cutAtLabels(item string, under part) (pieces []string) {
 		}
 		at, p := labelBefore(item[start:i], item[i+1:])
 		// A decision has labels of its own, and what is not ours is left whole.
-		if p == unlabelled || at > 0 && (under == other || under == decisions && p == decisions) {
+		staysWhole := under == other || under == decisions && p == decisions
+		if p == unlabelled || at > 0 && staysWhole {
 			continue
 		}
 		if before := strings.TrimRight(item[start:start+at], " ,;|/—–-"); before != "" {

@@ -48,7 +48,8 @@ func (k Pack) WriteText(p *terminal.Printer) {
 	}
 	k.share(layers, p)
 	for _, l := range layers {
-		if left += len(l.items) - l.shown; l.shown > 0 {
+		left += len(l.items) - l.shown
+		if l.shown > 0 {
 			p.Heading(l.title)
 		}
 		for _, item := range l.items[:l.shown] {

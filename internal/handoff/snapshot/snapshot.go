@@ -200,7 +200,8 @@ func (t *taker) addSession(ctx context.Context, f *handoff.Facts) {
 	if later && h != nil {
 		t.Doubts = append(t.Doubts, "A session of "+t.Agent+" went on after it.")
 	}
-	if f.Next != "" && (len(t.NextSteps) == 0 || later && (o.Unfinished != "" || t.failing)) {
+	leftOpenSince := later && (o.Unfinished != "" || t.failing)
+	if f.Next != "" && (len(t.NextSteps) == 0 || leftOpenSince) {
 		t.NextSteps = once(t.NextSteps, capital(f.Next))
 	}
 }

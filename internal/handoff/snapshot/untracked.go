@@ -28,7 +28,8 @@ func untrackedPatch(root string, changes []gitstate.Change) string {
 			continue
 		}
 		text, ok := "", false
-		if tried++; tried <= maxUntracked {
+		tried++
+		if tried <= maxUntracked {
 			text, ok = creation(root, c.Path)
 		}
 		if !ok || patch.Len()+len(text) > maxDiff {

@@ -81,13 +81,15 @@ func latestLayout(s *snapshot.Snapshot) layout {
 func projectLayout(s *snapshot.Snapshot) layout {
 	updated := s.Taken.Format(time.DateOnly)
 	return layout{
-		fields("## Snapshot", "", "- **%s:** %s\n", slot{"Stage", &s.Stage}, slot{"Progress", &s.Progress}, slot{"Focus", &s.Goal}, slot{"Updated", &updated}),
+		fields("## Snapshot", "", "- **%s:** %s\n",
+			slot{"Stage", &s.Stage}, slot{"Progress", &s.Progress}, slot{"Focus", &s.Goal}, slot{"Updated", &updated}),
 		table("## Environment", "| Variable | Value |", func() []snapshot.Field { return s.Environment }, func(name, value string) {
 			s.Environment = append(s.Environment, snapshot.Field{Name: name, Value: value})
 		}),
 		logOf("## Decision Log", "Decisions", memory.Decision, &s.Decisions),
 		logOf("## Failure Memory", "Failures", memory.Failure, &s.Failures),
-		listOf("## Open Questions", "Questions", style{}, &s.Questions, flat, func(line string) string { return strings.TrimPrefix(line, "Q: ") }),
+		listOf("## Open Questions", "Questions", style{}, &s.Questions, flat,
+			func(line string) string { return strings.TrimPrefix(line, "Q: ") }),
 	}
 }
 
@@ -205,7 +207,8 @@ func Render(name string, d Document) string {
 		}{s, note}, "", "  ")
 		return string(data) + "\n"
 	case diffFile:
-		return fmt.Sprintf("# %s\n# From commit %.7s to the worktree, with new files that git does not ignore. Secrets are masked.\n%s", note, cmp.Or(s.Base, "none"), s.Diff)
+		return fmt.Sprintf("# %s\n# From commit %.7s to the worktree, with new files that git does not ignore. Secrets are masked.\n%s",
+			note, cmp.Or(s.Base, "none"), s.Diff)
 	}
 	text := lead(name, s) + layoutOf(name, s).render()
 	if d.Rest != "" {

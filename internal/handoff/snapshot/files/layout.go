@@ -25,7 +25,8 @@ type section struct {
 }
 
 func (s section) titled(title string) bool {
-	return key(title) != "" && slices.ContainsFunc(strings.Split(s.heading+","+s.also, ","), func(t string) bool { return key(t) == key(title) })
+	return key(title) != "" &&
+		slices.ContainsFunc(strings.Split(s.heading+","+s.also, ","), func(t string) bool { return key(t) == key(title) })
 }
 
 func (l layout) render() string {

@@ -102,7 +102,8 @@ func isRemark(line string) bool {
 
 // isNothing recognises what people write into an empty section.
 func isNothing(text string) bool {
-	return strings.Trim(flat(text), "-—–*_=. ") == "" || slices.Contains([]string{"none", "na", "nothing", "notrecorded"}, key(text)) && len(text) < len("_not recorded._ ")
+	saysNone := slices.Contains([]string{"none", "na", "nothing", "notrecorded"}, key(text)) && len(text) < len("_not recorded._ ")
+	return saysNone || strings.Trim(flat(text), "-—–*_=. ") == ""
 }
 
 // itemsOf returns the items of a list, the rows of a table, or the paragraphs.
