@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -37,8 +38,8 @@ type Options struct {
 	// inputs, and their outputs but for the end of a command's or a failure's.
 	// Events keep their numbers and outcomes. Usage may be missing.
 	Outline bool
-	// Checks are the commands that the user has declared to be checks.
-	Checks Checks
+	// Checks, if set, are the commands that the user has declared to be checks.
+	Checks *Checks
 }
 
 // Checks lists commands, or their first words, by what they verify.
@@ -61,6 +62,7 @@ func ReadUnit(ctx context.Context, a Adapter, u Unit, from Cursor, sink Sink, op
 			err = fmt.Errorf("the %s reader failed, please report it: %v", a.Source(), p)
 		}
 	}()
+	opts.Checks = cmp.Or(opts.Checks, new(Checks))
 	r := &Recorder{sink: sink, opts: opts}
 	r.save = r.cursor
 	if len(from) > 0 && json.Unmarshal(from, &r.saved) != nil {

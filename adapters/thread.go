@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unsafe"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/shell"
@@ -274,7 +273,7 @@ func (c *openCall) judge(reply Reply, output string) model.Ending {
 	case reply.Outcome == model.NoResult:
 		end.Outcome = model.Unknown
 	case c.Action == model.Read:
-		end.Digest = crc32.ChecksumIEEE(unsafe.Slice(unsafe.StringData(output), len(output))) // only read
+		end.Digest = crc32.ChecksumIEEE([]byte(output))
 	}
 	return end
 }

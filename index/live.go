@@ -64,7 +64,7 @@ func (l *Live) overlay(ctx context.Context, ix *Index, parts Parts) (*overlay, e
 			return nil, fmt.Errorf("read session %s: %w", l.ID, err)
 		}
 	}
-	opts := adapters.Options{Unmasked: l.Unmasked, Outline: parts&Outputs == 0, Checks: l.Checks}
+	opts := adapters.Options{Unmasked: l.Unmasked, Outline: parts&Outputs == 0, Checks: &l.Checks}
 	for _, j := range jobs {
 		if j.unchanged {
 			continue

@@ -32,6 +32,9 @@ type RefreshOptions struct {
 	// Exclude, if set, names the projects that are not to be read. It is asked
 	// about a working folder and its project, from several goroutines.
 	Exclude func(folder string, p Project) bool
+	// Only, if set, picks among the units that changed, and nothing else is done. Such a
+	// refresh takes no session to be gone, so its adapters need not list everything.
+	Only func(model.Source, adapters.Unit) bool
 	// Patience is how long to wait for another process's refresh.
 	Patience time.Duration
 	// Progress, if set, is told how many of the units' bytes have been read.
@@ -75,7 +78,7 @@ func (ix *Index) Refresh(ctx context.Context, opts RefreshOptions) (Report, erro
 	}
 	r := &refresh{ix: ix, opts: &opts}
 	report, err := r.run(ctx)
-	if err == nil && !report.Busy {
+	if err == nil && !report.Busy && opts.Only == nil {
 		err = r.rejudge(ctx, &report)
 	}
 	if err != nil {
@@ -120,7 +123,7 @@ func (r *refresh) run(ctx context.Context) (report Report, err error) {
 		report.Followed = len(w.followed)
 		return err
 	})
-	if err != nil || ctx.Err() != nil {
+	if err != nil || ctx.Err() != nil || r.opts.Only != nil {
 		return report, errors.Join(err, ctx.Err())
 	}
 	return report, r.ix.scrub(ctx, markResidue)
@@ -140,7 +143,7 @@ func (r *refresh) survey(ctx context.Context) (due bool, err error) {
 		}
 		due = due || s.changed()
 	}
-	if due {
+	if due || r.opts.Only != nil {
 		return due, nil
 	}
 	marks, err := column[string](ctx, r.ix.db, "SELECT name FROM marks")
@@ -184,6 +187,8 @@ func (r *refresh) recordEnd(ctx context.Context, w *writer) {
 		}
 	}
 	w.linkFolders(ctx)
-	w.mergeIfOwed(ctx)
-	w.mark(ctx, markBuilt)
+	if r.opts.Only == nil {
+		w.mergeIfOwed(ctx)
+		w.mark(ctx, markBuilt)
+	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/adapters/adaptertest"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/model"
@@ -177,6 +178,21 @@ func TestExcludedProjectIsNotRead(t *testing.T) {
 	}
 	m.refresh()
 	m.sameAsFresh()
+}
+
+func TestOnlyReadsWhatItPicksAndTakesNothingToBeGone(t *testing.T) {
+	m := newMachine(t)
+	deleted := m.tell(model.Claude, "session deleted\nuser One.")[0]
+	m.refresh()
+	check(t, os.Remove(deleted.Path))
+	m.tell(model.Claude, "session passed\nuser Two.")
+	m.tell(model.Codex, "session picked\nuser Three.")
+	report := m.refresh(func(o *index.RefreshOptions) {
+		o.Only = func(source model.Source, _ adapters.Unit) bool { return source == model.Codex }
+	})
+	if report.Read != 1 || m.session("picked").Prompts != 1 || m.session("deleted").Archived {
+		t.Errorf("read %d transcripts, and got %+v", report.Read, m.sessions())
+	}
 }
 
 func TestOneProcessRefreshes(t *testing.T) {

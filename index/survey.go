@@ -176,6 +176,11 @@ func (s *survey) compare(ctx context.Context, q querier, opts *RefreshOptions, e
 			})
 		}
 	}
+	if opts.Only != nil {
+		s.jobs = slices.DeleteFunc(s.jobs, func(j *job) bool { return !opts.Only(s.adapter.Source(), j.Unit) })
+		s.listing.Containers = nil
+		return nil
+	}
 	unchanged := make(map[string]bool) // containers, whose units the listing leaves out
 	for _, c := range s.listing.Containers {
 		unchanged[c.Path] = c.Unchanged

@@ -68,7 +68,8 @@ func (r *refresh) read(ctx context.Context, p *packer, j *job, send func(chunk))
 			u.err = err
 		}
 	}
-	reading, err := adapters.ReadUnit(ctx, j.adapter, j.Unit, from, u, adapters.Options{Unmasked: r.opts.Unmasked, Checks: r.opts.Checks})
+	opts := adapters.Options{Unmasked: r.opts.Unmasked, Checks: &r.opts.Checks}
+	reading, err := adapters.ReadUnit(ctx, j.adapter, j.Unit, from, u, opts)
 	if err == nil {
 		err = u.flush(reading, true)
 	}

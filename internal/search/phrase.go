@@ -81,7 +81,7 @@ func (p *phrase) opens(text string) (size int, ok bool) {
 
 // fieldsLike yields the stretches between spaces that may hold a folded word: those
 // with its first two letters, or with any beyond ASCII. A phrase of common words
-// has most tool output read, and cutting all that into words takes twice as long.
+// has most tool output read, and cutting all that into words is slower (BenchmarkPhrase).
 func fieldsLike(text, word string) iter.Seq[snippet.Span] {
 	var head, mask uint16
 	for i := range min(len(word), 2) {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -22,6 +23,25 @@ func TestAPhraseIsFoundAtItsFirstWord(t *testing.T) {
 		}
 		if got, _ := p.find(text); got != want {
 			t.Fatalf("found at %v, want %v", got, want)
+		}
+	})
+}
+
+func BenchmarkPhrase(b *testing.B) {
+	text := strings.Repeat("func (s *Server) handle(w http.ResponseWriter) error { return s.render(w, page) } // in the end\n", 500)
+	p := newPhrase("the pool")
+	b.Run("likely fields", func(b *testing.B) {
+		for b.Loop() {
+			p.find(text)
+		}
+	})
+	b.Run("every word", func(b *testing.B) {
+		for b.Loop() {
+			for w := range phraseWords(text) {
+				if foldsTo(w.In(text), p.words[0]) {
+					p.opens(text[w[0]:])
+				}
+			}
 		}
 	})
 }
