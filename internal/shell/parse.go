@@ -16,6 +16,7 @@ const (
 	maxCommands = 200
 )
 
+// parsers are used again, because each holds large buffers (BenchmarkParserPool).
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 // A place is what a command's position in its script means for the exit code
