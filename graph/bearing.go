@@ -124,6 +124,8 @@ func difference(failed, worked []string) string {
 		added = strings.Fields(wrapper)
 	}
 	switch {
+	case len(dropped) == 1 && len(added) == 1 && strings.Trim(added[0], `'"`) == dropped[0]:
+		return "with quotes"
 	case len(dropped) > most, len(added) > most, len(dropped)+len(added) == 0, len(strings.Join(slices.Concat(dropped, added), " ")) > hintSize:
 		return ""
 	case len(added) == 0:

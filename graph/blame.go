@@ -258,7 +258,7 @@ func (t *target) withShellEditors(ctx context.Context, ix *index.Index, filter i
 // changes returns what a session did to the target.
 func (t *target) changes(w *work.Session) ([]Change, error) {
 	var changes []Change
-	commits := &commitFinder{w, map[int]*Commit{}}
+	commits := newCommitFinder(w)
 	for _, r := range w.Requests() {
 		request := quoteRequest(r)
 		for _, st := range r.Steps {

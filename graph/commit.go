@@ -32,6 +32,8 @@ type commitFinder struct {
 	made map[int]*Commit // by step; nil for an attempt that made none
 }
 
+func newCommitFinder(w *work.Session) *commitFinder { return &commitFinder{w, map[int]*Commit{}} }
+
 // after returns the first commit after a step that may hold the file.
 func (f *commitFinder) after(at int, file string) *Commit {
 	var stage staging

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/text/terms"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -64,7 +65,7 @@ func (h *hub) shownAt(ctx context.Context, m *index.Matcher, spots []spot) (bool
 func (h *hub) isIn(session *model.Session, e *model.Event) bool {
 	switch h.Kind {
 	case Path:
-		return slices.Contains(changedFiles(session, e), h.Name)
+		return slices.Contains((&work.Session{Session: session}).Edited(&work.Step{Event: e}), h.Name)
 	case Error:
 		return formOf(e.Call.Cause) == h.id.key
 	default:

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
-	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
@@ -28,21 +27,6 @@ func quoteRequest(r work.Request) *Quote {
 	return quote(r.Prompt.Subagent, r.Prompt.Event, r.Prompt.Headline())
 }
 
-// changedFiles returns the files of the session's repository that e changed.
-// Plans and scratch files lie outside it.
-func changedFiles(s *model.Session, e *model.Event) []string {
-	if e.Call == nil || e.Echo || !e.Call.Changed() {
-		return nil
-	}
-	var files []string
-	for _, p := range e.Call.Paths {
-		if rel, inside := project.Rel(s.Root, p); inside || s.Root == "" {
-			files = appendNew(files, rel)
-		}
-	}
-	return files
-}
-
 func appendNew[T comparable](list []T, values ...T) []T {
 	for _, v := range values {
 		if !slices.Contains(list, v) {
@@ -54,10 +38,21 @@ func appendNew[T comparable](list []T, values ...T) []T {
 
 // subject names a call in a few words, without what sets a command up or trims
 // its output.
-func subject(c *model.Call) string {
+func subject(c *model.Call) string { return wording(c, work.MainCommands(shell.Parse(c.Command))) }
+
+// change names a run by the commands in it that change something, and not by its checks.
+func change(c *model.Call) string {
+	script := shell.Parse(c.Command)
+	if changing := work.ChangingCommands(script); len(changing) > 0 {
+		return wording(c, changing)
+	}
+	return wording(c, work.MainCommands(script))
+}
+
+func wording(c *model.Call, commands []shell.Command) string {
 	const size, longPath = 100, 40
 	var texts []string
-	for _, command := range work.MainCommands(shell.Parse(c.Command)) {
+	for _, command := range commands {
 		for _, word := range command.Words {
 			if len(word) > longPath && path.IsAbs(word) {
 				command.Text = strings.ReplaceAll(command.Text, word, "…/"+path.Base(word))

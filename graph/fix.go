@@ -66,6 +66,8 @@ type Sighting struct {
 	// Instead says that the command was at fault, and Pass is the one that worked in its place.
 	Instead    bool   `json:"instead,omitempty"`
 	Difference string `json:"difference,omitempty"` // between the two, if it is small: "without --lib"
+
+	session model.Session
 }
 
 // A Step is an edit, or a command that changes something.

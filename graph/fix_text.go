@@ -58,18 +58,19 @@ func (s *Sighting) writeText(p *terminal.Printer) {
 }
 
 // writeSteps prints a short fix whole. Of a long one it prints each file and
-// command once, and the diffs only of the file that the error names.
+// command once, and a few diffs: of the file that the error names, if it names one.
 func (s *Sighting) writeSteps(p *terminal.Printer) {
 	const short, shown = 3, 6
 	var told []string
-	diffs := 0
+	diffs, named := 0, slices.ContainsFunc(s.Steps, s.isAbout)
 	for _, step := range s.Steps {
 		label, text := "edited", listPaths(step.Paths)
 		if step.Command != "" {
 			label, text = "ran", step.Command
 		}
-		whole := len(s.Steps) <= short || diffs < short && len(step.Diff) > 0 && s.isAbout(step)
 		fresh := !slices.Contains(told, text)
+		telling := s.isAbout(step) || !named && fresh
+		whole := len(s.Steps) <= short || diffs < short && len(step.Diff) > 0 && telling
 		if told = appendNew(told, text); whole || fresh && len(told) <= shown {
 			writeLine(p, terminal.Pointer(step.Message, s.Subagent), label, terminal.Dim, text)
 		}

@@ -16,15 +16,6 @@ import (
 // mostLeads is how many tasks, decisions and fixes an entry leads with, each.
 const mostLeads = 3
 
-// A Task is a piece of work that had to do with a node.
-type Task struct {
-	Origin          // its latest session that did
-	Pointer         // where
-	Request  string `json:"request,omitempty"` // what was asked for there
-	Sessions int    `json:"sessions"`          // in the task
-	Outcome  string `json:"outcome,omitempty"` // what it delivered
-}
-
 // A Decision is a choice that was made about a node, word for word.
 type Decision struct {
 	By   string `json:"by"` // "user", "agent", or "saved" for a note in memory
@@ -40,9 +31,36 @@ type Remedy struct {
 	Evidence
 }
 
+// A Use is a way in which a command was run, and passed.
+type Use struct {
+	Text     string `json:"text"`
+	Sessions int    `json:"sessions"` // among those read
+	Evidence
+}
+
+// noteUse counts the wording of a command that passed, once for each session.
+func (h *hub) noteUse(v vertex, e *model.Event, at Evidence) {
+	if v.Kind != Command || v.wording == "" || e.Call.Outcome != model.Passed {
+		return
+	}
+	i := slices.IndexFunc(h.uses, func(u Use) bool { return u.Text == v.wording })
+	if i < 0 {
+		h.uses = append(h.uses, Use{v.wording, 1, at})
+	} else if h.uses[i].SessionID != at.SessionID {
+		h.uses[i] = Use{v.wording, h.uses[i].Sessions + 1, at}
+	}
+}
+
+// usualUses returns the wordings that most sessions used.
+func (h *hub) usualUses() []Use {
+	const most = 2
+	slices.SortStableFunc(h.uses, func(a, b Use) int { return b.Sessions - a.Sessions })
+	return h.uses[:min(len(h.uses), most)]
+}
+
 // An episode is the work on one request in which a node came up.
 type episode struct {
-	doc     int
+	work    *work.Session // a stretch of the session that holds it
 	strand  *index.Strand
 	request work.Request
 	at      Evidence
@@ -90,24 +108,6 @@ func (h *hub) fixes() []Remedy {
 	return all[:min(len(all), mostLeads)]
 }
 
-// tasks returns the pieces of work that were most about the node.
-func (h *hub) tasks(sessions []Session) []Task {
-	var tasks []Task
-	for _, e := range h.episodes {
-		origin := sessions[e.doc].Origin
-		if len(tasks) == mostLeads || slices.ContainsFunc(tasks, func(t Task) bool { return t.SessionID == origin.SessionID }) {
-			continue
-		}
-		task := Task{Origin: origin, Pointer: e.at.Pointer, Sessions: 1}
-		if e.request.Prompt != nil && e.request.Prompt.Turn > 1 { // the title has the first
-			task.Request = plain.Line(speech.Own(e.request.Prompt.Headline()), quoteSize)
-		}
-		tasks = append(tasks, task)
-	}
-	slices.SortStableFunc(tasks, func(a, b Task) int { return b.Time.Compare(a.Time) })
-	return tasks
-}
-
 // decisions returns what people and agents settled on in the work on the node, the
 // people's first. A sentence has to name what was asked about, unless little else was worked on.
 func (h *hub) decisions(ctx context.Context, m *index.Matcher, q *query) ([]Decision, error) {
@@ -125,6 +125,9 @@ func (h *hub) decisions(ctx context.Context, m *index.Matcher, q *query) ([]Deci
 		}
 		best := bestDecision(t, e.at, func(sentence string) float64 {
 			held, _ := q.fit(sentence)
+			if h.Kind == Command && !strings.Contains(sentence, h.Name) { // its words are too common
+				return 0
+			}
 			return held + bonus
 		})
 		if best != nil && !slices.ContainsFunc(all, func(d Decision) bool { return d.Text == best.Text }) {
@@ -159,14 +162,25 @@ func bestDecision(t *model.Thread, in Evidence, fit func(sentence string) float6
 	return best
 }
 
+// isAboutItself reports whether an agent tells what it is doing, and not how things are to be.
+func isAboutItself(sentence string) bool {
+	return hasAny(strings.ReplaceAll(sentence, "’", "'"), []string{"I'm ", "I'll ", "I am ", "I will "})
+}
+
+// longestDecision is in bytes. A longer sentence is a list of things done, with a choice somewhere in it.
+const longestDecision = 240
+
 // choicesIn returns the sentences of an event that choose something, and who wrote them.
 func choicesIn(e *model.Event) (by string, sentences []string) {
 	switch {
 	case e.Echo, e.Undone:
-	case e.Kind == model.User && e.Via == model.Answer:
-		if _, answer, _ := strings.Cut(e.Text, "→"); speech.Decides(answer) {
-			return "user", []string{e.Text}
+	case e.Via == model.Answer:
+		for _, c := range e.Choices() {
+			if speech.Decides(c.Answer) && !speech.IsReply(c.Answer) {
+				sentences = append(sentences, plain.Line(speech.LastSentence(c.Question), nameSize)+" → "+c.Answer)
+			}
 		}
+		return "user", sentences
 	case e.Kind == model.User:
 		for _, c := range speech.Constraints(e.Text) {
 			if !c.ForNow {
@@ -175,7 +189,9 @@ func choicesIn(e *model.Event) (by string, sentences []string) {
 		}
 		return "user", sentences
 	case e.Kind == model.Assistant:
-		return "agent", slices.DeleteFunc(speech.Sentences(speech.Prose(e.Text)), func(s string) bool { return !speech.Chooses(s) || speech.IsIntention(s) })
+		return "agent", slices.DeleteFunc(speech.Sentences(speech.Prose(e.Text)), func(s string) bool {
+			return !speech.Chooses(s) || speech.IsIntention(s) || isAboutItself(s) || len(s) > longestDecision || strings.HasSuffix(s, ":")
+		})
 	}
 	return "", nil
 }

@@ -42,7 +42,7 @@ func (l *linker) read(at spot, w *work.Session, st *work.Step) {
 				l.tie(newVertex(API, name, e), ChangedIn, file, 1)
 			}
 		}
-	case at.role == index.Asked, at.role == index.Said, at.role == index.Planned:
+	case isTalk(at.role):
 		around := request.Steps
 		if i := st.At - around[0].At; st != request.Prompt {
 			around = around[max(i-nearby, 0):min(i+nearby+1, len(around))]
@@ -66,7 +66,7 @@ func changedLines(c *model.Call, input string) string {
 }
 
 func (l *linker) paths(e *model.Event) (files []vertex) {
-	for _, name := range changedFiles(l.session, e) {
+	for _, name := range l.stretch.Edited(&work.Step{Event: e}) {
 		v := newVertex(Path, name, e)
 		v.Project, v.ProjectKey, v.id.key = l.session.Project, l.session.ProjectKey, l.session.ProjectKey+"\n"+name
 		v.text = l.session.Root + "/" + name
@@ -91,6 +91,7 @@ func (l *linker) work(request work.Request) {
 		}
 		wanted = l.call(call, e, request.Prompt) || wanted
 		l.episode(call, request, 0)
+		l.sideCommands(call, &request.Steps[i], request)
 		if e.Call.Outcome == model.Failed && e.Call.Cause != "" {
 			failures = append(failures, &request.Steps[i])
 			l.episode(errorVertex(e), request, 0)
@@ -147,6 +148,7 @@ func (l *linker) call(call vertex, e *model.Event, request *work.Step) (wanted b
 	for _, v := range callers {
 		if l.see(v) {
 			l.askedFor(v, request, 1)
+			l.hub(v).noteUse(v, e, l.evidence(e.N).Evidence)
 			wanted = true
 		}
 	}
@@ -160,10 +162,27 @@ func (l *linker) call(call vertex, e *model.Event, request *work.Step) (wanted b
 	return wanted
 }
 
+// sideCommands notes the wanted commands of a script besides its main one.
+func (l *linker) sideCommands(main vertex, run *work.Step, request work.Request) {
+	for _, signature := range run.Call.Steps {
+		v := newVertex(Command, signature, run.Event)
+		if signature == main.Name || shell.Inspects(signature) || !l.see(v) {
+			continue
+		}
+		l.episode(v, request, 0)
+		for _, c := range l.stretch.Script(run).Commands() {
+			if c.Signature == signature {
+				v.wording = shortWording(c.Text)
+				l.hub(v).noteUse(v, run.Event, l.evidence(run.N).Evidence)
+			}
+		}
+	}
+}
+
 // episode notes that a node came up in the work on a request, if the node is wanted.
 func (l *linker) episode(v vertex, request work.Request, weight float64) {
 	if hub := l.hub(v); hub != nil {
-		hub.noteEpisode(episode{l.doc, l.strand, request, l.evidence(v.at).Evidence, weight})
+		hub.noteEpisode(episode{l.stretch, l.strand, request, l.evidence(v.at).Evidence, weight})
 	}
 }
 
@@ -189,7 +208,13 @@ func (l *linker) fix(failed vertex, run *work.Step) {
 		}
 	}
 	for _, v := range fix {
-		l.link(failed, FixedBy, Fixed, v, 1/float64(len(fix)))
+		l.tie(failed, FixedBy, v, 1/float64(len(fix)))
+	}
+	if len(fix) > 1 { // which of them did it is known only if the error names it
+		fix = slices.DeleteFunc(fix, func(v vertex) bool { return v.Kind != Path || !names(run.Call.Cause, v.Name) })
+	}
+	for _, v := range fix {
+		l.tie(v, Fixed, failed, 1)
 	}
 	if command, ok := callVertex(run.Event); ok {
 		fix = addVertices(fix, command)
@@ -208,8 +233,10 @@ func (l *linker) talk(said *model.Event, around []work.Step, weight float64) {
 	for i := range around {
 		e := around[i].Event
 		done = addVertices(done, l.paths(e)...)
-		if e.Call != nil && !e.Echo && e.Call.Action == model.Shell && e.Call.Outcome == model.Failed && e.Call.Cause != "" {
-			done = addVertices(done, errorVertex(e))
+		if around[i].IsRun() && around[i].Acts() && e.Call.Outcome == model.Failed && e.Call.Cause != "" {
+			if held, _ := l.query.fit(e.Call.Cause); held >= leastShare { // others merely happened meanwhile
+				done = addVertices(done, errorVertex(e))
+			}
 		}
 	}
 	for _, name := range apisIn(said.Text) {
@@ -223,11 +250,15 @@ func (l *linker) talk(said *model.Event, around []work.Step, weight float64) {
 			}
 		}
 	}
-	if len(apis) > maxPerRelation {
-		return // a listing of code, whatever it is about
+	if len(apis) == 0 || len(apis) > maxPerRelation { // many are a listing of code, whatever it is about
+		return
 	}
-	for _, api := range apis {
-		l.tie(topic, Involves, api, weight/float64(len(apis)))
+	for line := range strings.Lines(said.Text) {
+		if held, _ := l.query.fit(line); held >= leastShare {
+			for _, name := range apisIn(line) {
+				l.tie(topic, Involves, newVertex(API, name, said), weight/float64(len(apis)))
+			}
+		}
 	}
 }
 

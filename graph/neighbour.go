@@ -68,7 +68,7 @@ func neighbourAt(ctx context.Context, m *index.Matcher, spots []spot, file strin
 		return nil, err
 	}
 	err = visit(ctx, m, &session, spots[max(len(spots)-tried, 0):], index.Events, func(at spot, w *work.Session, st *work.Step) {
-		if slices.Contains(changedFiles(&session, st.Event), file) {
+		if slices.Contains(w.Edited(st), file) {
 			n = &Neighbour{Doc: at.Doc, Session: session, Path: file, Edit: st.Pointer(), Request: quoteRequest(w.RequestOf(st))}
 		}
 	})

@@ -37,6 +37,7 @@ type Entry struct {
 	Tasks     []Task     `json:"tasks"`
 	Decisions []Decision `json:"decisions"`
 	Fixes     []Remedy   `json:"fixes"`
+	Uses      []Use      `json:"uses,omitempty"` // of a command
 
 	Evidence []Evidence `json:"evidence"`
 	Links    []Link     `json:"links"`
@@ -74,9 +75,13 @@ const (
 // them and as many sessions; 0 is for all. If sessions talked about its words,
 // the query is a node too: a topic.
 func Search(ctx context.Context, ix *index.Index, filter index.Filter, text string, most int) (Result, error) {
+	form := formOf(text)
 	return explore(ctx, ix, filter, Node{Name: text}, most, func(q *query, v vertex) float64 {
-		if v.Kind == Topic {
+		switch {
+		case v.Kind == Topic:
 			return topicFit
+		case v.Kind == Error && v.id.key == form, v.Kind == Command && strings.EqualFold(v.Name, strings.TrimSpace(text)):
+			return 1
 		}
 		held, _ := q.fit(v.text)
 		if held < q.needed {
@@ -118,12 +123,15 @@ func explore(ctx context.Context, ix *index.Index, filter index.Filter, asked No
 	}
 	q := newQuery(text)
 	w := &web{
-		topic: result.Query, fit: func(v vertex) float64 { return fit(q, v) },
+		query: q, topic: result.Query, fit: func(v vertex) float64 { return fit(q, v) },
 		fits: make(map[string]float64), byID: make(map[identity]*hub),
 	}
 	err := ix.Match(ctx, filter, func(m *index.Matcher) error {
 		spots, err := q.seeds(ctx, m)
 		if err != nil {
+			return err
+		}
+		if spots, err = q.preferPhrase(ctx, m, spots); err != nil {
 			return err
 		}
 		edits, err := q.edits(ctx, m, result.Query)
@@ -147,11 +155,11 @@ func explore(ctx context.Context, ix *index.Index, filter index.Filter, asked No
 		}
 		hubs := w.best()
 		result.fill(hubs, sessions, most)
-		if err := result.lead(ctx, m, q, hubs, sessions); err != nil || asked.Kind != "" && asked.Kind != Error {
+		if err := result.lead(ctx, m, q, hubs); err != nil || asked.Kind != "" && asked.Kind != Error {
 			return err
 		}
 		named := len(hubs) > 0 && hubs[0].fit >= namesNode && hubs[0].Kind != Error
-		if named && q.name {
+		if named && (q.name || hubs[0].fit == 1) {
 			return nil
 		}
 		solved, solvers, err := solvedError(ctx, m, text)
@@ -160,20 +168,23 @@ func explore(ctx context.Context, ix *index.Index, filter index.Filter, asked No
 		}
 		return err
 	})
+	for i := 0; i < len(result.Nodes) && err == nil; i++ {
+		err = result.Nodes[i].settleTasks(ctx, ix)
+	}
 	return result, err
 }
 
 // lead completes each entry with its count of sessions and its fixes, and the first
 // with its tasks and decisions.
-func (r *Result) lead(ctx context.Context, m *index.Matcher, q *query, hubs []*hub, sessions []Session) (err error) {
+func (r *Result) lead(ctx context.Context, m *index.Matcher, q *query, hubs []*hub) (err error) {
 	for i := range r.Nodes {
 		entry, h := &r.Nodes[i], hubs[i]
-		entry.Fixes = h.fixes()
+		entry.Fixes, entry.Uses = h.fixes(), h.usualUses()
 		var exact bool
 		switch {
 		case h.Kind == Topic:
 			entry.Sessions = r.Matched
-		case r.Read < r.Matched:
+		case i == 0, r.Read < r.Matched:
 			if entry.Sessions, exact, err = h.count(ctx, m); err != nil {
 				return err
 			}
@@ -183,7 +194,7 @@ func (r *Result) lead(ctx context.Context, m *index.Matcher, q *query, hubs []*h
 			continue
 		}
 		slices.SortStableFunc(h.episodes, func(a, b episode) int { return cmp.Compare(b.weight, a.weight) })
-		entry.Tasks = h.tasks(sessions)
+		entry.Tasks = h.candidateTasks()
 		if entry.Decisions, err = h.decisions(ctx, m, q); err != nil {
 			return err
 		}

@@ -60,8 +60,11 @@ func (e *Entry) writeText(p *terminal.Printer) {
 func (e *Entry) writeLeads(p *terminal.Printer) {
 	for _, t := range e.Tasks {
 		text := plain.Line(t.Title, nameSize)
-		if t.Request != "" {
-			text += `: "` + plain.Line(t.Request, nameSize) + `"`
+		switch {
+		case t.Commit != "" && t.Commit != t.Title:
+			text += ` · commit "` + plain.Line(t.Commit, nameSize) + `"`
+		case t.Request != "":
+			text += ` · asked "` + plain.Line(t.Request, nameSize) + `"`
 		}
 		details := []string{text, p.Date(t.Time)}
 		if t.Sessions > 1 {
@@ -78,6 +81,9 @@ func (e *Entry) writeLeads(p *terminal.Printer) {
 			source = cite(d.Evidence, 1)
 		}
 		writeRow(p, "decision", d.By+": "+d.Text, source)
+	}
+	for _, u := range e.Uses {
+		writeRow(p, "run as", u.Text, cite(u.Evidence, u.Sessions))
 	}
 	for _, f := range e.Fixes {
 		text := f.Remedy

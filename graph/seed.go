@@ -108,6 +108,34 @@ func (q *query) seeds(ctx context.Context, m *index.Matcher) ([]spot, error) {
 	return spots, nil
 }
 
+// preferPhrase drops the messages that have the query's words far apart, if several
+// sessions have them side by side.
+func (q *query) preferPhrase(ctx context.Context, m *index.Matcher, spots []spot) ([]spot, error) {
+	const between, several = 2, 2
+	if len(q.words) < 2 {
+		return spots, nil
+	}
+	uses, err := m.Near(ctx, q.words, between)
+	type event struct {
+		*index.Strand
+		n int
+	}
+	phrased, sessions := map[event]bool{}, map[int]bool{}
+	for _, u := range uses {
+		if isTalk(u.Role) {
+			phrased[event{u.Strand, u.N}], sessions[u.Doc] = true, true
+		}
+	}
+	if err != nil || len(sessions) < several {
+		return spots, err
+	}
+	return slices.DeleteFunc(spots, func(s spot) bool { return isTalk(s.role) && !phrased[event{s.Strand, s.n}] }), nil
+}
+
+func isTalk(role index.Role) bool {
+	return role == index.Asked || role == index.Said || role == index.Planned
+}
+
 func seed(u index.Use, share float64) spot {
 	const usualWords = 100 // a long message holds any words by chance
 	brevity := usualWords / float64(usualWords+int(u.Words))

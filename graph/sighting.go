@@ -29,6 +29,7 @@ func (o *occurrence) describe(ctx context.Context, m *index.Matcher, texts bool)
 	s := Sighting{
 		Origin: originOf(&session, seen.Time), Pointer: Pointer{Message: o.n, Subagent: o.Subagent},
 		Status: o.status, Error: plain.Line(o.line, quoteSize), Instead: o.instead, Difference: o.difference,
+		session: session,
 	}
 	if seen.Call != nil {
 		s.Command = subject(seen.Call)
@@ -60,7 +61,7 @@ func (s *Sighting) lastStep(otherwise int) int {
 func stepOf(e *model.Event, root, line string) Step {
 	step := Step{Message: e.N}
 	if !e.Call.Changed() {
-		step.Command = subject(e.Call)
+		step.Command = change(e.Call)
 		return step
 	}
 	for _, p := range e.Call.Paths {

@@ -24,8 +24,8 @@ func solvedError(ctx context.Context, m *index.Matcher, text string) (*Entry, []
 		at := Evidence{s.SessionID, s.Source, s.Pointer}
 		if len(entry.Evidence) < maxEvidence {
 			entry.Evidence = append(entry.Evidence, at)
-			entry.Tasks = append(entry.Tasks, Task{Origin: s.Origin, Pointer: s.Pointer, Sessions: 1})
 		}
+		entry.Tasks = append(entry.Tasks, Task{Origin: s.Origin, Pointer: s.Pointer, session: s.session})
 		sessions = append(sessions, Session{s.Origin, []Quote{{s.Pointer, "error " + plain.Line(s.Error, quoteSize)}}})
 		if s.Status != Solved {
 			continue

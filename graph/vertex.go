@@ -22,10 +22,12 @@ type vertex struct {
 	id   identity
 	text string // what a query is compared with
 	at   int
+	// wording is a command as it was written, if that is short.
+	wording string
 }
 
 func newVertex(kind Kind, name string, e *model.Event) vertex {
-	return vertex{Node{Kind: kind, Name: name}, identity{kind, name}, name, e.N}
+	return vertex{Node: Node{Kind: kind, Name: name}, id: identity{kind, name}, text: name, at: e.N}
 }
 
 func errorVertex(e *model.Event) vertex {
@@ -47,7 +49,7 @@ func callVertex(e *model.Event) (v vertex, ok bool) {
 		return newVertex(API, c.Name, e), true
 	case c.Action == model.Shell && len(c.Steps) > 0 && (c.Outcome == model.Failed || work.Acts(c)):
 		main := shell.Command{Signature: c.Steps[0], Text: c.Command}
-		if len(c.Steps) > 1 { // most scripts need no parsing
+		if len(c.Steps) > 1 || strings.ContainsAny(c.Command, "|>&;") { // a plain command needs no parsing
 			if commands := work.MainCommands(shell.Parse(c.Command)); len(commands) > 0 {
 				main = commands[len(commands)-1]
 			}
@@ -56,9 +58,18 @@ func callVertex(e *model.Event) (v vertex, ok bool) {
 		if short := 60; len(main.Text) <= short { // longer ones carry prose
 			v.text += " " + main.Text
 		}
+		v.wording = shortWording(main.Text)
 		return v, v.Name != ""
 	}
 	return v, false
+}
+
+// shortWording returns a command if it fits into a row, and otherwise "".
+func shortWording(text string) string {
+	if len(text) > nameSize || strings.Contains(text, "\n") {
+		return ""
+	}
+	return text
 }
 
 func addVertices(list []vertex, more ...vertex) []vertex {

@@ -11,6 +11,7 @@ const maxPerRelation, maxEvidence = 4, 3
 
 // A web gathers the nodes that a caller wants, with their links.
 type web struct {
+	query *query
 	topic string
 	fit   func(vertex) float64 // how well a node fits what was asked; 0 if it is not wanted
 
@@ -61,6 +62,7 @@ type hub struct {
 	byEnd  map[spokeKey]*spoke
 
 	id         identity
+	uses       []Use
 	episodes   []episode
 	remedies   map[string]*Remedy // by the error's form
 	lastSolver map[string]string  // likewise: the session that was last counted
@@ -110,9 +112,10 @@ func (w *web) best() []*hub {
 		// The query is that node's name, and no topic beside it.
 		w.hubs = slices.DeleteFunc(w.hubs, func(h *hub) bool { return h.Kind == Topic && h.fit < namesNode })
 	}
-	if slices.ContainsFunc(w.hubs, func(h *hub) bool { return h.Kind == Path && h.fit == 1 }) {
-		// It is a file's name, and no other file is meant for having the same words.
-		w.hubs = slices.DeleteFunc(w.hubs, func(h *hub) bool { return h.Kind == Path && h.fit < 1 })
+	if i := slices.IndexFunc(w.hubs, func(h *hub) bool { return h.Kind == Path && h.fit == 1 }); i >= 0 {
+		// It is a file's name, and nothing else is meant for having the same words.
+		file := w.hubs[i].Name
+		w.hubs = slices.DeleteFunc(w.hubs, func(h *hub) bool { return h.fit < 1 && (h.Kind != Error || !names(h.Name, file)) })
 	}
 	score := func(h *hub) float64 { return h.fit * h.fit * (1 + math.Log(float64(len(h.witnesses)))) }
 	slices.SortStableFunc(w.hubs, func(a, b *hub) int { return cmp.Compare(score(b), score(a)) })

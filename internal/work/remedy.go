@@ -37,8 +37,41 @@ func (s *Session) RemedyOf(failed *Step, line string) Remedy {
 	if len(r.Changes) == 0 {
 		r.Changes = s.changesUpTo(failed, r.Proof)
 	}
+	if !slices.Contains(r.Changes, r.Proof) && s.preparesItself(r.Proof, failed) {
+		r.Changes = append(slices.DeleteFunc(r.Changes, (*Step).IsRun), r.Proof) // the runs before it did not help
+	}
 	r.Instead = len(r.Changes) == 0 && failure.End == Corrected && !s.sameWording(r.Proof, failed)
+	if failed.Looks() && !resembles(r.Proof.Call.Command, failed.Call.Command) {
+		return Remedy{} // the agent looked at something else
+	}
 	return r
+}
+
+// preparesItself reports whether a run changes something that a failed one did not, and
+// then repeats that one's last command: "npm install && npm test".
+func (s *Session) preparesItself(run, failed *Step) bool {
+	wanted := MainCommands(s.Script(failed))
+	if len(wanted) == 0 {
+		return false
+	}
+	commands := s.Script(run).Commands()
+	again := slices.IndexFunc(commands, func(c shell.Command) bool { return c.Text == wanted[len(wanted)-1].Text })
+	return again > 0 && slices.ContainsFunc(commands[:again], func(c shell.Command) bool {
+		return isChange(c) && !slices.Contains(failed.Call.Steps, c.Signature)
+	})
+}
+
+// ChangingCommands returns the commands of a script that may change how a later one ends.
+func ChangingCommands(script *shell.Script) []shell.Command {
+	return slices.DeleteFunc(slices.Clone(script.Commands()), func(c shell.Command) bool { return !isChange(c) })
+}
+
+func isChange(c shell.Command) bool {
+	if c.Nested || len(c.Words) < 2 {
+		return !c.Nested && c.Check == "" && changesFiles(c.Signature)
+	}
+	asks := slices.Contains([]string{"-e", "-c", "-", "--eval", "--version", "--help", "list", "show", "status"}, c.Words[1])
+	return isFixer(c) || !asks && c.Check == "" && changesFiles(c.Signature)
 }
 
 // confirms reports whether a step is a passed check like a failed one, and not the
@@ -69,7 +102,7 @@ func (s *Session) replacement(failed *Step, line string) *Step {
 		case !ran, run.Acts() != failed.Acts(), !blamesCommand(&blamed, c):
 		case s.sameWording(run, failed):
 			return nil // something else has changed
-		case shell.SameAim(s.Script(run), s.Script(failed)), resembles(c.Command, failed.Call.Command):
+		case failed.Acts() && shell.SameAim(s.Script(run), s.Script(failed)), resembles(c.Command, failed.Call.Command):
 			return run
 		}
 	}
@@ -107,13 +140,19 @@ func (s *Session) lastNeeded(failure *Failure, failed, proof *Step) *Step {
 func (s *Session) changesUpTo(failed, next *Step) []*Step {
 	changes := s.Fix(failed, next)
 	edited := slices.ContainsFunc(changes, func(st *Step) bool { return !st.IsRun() })
+	repairable := s.isRepairable(failed)
 	changes = slices.DeleteFunc(changes, func(st *Step) bool {
-		if st.IsRun() && edited { // beside edits, most commands try something out
-			return !s.repairs(st) && !slices.ContainsFunc(st.Call.Steps, prepares) && len(s.ShellWrites(st)) == 0
+		switch {
+		case !st.IsRun(), len(s.ShellWrites(st)) > 0, slices.ContainsFunc(st.Call.Steps, prepares):
+			return false
+		case s.repairs(st):
+			return !repairable
+		case edited: // beside edits, most commands try something out
+			return true
 		}
-		return st.IsRun() && failed.Call.Check != "" && !slices.ContainsFunc(st.Call.Steps, changesFiles)
+		return len(ChangingCommands(s.Script(st))) == 0 && (failed.Call.Check != "" || !slices.ContainsFunc(st.Call.Steps, keepsBooks))
 	})
-	for i := failed.At + 1; i <= next.At && failed.Call.Check != "" && !strings.HasPrefix(failed.Call.Cause, "FAIL"); i++ {
+	for i := failed.At + 1; i <= next.At && failed.Call.Check != "" && repairable; i++ {
 		if st := &s.Steps[i]; st.Checks() && st.Call.Outcome != model.Failed && s.repairs(st) && !s.repairs(failed) {
 			changes = append(changes, st)
 		}
@@ -122,10 +161,18 @@ func (s *Session) changesUpTo(failed, next *Step) []*Step {
 	return changes
 }
 
-func changesFiles(signature string) bool {
-	bookkeeping := strings.HasPrefix(signature, "gh ") || slices.Contains([]string{"git add", "git commit", "git push", "git fetch"}, signature)
-	return !bookkeeping && !shell.Inspects(signature)
+// isRepairable reports whether a formatter or a linter's own fixes could cure a failed run.
+// They cure no test and no build.
+func (s *Session) isRepairable(failed *Step) bool {
+	lints := slices.ContainsFunc(s.Script(failed).Commands(), func(c shell.Command) bool { return c.Check == model.Lint })
+	return (lints || failed.Call.Check == "") && !strings.HasPrefix(failed.Call.Cause, "FAIL")
 }
+
+func keepsBooks(signature string) bool {
+	return strings.HasPrefix(signature, "gh ") || slices.Contains([]string{"git add", "git commit", "git push", "git fetch"}, signature)
+}
+
+func changesFiles(signature string) bool { return !keepsBooks(signature) && !shell.Inspects(signature) }
 
 // prepares reports whether a step installs or generates what code needs.
 func prepares(signature string) bool {
