@@ -47,3 +47,12 @@ func TestACompactionThatErasesItsHistoryLosesNothing(t *testing.T) {
 	mentions(t, m.Run("search", "gravel"), "s1")
 	mentions(t, m.Run("handoff", "--project", "mill"), "Began as [m0]: Unjam the hopper", "Last request [m11]: Fit it when it comes")
 }
+
+func TestAWindowsFolderIsOneProjectInAnyLetterCase(t *testing.T) {
+	m, root := withSample(t, "laptop", model.Custom)
+	for _, session := range [][2]string{{"lower", `c:/src/shop`}, {"mixed", `C:/Src/Shop`}, {"again", `C:/src/shop`}} {
+		gittest.Write(t, root, session[0]+".jsonl", `{"type":"user","time":1772618400,"text":"Price it","cwd":"`+session[1]+`"}`)
+		m.Run("refresh")
+	}
+	expect(t, m.idsIn("C:/Src/Shop"), "again", "lower", "mixed")
+}

@@ -21,13 +21,14 @@ import (
 //  3. What is stored of that folder, or else of a worktree around it.
 //  4. The repository that is there now, although it is younger. Most often it is
 //     a fresh clone, so the session is filed there, but as presumed.
-//  5. The path.
+//  5. The path. Of its spellings on Windows, the one with the earliest capitals counts.
 //
 // Several goroutines may call locate, as long as none calls put.
 type locator struct {
 	rows         map[string]*folder
 	byDir        map[string][]*folder
 	byTop        map[string][]*folder // the identified ones, by the tops of their worktrees
+	byPath       map[string][]*folder // the others, by their keys
 	byRepository map[project.RepositoryID][]*folder
 	earlierRoots map[project.RepositoryID][]string // as stored before any call of put
 
@@ -40,7 +41,7 @@ func newLocator(ctx context.Context, q querier) (*locator, error) {
 	l := &locator{
 		rows: make(map[string]*folder), byDir: make(map[string][]*folder), byTop: make(map[string][]*folder),
 		byRepository: make(map[project.RepositoryID][]*folder), looked: make(map[[2]string]project.Project),
-		earlierRoots: make(map[project.RepositoryID][]string),
+		byPath: make(map[string][]*folder), earlierRoots: make(map[project.RepositoryID][]string),
 	}
 	stored, err := loadFolders(ctx, q)
 	for _, f := range stored {
@@ -72,6 +73,8 @@ func (l *locator) relist(f *folder, change func([]*folder) []*folder) {
 		for _, top := range slices.Compact([]string{folded(f.Root), folded(f.Main)}) {
 			l.byTop[top] = change(l.byTop[top])
 		}
+	} else {
+		l.byPath[folded(f.Key)] = change(l.byPath[folded(f.Key)])
 	}
 }
 
@@ -127,6 +130,11 @@ func (l *locator) locate(dir, remote string, written time.Time) folder {
 		clean := project.Clean(dir)
 		f.Project = project.Project{Key: named, Name: project.NameOf(named), Root: clean, Main: clean}
 		return f
+	}
+	for _, other := range l.byPath[folded(f.Key)] {
+		if !f.identified() && other.Key < f.Key {
+			f.Key, f.Name = other.Key, other.Name
+		}
 	}
 	f.presumed = named == "" && (tooYoung || l.wasMovedIn(f.Project))
 	f.addFormer(named)

@@ -22,6 +22,12 @@ func scenes() []scene {
 	}
 	return []scene{
 		{
+			"spoken words are kept",
+			legacy + line("realtime_item", `"type":"realtime_session_started"`) +
+				line("realtime_item", `"type":"transcript_segment","role":"user","text":"fire the kiln"`),
+			`injected/notice "fire the kiln"`,
+		},
+		{
 			"words are logged twice and reported once",
 			legacy + message("developer", "Be careful.") + message("user", "# AGENTS.md instructions for /src/kiln\nUse tabs.") +
 				message("user", "<environment_context></environment_context>") + prompt("go on") +

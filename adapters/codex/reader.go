@@ -167,8 +167,9 @@ func (r *reader) record(line jsonl.Value) {
 		r.compacted(p.Get("message").Str())
 	case "inter_agent_communication":
 		r.mail(p.Get("content").Str())
-	case "world_state", "inter_agent_communication_metadata", "dynamic_tools_updated", "security_risk_score",
-		"realtime_item", "retained_context":
+	case "realtime_item": // spoken words, in pieces; what the agent is to do about them comes as a prompt
+		r.add(model.Injected, model.Notice, p.Get("text").Str())
+	case "world_state", "inter_agent_communication_metadata", "dynamic_tools_updated", "security_risk_score", "retained_context":
 	default:
 		if r.line.Get("payload").Exists() {
 			r.unknown("record", kind)

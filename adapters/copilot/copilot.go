@@ -154,7 +154,7 @@ func (e event) assistant(text string) {
 		e.call(request, request.Get("name").Str())
 	}
 	if e.ID.Subagent == "" && e.Events > 0 && e.Events == e.Prompted { // the turn is over, and would seem not to have begun
-		e.Say(model.Signal, model.APIError, "The model's reply was empty")
+		e.Say(model.Assistant, "", "[empty reply]")
 	}
 }
 

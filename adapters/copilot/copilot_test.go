@@ -60,7 +60,7 @@ func scenes() map[string]struct{ log, want string } {
 		},
 		"an empty reply": {
 			event("user.message", `"content":"grind"`) + event("assistant.message", `"content":""`),
-			"user/typed \"grind\"\nsignal/api-error \"The model's reply was empty\"",
+			"user/typed \"grind\"\nassistant \"[empty reply]\"",
 		},
 		"who is speaking": {
 			event("user.message", `"content":"grind","transformedContent":"Never rush. grind"`) +

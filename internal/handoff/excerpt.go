@@ -11,6 +11,10 @@ import (
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
+// fewestOwnWords can say what is wanted without what was pasted. Fewer, such as
+// "fix this", only point to it, or end a sentence that began on its first line.
+const fewestOwnWords = 4
+
 // userWords fits a user's message into tokens. It is whole if it can be. Else
 // what was pasted goes first, and then the middle: people put the question
 // before or after what it is about.
@@ -24,11 +28,15 @@ func userWords(text string, tokens int) string {
 		text = strings.TrimPrefix(text, mark)
 		return mark + bothEnds(text, text[strings.LastIndexByte(text, '\n')+1:], tokens-plain.Tokens(mark))
 	}
-	if own := speech.Own(text); len(own) < len(text)*3/4 {
+	switch own := speech.Own(text); {
+	case len(own) >= len(text)*3/4:
+		return bothEnds(text, speech.LastSentence(text), tokens)
+	case len(strings.Fields(own)) < fewestOwnWords:
+		return bothEnds(oneLine(text), speech.LastSentence(own), min(tokens, requestTokens))
+	default:
 		const mark = " [and pasted text]"
 		return bothEnds(own, speech.LastSentence(own), tokens-plain.Tokens(mark)) + mark
 	}
-	return bothEnds(text, speech.LastSentence(text), tokens)
 }
 
 // agentWords fits an agent's message into tokens, on one line: its opening, which

@@ -100,6 +100,10 @@ func TestWhoseWordsCount(t *testing.T) {
 			[]model.Event{ask, {Kind: model.Assistant, Text: "Done."}, {Kind: model.Injected}, {Kind: model.Signal, Via: model.Interrupt}},
 			"finished its turn", "Next:",
 		},
+		"words around a paste": {
+			[]model.Event{{Kind: model.User, Via: model.Typed, Text: "see why I get     " + strings.Repeat("│ hook refused ", 300) + "\nand fix"}},
+			"see why I get │ hook refused", "pasted text",
+		},
 		"a counter-question": {[]model.Event{ask, answer("CSV"), answer("Which is faster?")}, "CSV", "faster"},
 		"a pasted log":       {[]model.Event{ask, answer("CSV"), answer("12:00:01 a b\n12:00:02 c d")}, "CSV", "12:00"},
 	} {
