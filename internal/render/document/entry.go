@@ -5,11 +5,13 @@ package document
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/terminal"
+	"github.com/agent-history/agent-history/internal/render/markup"
 	"github.com/agent-history/agent-history/internal/render/transcript"
 	"github.com/agent-history/agent-history/model"
 )
@@ -22,6 +24,8 @@ type Document struct {
 	Full bool
 	// Links is nil for a file, where every link leads to a place within it.
 	Links Links
+	// Find has the words to highlight, if any. A long text keeps the passage that has most of them.
+	Find *markup.Finder
 }
 
 // Links gives the addresses of a session's parts.
@@ -37,6 +41,18 @@ const (
 	longestMessage = 40 << 10
 )
 
+// Weight returns about how many bytes of an event are shown.
+func Weight(e *transcript.Event) int {
+	return min(len(e.Text), textLimit(e)) + min(len(e.Input), longestInput) + min(len(e.Command), longestInput)
+}
+
+func textLimit(e *transcript.Event) int {
+	if e.Kind == model.Tool {
+		return longestOutput
+	}
+	return longestMessage
+}
+
 // An entry is an event as a reader sees it.
 type entry struct {
 	*transcript.Event
@@ -45,6 +61,10 @@ type entry struct {
 	Opens bool
 	// Clock is set for a prompt, and for the first event after a long pause.
 	Clock string
+	// Churn is what an edit changed. A file that was written counts as added.
+	Churn diff
+	// arguments is the call's input; for an edit, its diff.
+	arguments string
 }
 
 func (d *Document) entries() []entry {
@@ -53,7 +73,17 @@ func (d *Document) entries() []entry {
 	list := make([]entry, len(d.Page.Events))
 	for i := range list {
 		e, before := &d.Page.Events[i], &d.Page.Events[max(i-1, 0)]
-		list[i] = entry{Event: e, doc: d, Opens: e.Subagent != before.Subagent}
+		list[i] = entry{Event: e, doc: d, Opens: e.Subagent != before.Subagent, arguments: e.Input}
+		switch e.Action {
+		case model.Edit:
+			list[i].Churn = diffOf(e.Input)
+			list[i].arguments = list[i].Churn.text(func(line string) bool { return d.Full || d.Find.In(line) })
+		case model.Write:
+			for range strings.Lines(e.Input) {
+				list[i].Churn.Added++
+			}
+		default:
+		}
 		if !e.Time.IsZero() && (e.Kind == model.User || !before.Time.IsZero() && e.Time.Sub(before.Time).Minutes() > pauseMinutes) {
 			list[i].Clock = printer.Time(e.Time)
 		}
@@ -65,6 +95,9 @@ func (d *Document) entries() []entry {
 func (e entry) Spoken() bool {
 	return e.Kind == model.User || e.Kind == model.Assistant || e.Via == model.Task
 }
+
+// typed reports whether a person wrote the text, which is then not taken for Markdown.
+func (e entry) typed() bool { return e.Kind == model.User && e.Via != model.FromPlan }
 
 // Label says who or what the event is from.
 func (e entry) Label() string {
@@ -130,33 +163,48 @@ func (e entry) language() string {
 }
 
 func (e entry) command() string { return e.doc.shorten(e.Command, longestInput) }
-func (e entry) input() string   { return e.doc.shorten(e.Input, longestInput) }
-func (e entry) text() string    { return e.doc.shorten(e.Text, e.textLimit()) }
-
-func (e entry) textLimit() int {
-	if e.Kind == model.Tool {
-		return longestOutput
-	}
-	return longestMessage
-}
+func (e entry) input() string   { return e.doc.shorten(e.arguments, longestInput) }
+func (e entry) text() string    { return e.doc.shorten(e.Text, textLimit(e.Event)) }
 
 // shortened reports whether some text of the event has lost its middle.
 func (e entry) shortened() bool {
-	return !e.doc.Full && (len(e.Text) > e.textLimit() || max(len(e.Input), len(e.Command)) > longestInput)
+	return !e.doc.Full && (len(e.Text) > textLimit(e.Event) || max(len(e.arguments), len(e.Command)) > longestInput)
 }
 
-// shorten keeps both ends of a text: output says what ran at its start, and how
-// that went at its end.
+// shorten keeps both ends of a text, and the words that the reader looks for: output
+// says what ran at its start, and how that went at its end.
 func (d *Document) shorten(text string, limit int) string {
+	text = strings.TrimRight(text, "\n")
 	if d.Full || len(text) <= limit {
-		return strings.TrimRight(text, "\n")
+		return text
 	}
-	head, tail := text[:limit/2], strings.TrimRight(text[len(text)-limit/2:], "\n")
-	if i := strings.LastIndexByte(head, '\n'); i > 0 {
-		head = head[:i]
+	kept := [][2]int{{0, limit / 2}, {len(text) - limit/2, len(text)}}
+	if at := d.Find.Best(text); at >= 0 {
+		kept = slices.Insert(kept, 1, [2]int{max(at-limit/4, 0), min(at+limit/4, len(text))})
 	}
-	tail = tail[strings.IndexByte(tail, '\n')+1:]
-	return strings.ToValidUTF8(fmt.Sprintf("%s\n… %s left out …\n%s", head, terminal.Bytes(len(text)-len(head)-len(tail)), tail), "")
+	var out strings.Builder
+	done := 0
+	for _, part := range kept {
+		from, to := wholeLines(text, part[0], part[1], limit/8)
+		if from > done {
+			fmt.Fprintf(&out, "\n… %s left out …\n", terminal.Bytes(from-done))
+		}
+		from = max(from, done)
+		done = max(to, done)
+		out.WriteString(text[from:done])
+	}
+	return strings.ToValidUTF8(out.String(), "")
+}
+
+// wholeLines narrows a part of a text to whole lines, where that costs at most slack bytes on a side.
+func wholeLines(text string, from, to, slack int) (int, int) {
+	if from > 0 {
+		from += strings.IndexByte(text[from:from+slack], '\n') + 1
+	}
+	if i := strings.LastIndexByte(text[to-slack:to], '\n'); i >= 0 && to < len(text) {
+		to -= slack - i
+	}
+	return from, to
 }
 
 func box(status model.TodoStatus) string {

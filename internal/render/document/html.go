@@ -85,29 +85,22 @@ func (e entry) WholeLink() string {
 	return e.doc.Links.Whole(e.Subagent, e.Message)
 }
 
-// State changes when a call gets its result, so that a live page can tell.
-func (e entry) State() string { return fmt.Sprint(e.Outcome, len(e.Text)) }
-
 // Unfolded reports whether the event is short and telling enough to be shown at once.
 func (e entry) Unfolded() bool {
 	const screenful = 24 // lines
-	return len(e.doc.Page.Events) == 1 || e.Action == model.Edit && e.Ending() == "" && strings.Count(e.Input, "\n") <= screenful
+	shortEdit := e.Action == model.Edit && e.Ending() == "" && strings.Count(e.arguments, "\n") < screenful
+	return shortEdit || e.doc.Full && len(e.doc.Page.Events) == 1
 }
 
-// Churn counts the lines that a call added and removed.
-func (e entry) Churn() (churn struct{ Added, Removed int }) {
-	if e.Action != model.Edit && e.Action != model.Write {
-		return churn
-	}
-	for line := range strings.Lines(e.Input) {
-		if e.Action == model.Write || line[0] == '+' {
-			churn.Added++
-		} else if line[0] == '-' {
-			churn.Removed++
-		}
-	}
-	return churn
+// Body is all that the event holds, with the words that the reader looks for highlighted.
+func (e entry) Body() (template.HTML, error) {
+	var out strings.Builder
+	err := templates().ExecuteTemplate(&out, "body", e)
+	return e.doc.Find.Highlight(template.HTML(out.String())), err
 }
+
+// SubjectHTML is the subject, highlighted likewise.
+func (e entry) SubjectHTML() template.HTML { return e.doc.Find.Highlight(markup.Verbatim(e.Subject())) }
 
 func (e entry) CommandHTML() template.HTML { return markup.Code("sh", e.command()) }
 
@@ -118,9 +111,19 @@ func (e entry) InputHTML() template.HTML {
 	return markup.Code(e.language(), e.input())
 }
 
-// Prose is the text of an event that is written in Markdown.
+// Typed is the text of an event that a person wrote.
+func (e entry) Typed() template.HTML {
+	if !e.typed() {
+		return ""
+	}
+	return markup.Verbatim(e.text())
+}
+
+// Prose is the text of an event that an agent wrote in Markdown.
 func (e entry) Prose() template.HTML {
-	if e.Spoken() || e.Kind == model.Thinking || e.Kind == model.Compaction || e.Via == model.Summary || e.Via == model.SkillBody || e.Action == model.Subagent {
+	summary := e.Kind == model.Compaction || e.Via == model.Summary
+	working := e.Kind == model.Thinking || e.Via == model.SkillBody || e.Action == model.Subagent
+	if e.Spoken() || summary || working {
 		return markup.Markdown(e.text())
 	}
 	return ""

@@ -23,6 +23,8 @@ func (d *Document) WriteMarkdown(w io.Writer) error {
 		}
 		fmt.Fprintf(out, "\n%s\n", e.heading())
 		switch body := e.markdownBody(); {
+		case e.typed():
+			fmt.Fprint(out, "\n", markup.QuotedVerbatim(e.text()))
 		case e.Spoken():
 			fmt.Fprint(out, "\n", markup.Quoted(e.text()))
 		case body != "" && e.Unfolded():

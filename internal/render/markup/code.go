@@ -29,6 +29,9 @@ func Diff(path, diff string) template.HTML {
 			tag = "ins"
 		case '-':
 			tag = "del"
+		case '@', '*':
+			out.WriteString(`<span class="line comment">` + html.EscapeString(line) + "</span>")
+			continue
 		}
 		out.WriteString("<" + tag + ` class="line">`)
 		lang.write(&out, line)
@@ -36,6 +39,9 @@ func Diff(path, diff string) template.HTML {
 	}
 	return template.HTML(out.String())
 }
+
+// Verbatim returns text as HTML that shows just that.
+func Verbatim(text string) template.HTML { return template.HTML(html.EscapeString(text)) }
 
 // Marked emphasises ranges of bytes, which must be in order. One that does not
 // fit the text is left out.

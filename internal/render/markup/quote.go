@@ -2,6 +2,8 @@ package markup
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/ast"
 )
@@ -24,6 +26,15 @@ func Quoted(message string) string {
 		quoted = escaped
 	}
 	return Fenced("", message)
+}
+
+// QuotedVerbatim returns a text as Markdown that shows it as it was typed: a quotation
+// for one plain line, and else a code block.
+func QuotedVerbatim(text string) string {
+	if first, _ := utf8.DecodeRuneInString(text); unicode.IsLetter(first) && Literal(text) == text {
+		return "> " + text + "\n"
+	}
+	return Fenced("text", text)
 }
 
 // escapeProse escapes what opens a tag or an image, outside code.
