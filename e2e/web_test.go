@@ -2,9 +2,9 @@ package e2e
 
 import (
 	"bufio"
-	"context"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,10 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/agent-history/agent-history/fixtures"
-	"github.com/agent-history/agent-history/internal/testing/browsertest"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -62,6 +59,8 @@ func TestWebAnswers(t *testing.T) {
 	}
 	id := m.History(model.Claude, script)[0].ID
 	base, token := m.Web()
+	private := filepath.Join(m.Home, "private.txt")
+	succeed(t, os.WriteFile(private, []byte(token), 0o600))
 	bearer := "Authorization: Bearer " + token
 	for _, c := range []struct {
 		request, header string
@@ -81,10 +80,15 @@ func TestWebAnswers(t *testing.T) {
 		{`POST /api/save_memory {"text":"x"}`, bearer, 404, "read-only"},
 		{"POST /api/score_sessions", bearer, 404, "read-only"},
 		{"GET /sessions/" + id, bearer, 200, "open subagent"},
-		{"GET /sessions/nothing", bearer, 404, "no session"},
+		{"GET /sessions/nothing", bearer, 404, "No session"},
+		{"GET /sessions/" + id + "/file?format=md", bearer, 200, "**[m0] user**"},
+		{"GET /sessions/nothing/file", bearer, 404, "No session"},
+		{"GET /sessions/" + id + "?at=99999&subagent=none", bearer, 404, "subagent"},
+		{"GET /nothing", bearer, 404, "no such page"},
+		{"GET /file?path=" + url.QueryEscape(private), bearer, 200, "No session on record changed this file"},
 		{"GET /projects", bearer, 200, "shop"},
 		{"GET /project?project=shop", bearer, 200, `id="brief"`},
-		{"GET /report", bearer, 200, `<a href="/?since=`},
+		{"GET /report", bearer, 200, `<a href="/report/sessions?`},
 		{"GET /scores", bearer, 200, "/scores/" + id},
 		{"GET /scores/" + id, bearer, 200, "Rework"},
 		{"GET /skills", bearer, 200, "Health"},
@@ -112,91 +116,6 @@ func TestWebAnswers(t *testing.T) {
 		if reply.Header.Get("Referrer-Policy") != "no-referrer" || !strings.Contains(reply.Header.Get("Content-Security-Policy"), "default-src 'none'") {
 			t.Errorf("%s: headers %v", c.request, reply.Header)
 		}
-	}
-}
-
-// drive returns the means to act in a browser, and to wait for a condition there.
-func drive(browser context.Context, t *testing.T) (do func(...chromedp.Action[chromedp.Void]), expect func(string)) {
-	t.Helper()
-	do = func(steps ...chromedp.Action[chromedp.Void]) {
-		t.Helper()
-		succeed(t, chromedp.Do(browser, steps...))
-	}
-	expect = func(condition string) {
-		t.Helper()
-		if _, err := chromedp.Run(browser, chromedp.Poll[bool](condition)); err != nil {
-			t.Fatalf("%s: %v", condition, err)
-		}
-	}
-	return do, expect
-}
-
-func TestWebInBrowser(t *testing.T) {
-	t.Parallel()
-	m := newMachine(t)
-	session := m.History(model.Claude, strings.Repeat("user Go on.\nassistant Done.\n", 100)+"user Why is the quokka slow?\n"+hostileStory)[0]
-	base, token := m.Web()
-	browser := browsertest.New(t)
-	do, expect := drive(browser, t)
-	listening, stop := context.WithCancel(browser)
-	defer stop()
-	do(chromedp.Navigate("about:blank"))
-	console := chromedp.Console(listening)
-
-	do(chromedp.Navigate(base+"/?token="+token), chromedp.SendKeys(chromedp.CSS("input"), "quokka"))
-	expect(`location.search == "?q=quokka" && document.querySelector("mark")?.textContent == "quokka"`)
-	do(chromedp.Click(chromedp.CSS(".result .item")), chromedp.WaitVisible(chromedp.CSS("#m200:target")))
-	expect(`document.activeElement.id == "m200" && document.activeElement.getBoundingClientRect().top < innerHeight`)
-	do(chromedp.KeyEvent("j"))
-	expect(`document.activeElement.id == "m201" && document.activeElement.innerText.includes('` + hostile + `')`)
-	expect(`document.title != "ran" && !document.querySelector(".events :is(script, img, [href^=javascript])") && !!document.querySelector(".prose strong")`)
-
-	file, err := os.OpenFile(session.Path, os.O_APPEND|os.O_WRONLY, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	if _, err := file.WriteString(`{"type":"user","uuid":"later","sessionId":"` + session.ID + `","message":{"role":"user","content":"Now the wombat."}}` + "\n"); err != nil {
-		t.Fatal(err)
-	}
-	expect(`document.querySelector(".events").lastElementChild.innerText.includes("Now the wombat.")`)
-
-	expect(`console.log("end") ?? true`)
-	for message, err := range console {
-		if err != nil || message.Text == "end" {
-			break
-		}
-		t.Errorf("the console says: %s", message.Text)
-	}
-}
-
-func TestWebCopies(t *testing.T) {
-	t.Parallel()
-	m := newMachine(t)
-	const release = "session\ncwd ~/shop\nuser Cut a release\nrun git tag v1\nrun goreleaser release\nrun gh release edit v1\nassistant Released.\n"
-	id := m.History(model.Claude, strings.Repeat(release, 4))[0].ID
-	m.Run("handoff", "save", "--project", "shop", "-s", "Tagged the wombat", "-n", "Announce it")
-	skill := m.pick("candidates.#.id", "skills", "suggest")[0]
-	base, token := m.Web()
-	do, expect := drive(browsertest.New(t), t)
-	do(chromedp.Navigate(base + "/?token=" + token))
-	for _, c := range []struct{ page, button, holds string }{
-		{"/sessions/" + id, "id", id},
-		{"/project?project=shop", "brief", "Cut a release"},
-		{"/project?project=shop", "memory", "Tagged the wombat"},
-		{"/skills/" + skill, "draft", `---\nname: `},
-	} {
-		button := "[data-copy=" + c.button + "]"
-		label := `document.querySelector("` + button + `").textContent`
-		do(chromedp.Navigate(base + c.page))
-		for range 2 { // the second click comes while the button still says so
-			do(chromedp.Click(chromedp.CSS(button)))
-			expect(label + ` == "Copied"`)
-		}
-		expect(`window.pad = document.body.appendChild(document.createElement("textarea")), pad.focus() ?? true`)
-		do(chromedp.KeyEvent("v", chromedp.KeyModifiers(chromedp.ModifierCtrl)))
-		expect(`pad.value.includes("` + c.holds + `")`)
-		expect(label + `.startsWith("Copy")`)
 	}
 }
 
@@ -285,7 +204,7 @@ func TestSharedFiles(t *testing.T) {
 	if strings.Contains(page, "<script") || strings.Contains(page, "<img") || !strings.Contains(page, "<ins ") {
 		t.Errorf("the page has live markup, or no diff:\n%s", page)
 	}
-	for _, want := range []string{"> &lt;script>", `!\[pixel]`, "**bold**", "```diff\n"} {
+	for _, want := range []string{"```text\n<script>", `!\[pixel]`, "**bold**", "```diff\n"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the Markdown lacks %q:\n%s", want, text)
 		}

@@ -43,6 +43,8 @@ type Blamed struct {
 	Asked    int     `json:"asked,omitempty"`    // how many lines that is, without blank ones
 	Credited int     `json:"credited,omitempty"` // how many of them a session wrote
 	Note     string  `json:"note,omitempty"`
+	// Text has all lines of the file, if some were asked about. Each is masked on its own.
+	Text []string `json:"-"`
 }
 
 // An Author is a session that changed the file.

@@ -51,6 +51,24 @@ func (a *App) instructionFile(root string, source model.Source) (file analytics.
 	return file, true
 }
 
+// Report reviews a period, for a file or for the web app.
+func (a *App) Report(ctx context.Context, ix *index.Index, o analytics.Options) (report.Page, error) {
+	const rankings, instances = 8, 3
+	analysis, err := analytics.Analyze(ctx, ix, o, analytics.ByProject, rankings)
+	if err != nil {
+		return report.Page{}, err
+	}
+	if analysis.Totals.Sessions == 0 {
+		a.NoteEmpty(ctx, ix, o.Filter)
+	}
+	tokens, err := analytics.ReportTokens(ctx, ix, o, instances)
+	if err != nil {
+		return report.Page{}, err
+	}
+	scope, err := a.Scope(ctx, ix, o.Filter)
+	return report.Page{Analysis: &analysis, Tokens: &tokens, Scope: scope}, err
+}
+
 // Scope names the projects and the agents that a filter is narrowed to, for a heading.
 func (a *App) Scope(ctx context.Context, ix *index.Index, f index.Filter) (names []string, _ error) {
 	for _, key := range f.Projects {

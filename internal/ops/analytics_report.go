@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/ops/op"
@@ -27,27 +26,14 @@ func reportOp() op.Op {
 		Effect:   op.Saves,
 		Unframed: true,
 	}, func(ctx context.Context, a *app.App, in reportArgs) (report.Saved, error) {
-		const rankings, instances = 8, 3
 		ix, o, err := in.open(ctx, a)
 		if err != nil {
 			return report.Saved{}, err
 		}
-		analysis, err := analytics.Analyze(ctx, ix, o, analytics.ByProject, rankings)
+		review, err := a.Report(ctx, ix, o)
 		if err != nil {
 			return report.Saved{}, err
 		}
-		if analysis.Totals.Sessions == 0 {
-			a.NoteEmpty(ctx, ix, o.Filter)
-		}
-		tokens, err := analytics.ReportTokens(ctx, ix, o, instances)
-		if err != nil {
-			return report.Saved{}, err
-		}
-		scope, err := a.Scope(ctx, ix, o.Filter)
-		if err != nil {
-			return report.Saved{}, err
-		}
-		review := report.Page{Analysis: &analysis, Tokens: &tokens, Scope: scope}
 		review = app.Tidy(review, a.Scrub)
 		page, err := review.HTML(terminal.Plain(a.Env))
 		if err != nil {
@@ -57,6 +43,6 @@ func reportOp() op.Op {
 		if in.Output != "" {
 			path = a.Env.Abs(in.Output)
 		}
-		return report.Saved{Path: path, Totals: analysis.Totals, Pricing: analysis.Pricing}, a.WriteReport("", path, page)
+		return report.Saved{Path: path, Totals: review.Analysis.Totals, Pricing: review.Analysis.Pricing}, a.WriteReport("", path, page)
 	})
 }

@@ -6,10 +6,8 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/redact"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/ops/op"
-	"github.com/agent-history/agent-history/internal/render/document"
 	"github.com/agent-history/agent-history/internal/render/transcript"
 	"github.com/agent-history/agent-history/model"
 )
@@ -137,18 +135,15 @@ func Show() op.Of[Shown] {
 	})
 }
 
-// share prints a session as a file. Since that is for others, it is masked even
-// where the user has turned masking off.
+// share prints a session as a file.
 func share(ctx context.Context, a *app.App, ix *index.Index, session model.Session, in showArgs) error {
 	if a.JSON {
 		return fail.New(fail.Usage, "--format and --json are two formats").Try("choose one")
 	}
-	page, err := transcript.Read(ctx, ix, session, transcript.Options{Subagent: in.Subagent, Offset: in.Offset, Tools: true})
+	doc, err := a.Share(ctx, ix, session, transcript.Options{Subagent: in.Subagent, Offset: in.Offset, Full: in.Full})
 	if err != nil {
 		return err
 	}
-	page = app.Tidy(page, func(s string) string { return redact.Clean(s, true) })
-	doc := document.Document{Page: page, Reader: terminal.Plain(a.Env), Full: in.Full}
 	if in.Format == "md" {
 		return doc.WriteMarkdown(a.Env.Stdout)
 	}

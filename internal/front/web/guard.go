@@ -11,6 +11,9 @@ import (
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
+const notAdmitted = "This browser lacks the server's token, which is new with each start. " +
+	"Open the address that \"agent-history web\" printed, and then load this page again."
+
 // A guard lets through only the requests of whoever started the server.
 type guard struct {
 	port  int
@@ -28,12 +31,13 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.Set("Referrer-Policy", "no-referrer")
 	h.Set("X-Content-Type-Options", "nosniff")
 	h.Set("Cross-Origin-Resource-Policy", "same-origin")
+	h.Set("Cross-Origin-Opener-Policy", "same-origin")
 	h.Set("Cache-Control", "no-store")
 	switch {
 	case !g.isOwnHost(r.Host) || isForeign(r):
 		http.Error(w, "This server answers only its own pages, at 127.0.0.1 or localhost.", http.StatusForbidden)
 	case !g.admit(w, r):
-		http.Error(w, "The token is missing or old. Open the address that agent-history web printed.", http.StatusUnauthorized)
+		http.Error(w, notAdmitted, http.StatusUnauthorized)
 	default:
 		g.next.ServeHTTP(w, r)
 	}
@@ -54,14 +58,15 @@ func isForeign(r *http.Request) bool {
 	return (site == "cross-site" || site == "same-site") && r.Header.Get("Sec-Fetch-Dest") != "document"
 }
 
-// admit looks for the token. One in the address is exchanged for a cookie.
+// admit looks for the token. One in the address is exchanged for a cookie, which also
+// comes with a link from another site: no request changes anything, and that site cannot read the reply.
 func (g *guard) admit(w http.ResponseWriter, r *http.Request) bool {
 	name := fmt.Sprintf("agent-history-%d", g.port) // all ports share their cookies
 	if given := r.URL.Query().Get("token"); given != "" {
 		if !same(given, g.token) && (!same(given, g.ticket) || g.spent.Swap(true)) {
 			return false
 		}
-		http.SetCookie(w, &http.Cookie{Name: name, Value: g.token, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+		http.SetCookie(w, &http.Cookie{Name: name, Value: g.token, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
 		return true
 	}
 	cookie, err := r.Cookie(name)

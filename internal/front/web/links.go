@@ -2,32 +2,15 @@ package web
 
 import (
 	"fmt"
-	"html/template"
 	"maps"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/agent-history/agent-history/internal/base/terminal"
-	"github.com/agent-history/agent-history/internal/render/chart"
-	"github.com/agent-history/agent-history/internal/render/markup"
+	"github.com/agent-history/agent-history/internal/search"
 	"github.com/agent-history/agent-history/model"
 )
-
-func templateFuncs() template.FuncMap {
-	return template.FuncMap{
-		"address": address, "session": sessionLink, "message": messageLink, "segment": url.PathEscape,
-		"markdown": markup.Markdown, "marked": markup.Marked, "code": markup.Code,
-		"plural": terminal.Plural[int], "short": terminal.ShortID, "sources": model.Sources,
-		"list":     func(items ...string) []string { return items },
-		"duration": func(seconds int64) string { return terminal.Duration(time.Duration(seconds) * time.Second) },
-		"meter": func(points int) template.HTML {
-			return chart.Bar(100, chart.Series{Color: 2, Marks: []chart.Mark{{Value: float64(points)}}})
-		},
-	}
-}
 
 // values takes names and values in turn, and leaves out those that are empty.
 func values(pairs []string) url.Values {
@@ -46,18 +29,48 @@ func withQuery(path string, query url.Values) string {
 	return strings.TrimSuffix(path+"?"+query.Encode(), "?")
 }
 
-// With returns the page's own address with one parameter changed.
-func (v *view) With(name string, value int) string {
-	query := maps.Clone(v.Query)
-	query.Set(name, strconv.Itoa(value))
-	return withQuery(v.request.URL.EscapedPath(), query)
+// With returns the page's own address with some parameters changed, or removed if they
+// are empty. It leads to the first rows of a table, unless it names others.
+func (v *view) With(pairs ...string) string {
+	return withQuery(v.request.URL.EscapedPath(), changed(v.Query, append([]string{"page", ""}, pairs...)))
 }
+
+func changed(query url.Values, pairs []string) url.Values {
+	query = maps.Clone(query)
+	for pair := range slices.Chunk(pairs, 2) {
+		query.Del(pair[0])
+	}
+	maps.Copy(query, values(pairs))
+	return query
+}
+
+// owned tells a teammate's session from the user's own.
+func owned(id, owner string) string { return strings.TrimSuffix(id+"@"+owner, "@") }
 
 // sessionLink names the agent too, since two may use one id.
 func sessionLink(id string, source model.Source, pairs ...string) string {
 	return address("/sessions/"+url.PathEscape(id), append(pairs, "source", string(source))...)
 }
 
-func messageLink(id string, source model.Source, subagent string, n int) string {
-	return fmt.Sprintf("%s#m%d", sessionLink(id, source, "subagent", subagent, "at", strconv.Itoa(n)), n)
+func messageLink(id string, source model.Source, subagent string, n int, pairs ...string) string {
+	return fmt.Sprintf("%s#m%d", sessionLink(id, source, append(pairs, "subagent", subagent, "at", strconv.Itoa(n))...), n)
+}
+
+// taskLink leads to the task that a session belongs to.
+func taskLink(id string, source model.Source) string {
+	return address("/tasks/"+url.PathEscape(id), "source", string(source))
+}
+
+// hitLink leads to a message, with the words that matched there highlighted. They are
+// not always those of the query, which may have had a typo.
+func hitLink(found search.Found, h search.Hit) string {
+	var words []string
+	for _, mark := range h.Marks {
+		if mark[1] <= len(h.Snippet) { // masking may have shortened it
+			words = append(words, strings.ToValidUTF8(h.Snippet[mark[0]:mark[1]], ""))
+		}
+	}
+	slices.Sort(words)
+	find := strings.Join(slices.Compact(words), " ")
+	return messageLink(owned(found.SessionID, found.Owner), found.Source, h.Subagent, h.Message, "find", find)
 }

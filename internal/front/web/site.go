@@ -1,18 +1,12 @@
 package web
 
 import (
-	"bytes"
 	"embed"
-	"html/template"
 	"io"
 	"net/http"
-	"net/url"
-	"slices"
-	"sync"
 
 	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/base/fail"
-	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/ops"
 	"github.com/agent-history/agent-history/internal/ops/op"
 	"github.com/agent-history/agent-history/internal/render/chart"
@@ -23,37 +17,55 @@ import (
 //go:embed pages assets
 var files embed.FS
 
-var templates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(templateFuncs()).ParseFS(files, "pages/*.html"))
-})
-
 // A site routes requests to pages, assets and the API.
 type site struct {
 	app *app.App
 	ops []op.Op
 }
 
+// A page is a kind of address. Its template has its name. If there is also one named
+// NAME-form, that stands above it, and stays when there is a problem.
+type page struct {
+	pattern       string
+	Section, Name string
+	load          func(*view)
+	// missing is what to do when the page's subject is not found.
+	missing string
+}
+
+func pages() []page {
+	const (
+		noSession = "It may have been forgotten, or be on another machine."
+		noProject = "Choose another project."
+	)
+	return []page{
+		{"/{$}", "Sessions", "home", loadHome, noProject},
+		{"/sessions/{id}", "Sessions", "session", loadSession, noSession},
+		{"/sessions/{id}/file", "Sessions", "", loadSharedFile, noSession},
+		{"/tasks/{id}", "Sessions", "task", loadTask, noSession},
+		{"/projects", "Projects", "projects", loadProjects, ""},
+		{"/project", "Projects", "project", loadProject, noProject},
+		{"/report", "Report", "report", loadReport, noProject},
+		{"/report/sessions", "Report", "mark", loadMark, noProject},
+		{"/scores", "Scores", "scores", loadScores, noProject},
+		{"/scores/{id}", "Scores", "scorecard", loadScorecard, noSession},
+		{"/skills", "Skills", "skills", loadSkills, noProject},
+		{"/skills/{id}", "Skills", "draft", loadDraft, "Candidates change as the history grows."},
+		{"/graph", "Graph", "graph", loadGraph, noProject},
+		{"/file", "Graph", "file", loadFile, noProject},
+		{"/", "Sessions", "", func(v *view) { v.fail(fail.New(fail.NotFound, "there is no such page")) }, "Check the address."},
+	}
+}
+
 func newSite(a *app.App) http.Handler {
 	s, mux := &site{app: a, ops: ops.Served()}, http.NewServeMux()
-	page := func(pattern, section, template string, load func(*view)) {
-		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, r *http.Request) {
-			v := &view{site: s, request: r, Section: section, Title: section, Query: queryOf(r), Format: terminal.New(nil, terminal.Plain(a.Env))}
-			load(v)
-			v.render(w, template)
+	for _, p := range pages() {
+		mux.HandleFunc("GET "+p.pattern, func(w http.ResponseWriter, r *http.Request) {
+			v := s.newView(p, r)
+			p.load(v)
+			v.write(w)
 		})
 	}
-	page("/{$}", "Sessions", "home", loadHome)
-	page("/sessions/{id}", "Sessions", "session", loadSession)
-	page("/projects", "Projects", "projects", (*view).loadProjects)
-	page("/project", "Projects", "project", loadProject)
-	page("/report", "Report", "report", loadReport)
-	page("/scores", "Scores", "scores", loadScores)
-	page("/scores/{id}", "Scores", "scorecard", loadScorecard)
-	page("/skills", "Skills", "skills", loadSkills)
-	page("/skills/{id}", "Skills", "draft", loadDraft)
-	page("/graph", "Graph", "graph", loadGraph)
-	page("/", "", "problem", func(v *view) { v.fail(fail.New(fail.NotFound, "there is no such page")) })
-
 	mux.HandleFunc("GET /api", s.listOperations)
 	mux.HandleFunc("GET /api/{name}", s.serveOperation)
 	mux.HandleFunc("POST /api/{name}", s.serveOperation)
@@ -63,60 +75,4 @@ func newSite(a *app.App) http.Handler {
 		_, _ = io.WriteString(w, document.CSS()+chart.CSS+".review {\n"+report.CSS()+"}\n") // the client has gone
 	})
 	return mux
-}
-
-// A view is one page in the making.
-type view struct {
-	site    *site
-	request *http.Request
-
-	Section, Title string
-	Query          url.Values
-	Format         *terminal.Printer // for times and paths
-	Projects       ops.Projects      // for the filter
-	Data           any               // what the page's template shows
-	Notes          []string
-	Problem        *problem // the first; later calls are skipped
-}
-
-// call runs an operation with names and values in turn, less those that are empty.
-// It returns nil once the page has a problem.
-func call[Out op.Result](v *view, o op.Of[Out], args ...string) *Out {
-	in, err := inputOf(o.Op, values(args))
-	v.fail(err)
-	if v.Problem != nil {
-		return nil
-	}
-	result, notes, err := o.Get(v.request.Context(), v.site.app, in)
-	for _, note := range notes {
-		if !slices.Contains(v.Notes, note) {
-			v.Notes = append(v.Notes, note)
-		}
-	}
-	if err != nil {
-		v.fail(err)
-		return nil
-	}
-	return &result
-}
-
-func (v *view) fail(err error) {
-	if err != nil && v.Problem == nil {
-		v.Problem = v.site.problemOf(err)
-	}
-}
-
-func (v *view) render(w http.ResponseWriter, name string) {
-	status := http.StatusOK
-	if v.Problem != nil {
-		name, status = "problem", v.Problem.status
-	}
-	var page bytes.Buffer
-	if err := templates().ExecuteTemplate(&page, name, v); err != nil {
-		http.Error(w, "draw the page: "+err.Error(), http.StatusInternalServerError)
-		return
-	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.WriteHeader(status)
-	_, _ = page.WriteTo(w) // the client has gone
 }

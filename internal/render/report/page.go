@@ -6,7 +6,9 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"fmt"
+	"hash/crc32"
 	"html/template"
+	"slices"
 	"strings"
 	"sync"
 
@@ -51,6 +53,10 @@ type pageView struct {
 type Links struct {
 	Sessions func(Selection) string
 	Evidence func(analytics.Evidence) string
+	Work     func(analytics.Work) string
+	// Heading returns the <th> that sorts by a column of totals, and Order is how they are sorted now.
+	Heading func(table, title string) (template.HTML, error)
+	Order   func(a, b *analytics.Totals) int
 }
 
 func (p Page) view(reader terminal.Options, links Links) pageView {
@@ -58,26 +64,62 @@ func (p Page) view(reader terminal.Options, links Links) pageView {
 	a := p.Analysis
 	return pageView{
 		Analysis: a, Tokens: p.Tokens, Charts: Charts{Analysis: a, Reader: reader, Link: links.Sessions},
-		Projects: a.Groups[:min(len(a.Groups), mostProjects)],
+		Projects: links.sorted(a.Groups)[:min(len(a.Groups), mostProjects)],
 		Title:    strings.Join(append([]string{span(a.Period, a.Days, reader)}, p.Scope...), " · "),
 		Figures:  figures(a), Caveats: caveats(a.Pricing),
 		links: links,
 	}
 }
 
-// Cite says where to look.
-func (v pageView) Cite(e analytics.Evidence, most int) template.HTML { return v.link(e, cite(e, most)) }
-
-// WorkTitle leads to the costliest session of a piece of work.
-func (v pageView) WorkTitle(w analytics.Work) template.HTML {
-	const length = 90
-	return v.link(analytics.Evidence{SessionID: w.SessionIDs[0]}, plain.Line(w.Title, length))
+func (l Links) sorted(groups []analytics.Group) []analytics.Group {
+	if l.Order == nil {
+		return groups
+	}
+	return slices.SortedStableFunc(slices.Values(groups), func(a, b analytics.Group) int { return l.Order(&a.Totals, &b.Totals) })
 }
 
-func (v pageView) link(to analytics.Evidence, text string) template.HTML {
+// Sorted returns groups in the reader's order.
+func (v pageView) Sorted(groups []analytics.Group) []analytics.Group { return v.links.sorted(groups) }
+
+// SortedWork does the same for the pieces of work.
+func (v pageView) SortedWork() []analytics.Work {
+	if v.links.Order == nil {
+		return v.Work
+	}
+	return slices.SortedStableFunc(slices.Values(v.Work), func(a, b analytics.Work) int { return v.links.Order(&a.Totals, &b.Totals) })
+}
+
+// Headings returns those of the first n columns of totals.
+func (v pageView) Headings(table string, n int) (all template.HTML, err error) {
+	for _, title := range []string{"Cost", "Active", "Sessions", "Calls", "Failed", "Tokens in", "Cached", "Out"}[:n] {
+		heading := template.HTML("<th>" + title + "</th>")
+		if v.links.Heading != nil {
+			if heading, err = v.links.Heading(table, title); err != nil {
+				return "", err
+			}
+		}
+		all += heading
+	}
+	return all, nil
+}
+
+// Cite says where to look.
+func (v pageView) Cite(e analytics.Evidence, most int) template.HTML {
+	return link(v.links.Evidence, e, cite(e, most))
+}
+
+// WorkTitle leads to the sessions of a piece of work.
+func (v pageView) WorkTitle(w analytics.Work) template.HTML {
+	const length = 90
+	return link(v.links.Work, w, plain.Line(w.Title, length))
+}
+
+// link has an id, by which the web app returns to it.
+func link[T any](address func(T) string, to T, text string) template.HTML {
 	markup := template.HTMLEscapeString(text)
-	if v.links.Evidence != nil {
-		markup = `<a href="` + template.HTMLEscapeString(v.links.Evidence(to)) + `">` + markup + "</a>"
+	if address != nil {
+		href := template.HTMLEscapeString(address(to))
+		markup = fmt.Sprintf(`<a class="item" id="i%x" href="%s">%s</a>`, crc32.ChecksumIEEE([]byte(href)), href, markup)
 	}
 	return template.HTML(markup)
 }

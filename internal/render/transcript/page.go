@@ -64,6 +64,8 @@ type Event struct {
 	Child    string        `json:"child,omitempty"`  // the subagent that the call started
 
 	Todos []model.Todo `json:"todos,omitempty"`
+
+	state string
 }
 
 // Read loads one page of a session.
@@ -157,7 +159,7 @@ func inConversation(e *model.Event) bool {
 
 func flatten(e *model.Event, subagent string) Event {
 	flat := Event{Message: e.N, Subagent: subagent, Kind: e.Kind, Via: e.Via, Time: e.Time, Text: e.Text, Skill: e.Skill}
-	flat.Dropped = e.OutlivesSource()
+	flat.Dropped, flat.state = e.OutlivesSource(), stateOf(e)
 	if c := e.Call; c != nil {
 		flat.Tool, flat.Action, flat.Command, flat.Paths = c.Name, c.Action, c.Command, c.Paths
 		flat.Detail, flat.Input, flat.Child = c.Detail, c.Input, c.Child

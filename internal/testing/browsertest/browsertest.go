@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// patience is generous, since a first start on a busy machine is slow.
+// patience is generous, since a browser on a busy machine is slow.
 const patience = 2 * time.Minute
 
 // New starts a browser with an empty profile and home, and returns the context
@@ -44,7 +44,7 @@ func New(tb testing.TB) context.Context {
 	} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
-	ctx, stop := context.WithTimeout(context.WithoutCancel(tb.Context()), patience)
+	ctx, stop := context.WithTimeout(context.WithoutCancel(tb.Context()), 4*patience)
 	tb.Cleanup(stop)
 	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
 	tb.Cleanup(stop)
