@@ -37,6 +37,7 @@ func (r *rereading) pair() []int {
 	stored, read := fingerprints(seed, r.stored.Events), fingerprints(seed, r.read.Events)
 	p.pairEqual(stored, read)
 	p.pairRetimed(stored, read)
+	p.pairAdjacent(stored, read)
 	p.pairChanged()
 	return p.partners
 }
@@ -48,8 +49,9 @@ type pairing struct {
 	untimed  bool   // the events have only the time of their file
 }
 
+// hasOneTime overlooks the last of several events, which may have the time of the latest change.
 func hasOneTime(events []model.Event) bool {
-	return len(events) > 1 && events[0].Time.Equal(events[len(events)-1].Time)
+	return len(events) > 1 && events[0].Time.Equal(events[max(len(events)-2, 1)].Time)
 }
 
 func (p *pairing) join(stored, read int) { p.partners[stored], p.taken[read] = read, true }
@@ -116,6 +118,33 @@ func (p *pairing) pairRetimed(stored, read []fingerprint) {
 	if whole || sameStart || len(run) >= minRun {
 		for j, i := range run {
 			p.join(i, j)
+		}
+	}
+}
+
+// pairAdjacent pairs equal events that stand next to a pair, or both at the start,
+// whatever their times. A record without a time has that of its file or of the record
+// before it, so it comes back from a loss with another.
+func (p *pairing) pairAdjacent(stored, read []fingerprint) {
+	try := func(i, j int) {
+		if j < 0 || j >= len(read) || !p.mayJoin(i, j) || stored[i].text != read[j].text {
+			return
+		}
+		was, is := p.stored.Events[i].Text, p.read.Events[j].Text
+		if strings.HasPrefix(was, is) || strings.HasPrefix(is, was) { // else a command was run again
+			p.join(i, j)
+		}
+	}
+	for i := range stored {
+		if i == 0 {
+			try(0, 0)
+		} else if before := p.partners[i-1]; before != none {
+			try(i, before+1)
+		}
+	}
+	for i := len(stored) - 2; i >= 0; i-- {
+		if after := p.partners[i+1]; after != none {
+			try(i, after-1)
 		}
 	}
 }

@@ -108,6 +108,8 @@ func TestReadingAgainTakesNoTextAway(t *testing.T) {
 		"still streaming":  {readings: []string{"1 user A|2 assistant I wi", "1 user A|2 assistant I will"}, want: "A|I will"},
 		"times moved":      {readings: []string{abc, "7 user A|8 assistant B|9 user C|9 user D"}, want: "A|B|C|D"},
 		"the file's time":  {readings: []string{"1 user A|1 assistant B", "5 user A", "9 user A|9 assistant B"}, want: "A|B"},
+		"back, retimed":    {readings: []string{abc, "1 user A", "1 user A|8 assistant B|9 user C"}, want: "A|B|C"},
+		"run again":        {readings: []string{"1 user A|2 tool make > no", "1 user A", "1 user A|9 tool make > ok"}, want: "A|-(no)|ok"},
 		"result cut off":   {readings: []string{"1 tool make > built", "1 tool make"}, want: "(built)"},
 		"result back":      {readings: []string{"1 tool make > built", "1 tool make", "1 tool make > built"}, want: "built"},
 		"output pruned":    {readings: []string{"1 tool make > built", "1 tool make > cleared"}, want: "(cleared\nbuilt)"},
