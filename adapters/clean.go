@@ -22,7 +22,9 @@ func (r *Recorder) Storable(s string) string { return strings.Clone(r.clean(s)) 
 
 // cleanInfo also copies the strings, which would otherwise pin their lines.
 func (r *Recorder) cleanInfo(info model.Info) model.Info {
-	for _, field := range []*string{&info.CWD, &info.Remote, &info.Branch, &info.Model, &info.Title, &info.Parent, &info.Planner, &info.PullRequest} {
+	for _, field := range []*string{
+		&info.CWD, &info.Remote, &info.Branch, &info.Model, &info.Title, &info.Parent, &info.Planner, &info.Plan, &info.PullRequest,
+	} {
 		*field = strings.Clone(r.clean(*field))
 	}
 	info.Title = plain.Line(info.Title, maxLabel)

@@ -158,6 +158,21 @@ func TestFixShowsWhatBearsOnTheErrorOrItsLike(t *testing.T) {
 	}
 }
 
+func TestFixNamesOnlyWhatCanHaveHelped(t *testing.T) {
+	const test = "run go test ./cart\n  --- FAIL: TestTotal (0.00s)\n      cart_test.go:9: total is off by a cent\n  FAIL\nexit 1\n"
+	const passes = "run go test ./cart\n  ok  \tshop/cart\t0.1s"
+	const fetch = "run git fetch origin\n  fatal: total is off by a cent\nexit 128\n"
+	for steps, want := range map[string]string{
+		test + "edit cart.go\n  +round\nrun go fmt ./...\n" + passes:                                          "s solved cart.go",
+		test + "run node -e 'console.log(1)'\nrun deployer status\n" + passes:                                 "s retried",
+		test + "run go generate ./cart && go test ./cart\n  ok  \tshop/cart\t0.1s":                            "s solved go generate ./cart",
+		fetch + "run deployer list\nrun git remote set-url origin x && git fetch origin":                      "s solved git remote set-url origin x",
+		"run ls cart/\n  ls: total is off by a cent: No such file or directory\nexit 2\nrun ls -l docs/ web/": "s unresolved",
+	} {
+		equal(t, steps, newMachine(t, "session s\nuser Go.\n"+steps).fixes("total is off by a cent"), want)
+	}
+}
+
 func TestFixStartsAtTheFirstOfSeveralAttempts(t *testing.T) {
 	const fails = `
 run pytest

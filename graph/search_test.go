@@ -166,3 +166,37 @@ assistant The client now pools connections instead of opening one for each uploa
 		t.Errorf("an error that came second in its output: got %+v", second)
 	}
 }
+
+func TestGraphTellsATaskOnceWithItsCommitAndEnding(t *testing.T) {
+	m := newMachine(t, `
+session first
+branch fix/upload
+start -3h
+user Retry uploads.
+edit upload.go
+  +retry
+run go generate ./... && go test ./...
+run git commit -am 'Retry on 503'
+  [fix/upload 4be1c07] Retry on 503
+
+session second
+branch fix/upload
+user Polish.
+edit upload.go
+  +polish
+edit other.go
+  +polish
+run gh pr create --fill
+  https://github.com/acme/shop/pull/88
+`)
+	var got []string
+	for _, task := range must(graph.Search(t.Context(), m.ix, index.Filter{}, "upload.go", 0)).Nodes[0].Tasks {
+		got = append(got, fmt.Sprintf("%s, %d, %s, %s", task.SessionID, task.Sessions, task.Commit, task.Outcome))
+	}
+	equal(t, "tasks", got, "first, 2, Retry on 503, PR #88 opened")
+
+	command := must(graph.Search(t.Context(), m.ix, index.Filter{}, "go generate", 0)).Nodes[0]
+	if command.Kind != graph.Command || len(command.Uses) != 1 || command.Uses[0].Text != "go generate ./..." {
+		t.Errorf("a command beside a script's main one: got %+v", command)
+	}
+}

@@ -106,7 +106,8 @@ func (c *cleaner) time(t *time.Time) {
 }
 
 func (c *cleaner) thread(t *model.Thread) {
-	c.labels(&t.Info.CWD, &t.Info.Remote, &t.Info.Branch, &t.Info.Model, &t.Info.Title, &t.Info.Parent, &t.Info.Planner, &t.Info.PullRequest)
+	c.labels(&t.Info.CWD, &t.Info.Remote, &t.Info.Branch, &t.Info.Model, &t.Info.Title, &t.Info.Parent)
+	c.labels(&t.Info.Planner, &t.Info.Plan, &t.Info.PullRequest)
 	c.require(0 <= t.Inherited && t.Inherited <= len(t.Events), "it inherits more events than it has")
 	turn := 0
 	for n := range t.Events {

@@ -84,6 +84,8 @@ type Info struct {
 	Parent string `json:"parent,omitempty"` // the session that this one was forked from
 	// Planner is the session whose approved plan this one began with, see [FromPlan].
 	Planner string `json:"planner,omitempty"`
+	// Plan is the agent's name for its plan, which it hands on to the session that carries it out.
+	Plan string `json:"plan,omitempty"`
 	// PullRequest is the address of the last one that the agent tied to the session.
 	PullRequest string `json:"pull_request,omitempty"`
 }
@@ -108,5 +110,6 @@ func (i *Info) Merge(later Info) {
 	keepLast(&i.Branch, later.Branch)
 	keepLast(&i.Model, later.Model)
 	keepLast(&i.Title, later.Title)
+	keepLast(&i.Plan, later.Plan)
 	keepLast(&i.PullRequest, later.PullRequest)
 }

@@ -145,7 +145,7 @@ func (r *reader) message(kind string, line jsonl.Value) {
 	}
 	e.describe(line)
 	if r.id.Subagent == "" {
-		e.thread.Describe(model.Info{Parent: r.origin(line)})
+		e.thread.Describe(model.Info{Parent: r.origin(line), Plan: line.Get("slug").Str()})
 		r.saw(e.key)
 	}
 	e.report(kind)

@@ -49,11 +49,11 @@ func byStart(a, b *node) int {
 	return cmp.Or(a.Started.Compare(b.Started), a.Ended.Compare(b.Ended), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Source, b.Source))
 }
 
-// query asks for the sessions that share a topic with n. Only an id means the same in
-// every project.
+// query asks for the sessions that share a topic with n. Only an id and a plan mean the
+// same in every project.
 func (n *node) query(topic ref.Topic) index.TopicQuery {
 	q := index.TopicQuery{Topic: topic, Owner: n.Owner, Project: n.ProjectKey}
-	if kind, _ := topic.Split(); kind == ref.Session {
+	if kind, _ := topic.Split(); kind == ref.Session || kind == ref.Plan {
 		q.Project, q.Anywhere = "", true
 	}
 	return q

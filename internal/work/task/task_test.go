@@ -186,6 +186,21 @@ func TestAnUnmarkedForkIsLinked(t *testing.T) {
 	}
 }
 
+func TestAPlanKnownByItsNameGoesToTheLastSessionWithThatName(t *testing.T) {
+	const begins = "\nuser Implement the following plan:\n  # "
+	h := newHistory(t, "a\nuser Plan.", "other\nuser Plan.", "b"+begins+"Retries", "c"+begins+"Timeouts")
+	for _, id := range []string{"a", "b", "c"} {
+		named := strings.ReplaceAll(string(must(os.ReadFile(h.file(id)))), `"sessionId"`, `"slug":"calm-grey-otter","sessionId"`)
+		if err := os.WriteFile(h.file(id), []byte(named), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	h.refresh()
+	if got := h.links(); got != "a plan b, b plan c" {
+		t.Errorf("links are %q", got)
+	}
+}
+
 func TestAPullRequestThatTheAgentRecorded(t *testing.T) {
 	h := newHistory(t, "a\nuser Fix it.\nassistant Done.")
 	line := `{"type":"pr-link","sessionId":"a","prNumber":88,"prUrl":"https://github.com/acme/shop/pull/88"}` + "\n"

@@ -29,6 +29,8 @@ type Notes struct {
 	Branch   string `json:"branch,omitempty"`   // checked out now; empty if that is not known
 	Recorded string `json:"recorded,omitempty"` // the last that the transcript named
 	Asked    bool   `json:"asked,omitempty"`    // the first request has been made
+	Planned  bool   `json:"planned,omitempty"`  // a plan was approved into it
+	Plan     Topic  `json:"plan,omitempty"`     // by the agent's name for it
 	Resumes  bool   `json:"resumes,omitempty"`  // it was to go on with earlier work
 	Offered  string `json:"offered,omitempty"`  // the session of a brief that came before it
 	// Awaited has what to look for in the output of a call, by its [mN].
@@ -42,6 +44,10 @@ func (t *Notes) Info(info *model.Info) {
 	}
 	if info.Planner != "" {
 		t.add(0, ToSession(info.Planner, Executes))
+	}
+	if strings.Contains(info.Plan, "-") { // the name is several random words, unless it has been masked
+		t.Plan = Plan.Topic(info.Plan)
+		t.namedPlan()
 	}
 	if pr, ok := ParsePullRequest(info.PullRequest); ok {
 		pr.Role = WorksOn
@@ -64,7 +70,8 @@ func (t *Notes) Event(e *model.Event) {
 		t.plan(e.N, e.Text, Writes)
 	case e.Via == model.FromPlan:
 		t.plan(e.N, e.Text, Executes)
-		t.Asked = true
+		t.Asked, t.Planned = true, true
+		t.namedPlan()
 	case e.IsPrompt():
 		t.request(e)
 	}
@@ -114,6 +121,14 @@ func (t *Notes) begin(n int, text, brief string) {
 func (t *Notes) plan(n int, text string, role Role) {
 	if topic, ok := planOf(text); ok {
 		t.add(n, Ref{Topic: topic, Role: role})
+	}
+}
+
+// namedPlan notes the plan by its name. That finds a planner whose transcript ends before its proposal.
+func (t *Notes) namedPlan() {
+	t.add(0, Ref{Topic: t.Plan, Role: Writes})
+	if t.Planned {
+		t.add(0, Ref{Topic: t.Plan, Role: Executes})
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // Version is raised when a thread gets other references, so that the index works them out again.
-const Version = 1
+const Version = 2
 
 // A Kind is a sort of thing that sessions refer to.
 type Kind string
@@ -19,7 +19,7 @@ type Kind string
 // The kinds, with what a topic's name is for each.
 const (
 	Session     Kind = "session"  // its short id
-	Plan        Kind = "plan"     // a hash of its opening
+	Plan        Kind = "plan"     // a hash of its opening, or the agent's name for it
 	Document    Kind = "document" // the name of a Markdown file that holds a plan or a handoff
 	Branch      Kind = "branch"   // its name
 	PullRequest Kind = "pr"       // its number; also a merge request
