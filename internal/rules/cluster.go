@@ -57,7 +57,24 @@ func statedRules(ctx context.Context, remarks []remark, minSessions int) []Rule 
 		}
 		rules = addRule(rules, c.rule())
 	}
-	return rules
+	return withoutRewordings(rules)
+}
+
+// withoutRewordings drops a rule that was said once if one with more evidence is on its subject.
+func withoutRewordings(rules []Rule) []Rule {
+	var repeated document
+	for _, r := range rules {
+		for _, q := range r.Evidence {
+			if !r.SaidOnce {
+				repeated.add(Statement{gist: gistOf(q.Text)})
+			}
+		}
+	}
+	return slices.DeleteFunc(rules, func(r Rule) bool {
+		return r.SaidOnce && slices.ContainsFunc(r.gist, func(p point) bool {
+			return slices.ContainsFunc(repeated.near(gist{p}), func(at int) bool { return repeated.said[at].gist.overlap(r.gist).rarities > 1 })
+		})
+	})
 }
 
 // compareFitness puts first the wish that reads best as a rule: a forceful one
@@ -66,7 +83,7 @@ func compareFitness(a, b *remark) int {
 	fitness := func(r *remark) (n int) {
 		const short = 90 // bytes: a line of a file
 		for _, good := range []bool{
-			r.pointed, r.force > speech.Hint, r.force > speech.Hint, len(r.rule) <= short, !strings.HasSuffix(r.rule, "?"), speech.Instructs(r.rule),
+			r.lasts, r.pointed, r.force > speech.Hint, r.force > speech.Hint, len(r.rule) <= short, !strings.HasSuffix(r.rule, "?"), speech.Instructs(r.rule),
 			r.gist.has(wanted), r.gist.has(unwanted),
 		} {
 			if good {
@@ -237,14 +254,17 @@ func (r *remark) paraphrases(wish *remark, holders map[string][]*wording) bool {
 type support struct {
 	firm, hinted, echoed int
 	lasting              bool // one says "always" or the like
+	emphatic             bool // one is meant for all later work
 	recurs               bool // one says that it has come up before
 	pointed              int  // sessions
+	reacting             int  // sessions in which it answers something that the agent did
 	phrasings            int
 }
 
 func (c *cluster) support() (s support) {
 	const echo, hint, firm = 1, 2, 3
 	levels, pointed, texts := map[*model.Session]int{}, map[*model.Session]bool{}, map[string]bool{}
+	reacting := map[*model.Session]bool{}
 	for _, w := range c.members {
 		for _, r := range w.remarks {
 			level := echo
@@ -252,10 +272,13 @@ func (c *cluster) support() (s support) {
 				level = hint + min(int(r.force), 1)
 			}
 			levels[r.session], texts[r.Text] = max(levels[r.session], level), true
+			if r.reacts || r.lasts {
+				reacting[r.session] = true
+			}
 			if r.pointed {
 				pointed[r.session] = true
 			}
-			s.recurs = s.recurs || r.recurs
+			s.recurs, s.emphatic = s.recurs || r.recurs, s.emphatic || r.lasts
 			s.lasting = s.lasting || r.wish && r.force == speech.Rule
 		}
 	}
@@ -264,17 +287,26 @@ func (c *cluster) support() (s support) {
 		counts[level]++
 	}
 	s.firm, s.hinted, s.echoed = counts[firm], counts[hint], counts[echo]
-	s.pointed, s.phrasings = len(pointed), len(texts)
+	s.pointed, s.reacting, s.phrasings = len(pointed), len(reacting), len(texts)
 	return s
 }
 
-func (s support) score() float64 { return 3*float64(s.firm) + 2*float64(s.hinted) + float64(s.echoed) }
+func (s support) score() float64 {
+	const emphasis = 5 // it outranks all but the commonest failures
+	score := 3*float64(s.firm) + 2*float64(s.hinted) + float64(s.echoed)
+	if s.emphatic {
+		score += emphasis
+	}
+	return score
+}
 
 // stands reports whether the evidence makes a rule. Weaker evidence needs more
 // sessions and different words: repetition alone is what "commit this" has too.
 func (c *cluster) stands(minSessions, passing int) bool {
 	const (
 		weakSessions = 3
+		// Whoever asks for more sessions than this wants nothing that was said once.
+		defaultSessions = 2
 		// Wishes made in passing also coincide by chance, the more so the more there
 		// are. Without two pointed ones, a rule needs a session for each so many,
 		// which is what a hundred real sessions hold.
@@ -283,7 +315,11 @@ func (c *cluster) stands(minSessions, passing int) bool {
 	s := c.support()
 	wished, all := s.firm+s.hinted, s.firm+s.hinted+s.echoed
 	switch {
+	case s.emphatic && minSessions <= defaultSessions:
+		return true
 	case all < minSessions, s.pointed < min(max(minSessions, 1), 2) && all*chance < passing:
+		return false
+	case wished == 1 && all > 1 && (!c.centre.best().reacts || s.reacting < 2): // it describes a task, whose subject came up again
 		return false
 	case !c.centre.best().wish: // a norm is a rule once the user is tired of stating it
 		return s.recurs && all >= weakSessions && s.phrasings >= weakSessions
@@ -308,6 +344,7 @@ func (c *cluster) rule() Rule {
 	}
 	rule := newRule(Stated, c.centre.best().rule, append(wishes, echoes...))
 	rule.gist, rule.score = c.centre.gist, c.support().score()
+	rule.SaidOnce = len(rule.Sessions) == 1
 	for _, w := range c.against {
 		r := w.best()
 		// Projects may differ without being in conflict.
@@ -321,7 +358,8 @@ func (c *cluster) rule() Rule {
 // addRule joins the two halves of one correction: "Never use floats for money.
 // Use Cents." They come in the same messages, and only one of them forbids.
 func addRule(rules []Rule, rule Rule) []Rule {
-	for i := range rules {
+	const recent = 64 // the halves of a correction have like scores, so they are found near each other
+	for i := max(len(rules)-recent, 0); i < len(rules); i++ {
 		have := &rules[i]
 		apart := slices.ContainsFunc(rule.Evidence, func(q Quote) bool {
 			return !slices.ContainsFunc(have.Evidence, func(e Quote) bool { return e.session == q.session && e.Message == q.Message })

@@ -81,11 +81,11 @@ func (h *history) effects(synced []Synced) []Effect {
 	if len(synced) == 0 {
 		return nil
 	}
-	friction := frictionRules(h.runs, 0)
+	friction := slices.Concat(h.failureRules(true), h.commands.rules())
 	var all []Effect
 	for _, s := range synced {
 		e := Effect{Synced: s}
-		corrected := h.corrected(gistOf(s.Text), friction)
+		corrected := h.corrected(s.Text, friction)
 		for i := range h.sessions {
 			session := &h.sessions[i]
 			if s.ProjectKey != "" && session.ProjectKey != s.ProjectKey {
@@ -108,7 +108,8 @@ func (h *history) effects(synced []Synced) []Effect {
 }
 
 // corrected returns the sessions in which a rule was said, or was needed.
-func (h *history) corrected(rule gist, friction []Rule) map[*model.Session]bool {
+func (h *history) corrected(text string, friction []Rule) map[*model.Session]bool {
+	rule := gistOf(text)
 	found := map[*model.Session]bool{}
 	for i := range h.remarks {
 		if r := &h.remarks[i]; r.relateTo(rule) == alike {
@@ -116,7 +117,7 @@ func (h *history) corrected(rule gist, friction []Rule) map[*model.Session]bool 
 		}
 	}
 	for _, r := range friction {
-		if rule.covers(r.gist) {
+		if r.Text == text || rule.covers(r.gist) {
 			for _, q := range r.Evidence {
 				found[q.session] = true
 			}

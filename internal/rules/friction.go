@@ -1,170 +1,124 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
-// A run is a shell call. Its Quote has no text.
-type run struct {
-	Quote
-	command, cause string
-	steps          []string
-	outcome        model.Outcome
-	// stage counts the prompts and edits before it. Runs of one stage met the
-	// same code, so only the command can explain that one failed and one passed.
-	stage int
-}
+// leastFriction is the sessions that friction must be met in. Once is an accident.
+const leastFriction = 2
 
-func runsOf(s *model.Session, events []model.Event) []run {
-	var all []run
-	stage := 0
-	for i := range events {
-		e := &events[i]
-		if e.IsPrompt() || e.Call != nil && e.Call.Changed() {
-			stage++
-		}
-		if c := e.Call; c != nil && c.Action == model.Shell && work.Acts(c) {
-			all = append(all, run{quote(s, e, ""), c.Command, c.Cause, c.Steps, c.Outcome, stage})
-		}
-	}
-	return all
-}
+// frictionScore grows slowly: machines repeat themselves more readily than people.
+func frictionScore(sessions int) float64 { return 1.5 * math.Log2(2*float64(sessions)) }
 
-// quoting returns the run as evidence.
-func (r *run) quoting(text string) Quote {
-	const longest = 160
-	q := r.Quote
-	q.Text = plain.Line(text, longest)
-	return q
-}
-
-// frictionRules returns the rules that failed and declined commands suggest.
-func frictionRules(runs []run, minSessions int) []Rule {
-	const least = 2 // once is an accident
-	all := slices.Concat(commandRules(runs), declinedRules(runs), checkRules(runs))
-	all = slices.DeleteFunc(all, func(r Rule) bool { return len(r.Sessions) < max(minSessions, least) })
-	for i := range all { // it grows slowly: machines repeat themselves more readily than people
-		all[i].score = 1.5 * math.Log2(float64(len(all[i].Sessions))*2)
-	}
-	return all
-}
-
-// declinedRules finds the commands that the user declines more often than not.
-func declinedRules(runs []run) []Rule {
-	declined, allowed := map[string][]Quote{}, map[string]int{}
-	for _, r := range runs {
-		for _, step := range r.steps {
-			if r.outcome == model.Rejected && !shell.Inspects(step) {
-				declined[step] = append(declined[step], r.quoting("declined: "+r.command))
-			} else {
-				allowed[step]++
-			}
-		}
-	}
-	var all []Rule
-	for _, step := range slices.Sorted(maps.Keys(declined)) {
-		rule := newRule(Declined, fmt.Sprintf("Do not run `%s` unless asked", step), declined[step])
-		rule.gist = gistOf("not " + step)
-		chained := slices.ContainsFunc(all, func(r Rule) bool { return slices.Equal(r.Evidence, rule.Evidence) })
-		if len(declined[step]) > allowed[step] && !chained {
-			all = append(all, rule)
-		}
-	}
-	return all
-}
-
-// checkRules finds the linter's checks that the agent keeps breaking.
-func checkRules(runs []run) []Rule {
-	const (
-		leastSessions = 3 // any code fails some check now and then
-		most          = 2 // beyond the worst, the advice is to run the linter
-	)
-	failed := map[string][]run{}
-	for _, r := range runs {
-		if r.outcome != model.Failed {
+// failureRules returns the remedies that the review has for recurring failures. With
+// minor set, it includes those that the review finds not worth acting on.
+func (h *history) failureRules(minor bool) []Rule {
+	const mostChecks = 2 // beyond the worst, the advice is to run the linter
+	evidence, kinds := map[string][]Quote{}, map[string]Kind{}
+	for i := range h.patterns {
+		p := &h.patterns[i]
+		if p.Kind != analytics.RecurringError || p.Instruction == "" || p.Minor != "" && !minor {
 			continue
 		}
-		if check := shell.LintCheck(r.cause); check != "" && linterOf(r.command) != "" {
-			failed[check] = append(failed[check], r)
+		text := strings.TrimSuffix(p.Instruction, ".")
+		if evidence[text], kinds[text] = append(evidence[text], h.quotes(p)...), Command; shell.LintCheck(p.Findings[0].Quote) != "" {
+			kinds[text] = Check
 		}
 	}
 	var all []Rule
-	for _, check := range slices.Sorted(maps.Keys(failed)) {
-		if rule := checkRule(check, failed[check]); len(rule.Sessions) >= leastSessions {
-			all = append(all, rule)
+	for _, text := range slices.Sorted(maps.Keys(evidence)) {
+		rule := newRule(kinds[text], text, evidence[text])
+		rule.gist, rule.score = subjectOf(text), frictionScore(len(rule.Sessions))
+		if rule.Kind == Check { // the linter tells the agent anyway
+			rule.score /= 2
 		}
+		all = append(all, rule)
 	}
 	slices.SortStableFunc(all, func(a, b Rule) int { return len(b.Sessions) - len(a.Sessions) })
-	return all[:min(len(all), most)]
-}
-
-func checkRule(check string, runs []run) Rule {
-	var linters, findings []string
-	var evidence []Quote
-	for _, r := range runs {
-		linters, evidence = append(linters, linterOf(r.command)), append(evidence, r.quoting(r.cause))
-		if finding := findingOf(r.cause, check); finding != "" {
-			findings = append(findings, finding)
+	checks := 0
+	return slices.DeleteFunc(all, func(r Rule) bool {
+		if r.Kind == Check {
+			checks++
 		}
-	}
-	text := fmt.Sprintf("Write code that passes the %s check of `%s`", check, commonest(linters))
-	if len(findings) > 0 {
-		text += typical(commonest(findings))
-	}
-	rule := newRule(Check, text, evidence)
-	rule.gist = gistOf("for " + check) // written down if it is named at all, either way
-	return rule
-}
-
-func typical(finding string) string {
-	const longest = 100
-	if finding == "" {
-		return ""
-	}
-	return fmt.Sprintf(" (typical failure: %s)", plain.Line(finding, longest))
-}
-
-func linterOf(command string) string {
-	for _, c := range shell.Parse(command).Commands() {
-		if c.Check == model.Lint && !strings.Contains(c.Signature, "fmt") && !strings.Contains(c.Signature, "format") {
-			return c.Signature
-		}
-	}
-	return ""
-}
-
-// findingOf returns a linter's message without its place and its check, or ""
-// for a line that only counts findings.
-func findingOf(cause, check string) string {
-	if before, rest, found := strings.Cut(cause, "(line "); found {
-		_, after, _ := strings.Cut(rest, ")")
-		cause = before + after
-	}
-	words := slices.DeleteFunc(strings.Fields(cause), func(word string) bool {
-		located := strings.Count(word, ":") > 0 && strings.ContainsAny(word, "0123456789")
-		return located || strings.Trim(word, "()[]:") == check || strings.HasPrefix(word, "[") && strings.HasSuffix(word, "]")
+		return len(r.Sessions) < leastFriction || r.Kind == Check && checks > mostChecks && !minor
 	})
-	if len(words) < ruleWords {
-		return ""
-	}
-	return strings.Join(words, " ")
 }
 
-// commonest returns the most frequent of some texts; of equals, the shortest.
-func commonest(texts []string) string {
-	counts := map[string]int{}
-	for _, text := range texts {
-		counts[text]++
+// subjectOf returns the gist of the first code in a remedy: the command to run, or the
+// check to keep to. A file that names that has the rule, whatever error we quote.
+func subjectOf(remedy string) gist {
+	pieces := strings.Split(remedy, "`")
+	switch {
+	case len(pieces) < 3:
+		return gistOf(remedy)
+	case len(pieces) > 3 && strings.Contains(pieces[2], "without"):
+		return gistOf(pieces[1] + ", not " + pieces[3])
+	case len(pieces) > 3 && strings.Contains(pieces[2], "not"):
+		return gistOf("for " + pieces[1] + ", not " + pieces[3])
 	}
-	return slices.MinFunc(texts, func(a, b string) int { return cmp.Or(counts[b]-counts[a], len(a)-len(b), cmp.Compare(a, b)) })
+	return gistOf("for " + pieces[1])
+}
+
+// quotes returns the findings of a pattern as evidence.
+func (h *history) quotes(p *analytics.Pattern) (all []Quote) {
+	for _, f := range p.Findings {
+		if s := h.byID[sessionKey{f.Source, f.SessionID}]; s != nil && f.Subagent == "" && len(f.Messages) > 0 {
+			text := f.Quote
+			if text == "" {
+				text = f.Summary
+			}
+			all = append(all, quote(s, &model.Event{N: f.Messages[0], Time: f.Time}, plain.Line(text, quoteLength)))
+		}
+	}
+	return all
+}
+
+// A tally counts how the user has met one session's commands, by signature.
+type tally struct {
+	declined map[string][]Quote
+	allowed  map[string]int
+}
+
+func newTally() tally { return tally{map[string][]Quote{}, map[string]int{}} }
+
+func (t tally) take(s *model.Session, e *model.Event) {
+	for _, step := range e.Call.Steps {
+		if e.Call.Outcome != model.Rejected {
+			t.allowed[step]++
+		} else if !shell.Inspects(step) {
+			t.declined[step] = append(t.declined[step], quote(s, e, plain.Line("declined: "+e.Call.Command, quoteLength)))
+		}
+	}
+}
+
+func (t tally) add(other tally) {
+	for step, quotes := range other.declined {
+		t.declined[step] = append(t.declined[step], quotes...)
+	}
+	for step, n := range other.allowed {
+		t.allowed[step] += n
+	}
+}
+
+// rules finds the commands that the user declines more often than not.
+func (t tally) rules() (all []Rule) {
+	chained := map[Quote]bool{} // one rule is enough for commands that are declined together
+	for _, step := range slices.Sorted(maps.Keys(t.declined)) {
+		quotes := t.declined[step]
+		rule := newRule(Declined, fmt.Sprintf("Do not run `%s` unless asked", step), quotes)
+		if len(quotes) > t.allowed[step] && len(rule.Sessions) >= leastFriction && !chained[quotes[0]] {
+			rule.gist, rule.score = gistOf("not "+step), frictionScore(len(rule.Sessions))
+			all, chained[quotes[0]] = append(all, rule), true
+		}
+	}
+	return all
 }

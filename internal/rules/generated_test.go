@@ -121,10 +121,15 @@ func TestParaphrasesAreFound(t *testing.T) {
 		for i, text := range strings.Split(strings.Join(corrections, " | "), " | ") {
 			sessions[i%len(sessions)] += "edit a.go\n  +x\nassistant Done.\nuser " + text + "\n"
 		}
-		for _, r := range suggest(t, t.TempDir(), "session "+strings.Join(sessions, "session ")).Rules {
+		got := suggest(t, t.TempDir(), "session "+strings.Join(sessions, "session ")).Rules
+		slices.SortStableFunc(got, func(a, b rules.Rule) int { return len(b.Sessions) - len(a.Sessions) })
+		for _, r := range got {
 			i := slices.IndexFunc(corrections, func(line string) bool {
 				return !slices.ContainsFunc(r.Evidence, func(q rules.Quote) bool { return !strings.Contains(line, q.Text) })
 			})
+			if i < 0 && r.SaidOnce { // with no word in common, nothing says that it is a rewording
+				continue
+			}
 			if i < 0 {
 				t.Errorf("%q is found twice, or has evidence of something else: %v", r.Text, r.Evidence)
 				continue

@@ -27,6 +27,9 @@ type Memory struct {
 	Root    string  `json:"root"`
 	Agents  []Agent `json:"agents"`
 	Drift   []Drift `json:"drift"`
+	Links   []Link  `json:"links"`
+
+	files map[string]*File // by path
 }
 
 // An Agent is one agent's side of a [Memory].
@@ -44,7 +47,7 @@ type File struct {
 	instructions.File
 	Rules []Statement `json:"rules"`
 
-	said []Statement // the rules, their sentences, and all else that it says
+	said *document // the rules, their sentences, and all else that it says
 }
 
 // A Drift is a rule that some agents are told and others are not.
@@ -70,17 +73,22 @@ func Survey(ctx context.Context, l instructions.Layout) (Memory, error) {
 	for _, scope := range []instructions.Scope{instructions.Project, instructions.User} {
 		m.Drift = append(m.Drift, m.drift(ctx, scope, m.equipped(scope))...)
 	}
+	m.Links = m.links(m.Drift)
 	return m, ctx.Err()
 }
 
 // read is [Survey] without the drift.
 func read(l instructions.Layout) Memory {
-	m := Memory{Project: l.Project.Name, Root: l.Project.Root}
+	m := Memory{Project: l.Project.Name, Root: l.Project.Root, files: map[string]*File{}}
 	for _, source := range l.Agents() {
 		agent := Agent{Name: source, Installed: l.Installed(source), Hidden: l.Hidden(source)}
 		agent.targets = []string{l.Target(source, instructions.Project), l.Target(source, instructions.User)}
 		for _, f := range l.Files(source) {
-			agent.Files = append(agent.Files, parse(f))
+			if m.files[f.Path] == nil { // several agents read one file
+				parsed := parse(f)
+				m.files[f.Path] = &parsed
+			}
+			agent.Files = append(agent.Files, File{f, m.files[f.Path].Rules, m.files[f.Path].said})
 		}
 		m.Agents = append(m.Agents, agent)
 	}
@@ -88,14 +96,14 @@ func read(l instructions.Layout) Memory {
 }
 
 func parse(f instructions.File) File {
-	file := File{File: f}
+	file := File{File: f, said: new(document)}
 	for _, s := range statements(f.Text) {
-		if file.said = append(file.said, s); s.rule {
+		if file.said.add(s); s.rule {
 			file.Rules = append(file.Rules, s)
 		}
 		if sentences := speech.Sentences(s.Text); len(sentences) > 1 {
 			for _, sentence := range sentences {
-				file.said = append(file.said, newStatement(sentence, s.Line, s.rule))
+				file.said.add(newStatement(sentence, s.Line, s.rule))
 			}
 		}
 	}
@@ -107,12 +115,17 @@ func (f *File) shares(scope instructions.Scope) bool {
 	return f.Scope == scope && !f.Private && !f.Conditional
 }
 
-func (f *File) says(rule Statement) bool {
-	return slices.ContainsFunc(f.said, func(s Statement) bool { return s.Text == rule.Text || same(s.gist, rule.gist) })
+// own returns the agent's file in a scope that a sync would write, or nil if it has none yet.
+func (a *Agent) own(scope instructions.Scope) *File {
+	i := slices.IndexFunc(a.Files, func(f File) bool { return f.Scope == scope && slices.Contains(a.targets, f.Path) })
+	if i < 0 {
+		return nil
+	}
+	return &a.Files[i]
 }
 
 func (a *Agent) told(rule Statement) bool {
-	return slices.ContainsFunc(a.Files, func(f File) bool { return f.says(rule) })
+	return slices.ContainsFunc(a.Files, func(f File) bool { return f.said.says(rule) })
 }
 
 // Misses reports whether a hidden file may say something that its agent is not
@@ -123,7 +136,7 @@ func (m *Memory) Misses(h instructions.Hidden) bool {
 	}
 	for _, a := range m.Agents {
 		if i := slices.IndexFunc(a.Files, func(f File) bool { return f.Path == h.Path }); i >= 0 {
-			return slices.ContainsFunc(a.Files[i].said, untold)
+			return slices.ContainsFunc(a.Files[i].said.said, untold)
 		}
 	}
 	return true // no agent reads it, so nothing is known of it
@@ -144,30 +157,33 @@ func (m *Memory) equipped(scope instructions.Scope) []model.Source {
 	return names
 }
 
-// shared returns the distinct rules of a scope that may be copied between files.
-func (m *Memory) shared(ctx context.Context, scope instructions.Scope) []Located {
-	var all []Located
+// shared returns the distinct rules of a scope that may be copied between files, and
+// the same as a document.
+func (m *Memory) shared(ctx context.Context, scope instructions.Scope) (all []Located, known *document) {
+	known = new(document)
+	read := map[string]bool{}
 	for _, a := range m.Agents {
 		for _, f := range a.Files {
+			if read[f.Path] || !f.shares(scope) {
+				continue
+			}
+			read[f.Path] = true
 			for _, rule := range f.Rules {
-				if ctx.Err() != nil {
-					return nil
-				}
-				known := func(have Located) bool { return have.Text == rule.Text || same(have.gist, rule.gist) }
-				if f.shares(scope) && redact.Mask(rule.Text) == rule.Text && !slices.ContainsFunc(all, known) {
+				if ctx.Err() == nil && redact.Mask(rule.Text) == rule.Text && !known.says(rule) {
 					all = append(all, Located{rule, f.Path})
+					known.add(rule)
 				}
 			}
 		}
 	}
-	return all
+	return all, known
 }
 
 // drift returns the rules of a scope that any of the agents lacks, or nil once
 // ctx has ended.
 func (m *Memory) drift(ctx context.Context, scope instructions.Scope, agents []model.Source) []Drift {
 	var all []Drift
-	rules := m.shared(ctx, scope)
+	rules, known := m.shared(ctx, scope)
 	for _, rule := range rules {
 		if ctx.Err() != nil {
 			return nil
@@ -183,8 +199,10 @@ func (m *Memory) drift(ctx context.Context, scope instructions.Scope, agents []m
 		if len(d.Lacks) == 0 {
 			continue
 		}
-		if i := slices.IndexFunc(rules, func(r Located) bool { return r.Path != rule.Path && contradicts(r.gist, rule.gist) }); i >= 0 {
-			d.Conflict = &rules[i]
+		for _, at := range known.opposing(rule.gist) {
+			if d.Conflict == nil && rules[at].Path != rule.Path {
+				d.Conflict = &rules[at]
+			}
 		}
 		all = append(all, d)
 	}

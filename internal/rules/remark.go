@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
@@ -20,6 +22,7 @@ type remark struct {
 	pressing bool
 	reacts   bool // it is a chat's answer to something that the agent did
 	recurs   bool // see [speech.Recurs]
+	lasts    bool // see [speech.Lasts]
 	force    speech.Force
 	message  string
 }
@@ -36,12 +39,18 @@ const (
 	resentBytes = 200
 )
 
-func remarksOf(s *model.Session, events []model.Event) []remark {
+func remarksOf(ctx context.Context, s *model.Session, events []model.Event) []remark {
 	var all []remark
 	var declined *model.Call // what the user has just refused
-	acted := false           // the agent has done something that a remark could be about
+	if s.Prompts == 1 && s.ToolCalls == 0 && isProbe(events) {
+		return nil
+	}
+	acted := false // the agent has done something that a remark could be about
 	for i := range events {
 		e := &events[i]
+		if ctx.Err() != nil {
+			return nil
+		}
 		if e.Kind == model.User && !e.Undone && e.Size <= wishBytes && e.Skill == "" {
 			all = append(all, remarksIn(s, e, acted, declined)...)
 		}
@@ -53,6 +62,14 @@ func remarksOf(s *model.Session, events []model.Event) []remark {
 		acted = acted || e.Kind == model.Tool || e.Kind == model.Assistant
 	}
 	return all
+}
+
+// isProbe recognises a session in which a program put one question to the agent, and
+// said what form the answer must have.
+func isProbe(events []model.Event) bool {
+	return slices.ContainsFunc(events, func(e model.Event) bool {
+		return e.IsPrompt() && slices.ContainsFunc(prose.Words(e.Text), func(word string) bool { return word == "reply" || word == "respond" || word == "return" })
+	})
 }
 
 func remarksIn(s *model.Session, e *model.Event, reacts bool, declined *model.Call) []remark {
@@ -75,18 +92,22 @@ func remarksIn(s *model.Session, e *model.Event, reacts bool, declined *model.Ca
 		}
 		if j >= 0 && counts(wishes[j], message, reacts, i == 0 || i >= len(sentences)-edge) {
 			r.take(wishes[j])
+			r.lasts = r.wish && (i == 0 || len(message) <= chatBytes) && speech.Lasts(wishes[j])
 		}
 		switch {
 		case r.wish && i > 0 && speech.Dangles(sentence):
 			r.Text = sentences[i-1] + " " + sentence
-			r.rule = speech.Instruction(lastClause(sentences[i-1])) + ": " + strings.TrimSuffix(sentence, ".")
+			r.rule = joined(speech.Instruction(lastClause(sentences[i-1])), strings.TrimSuffix(sentence, "."))
 		case r.wish && declined != nil && len(declined.Steps) > 0 && strings.HasSuffix(r.rule, " first"):
-			r.rule += ", before `" + declined.Steps[len(declined.Steps)-1] + "`"
+			r.rule = strings.TrimSuffix(r.rule, "first") + "before `" + declined.Steps[len(declined.Steps)-1] + "`"
 		case r.wish:
 		case len(message) > chatBytes || speech.ForNow(sentence):
 			continue
 		default:
 			r.echo(reacts, i < edge)
+		}
+		if r.rule != "" && !speech.StandsAlone(r.rule) {
+			r.rule, r.wish, r.lasts, r.pressing = "", false, false, reacts
 		}
 		all = append(all, r)
 	}
@@ -105,6 +126,9 @@ func counts(w speech.Wish, message string, reacts, atEdge bool) bool {
 // take makes r a wish, unless it is about nothing in particular: "don't do it".
 func (r *remark) take(w speech.Wish) {
 	rule := speech.Instruction(w.Text)
+	if main, _, found := strings.Cut(rule, " ("); found && strings.HasSuffix(rule, ")") && !strings.Contains(main, "`") {
+		rule = main // an aside is about the occasion
+	}
 	if head, rest, found := strings.Cut(rule, ", "); found && gistOf(head).weight() <= vague && speech.Instructs(rest) {
 		rule = speech.Instruction(rest) // "do this one too, we always validate ids"
 	}
@@ -119,12 +143,20 @@ func (r *remark) echo(reacts, early bool) {
 	norm := reacts && early && speech.Norm(r.Text)
 	r.gist, r.recurs = gistOf(r.Text), reacts && speech.Recurs(r.Text)
 	r.pointed = r.recurs || norm || reacts && early && speech.IsCorrection(r.message)
-	r.pressing = r.pointed || reacts && speech.Instructs(r.Text)
+	r.pressing = r.pointed || reacts && (speech.Instructs(r.Text) || speech.Reproaches(r.Text))
 	if r.recurs {
 		r.gist.set(setting)
 	} else if norm {
 		r.rule = speech.Instruction(r.Text)
 	}
+}
+
+// joined makes one rule of a request and the wish that leans on it.
+func joined(request, wish string) string {
+	if speech.Directs(request) {
+		return "When you " + strings.ToLower(request[:1]) + request[1:] + ", " + wish
+	}
+	return request + ": " + wish
 }
 
 func lastClause(sentence string) string {

@@ -10,6 +10,7 @@ import (
 	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
 	"github.com/agent-history/agent-history/internal/text/markdown"
+	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/text/terms"
 	"github.com/agent-history/agent-history/internal/work/speech"
 )
@@ -35,14 +36,15 @@ func statements(text string) []Statement {
 	var all []Statement
 	var headings outline
 	var leadIn, parent string
-	for _, b := range markdown.Blocks(strings.Join(instructions.Prose(text), "\n")) {
+	blocks := markdown.Blocks(strings.Join(instructions.Prose(text), "\n"))
+	for i, b := range blocks {
 		switch b.Kind {
 		case markdown.Heading:
 			headings, leadIn, parent = headings.enter(b), "", ""
 		case markdown.Paragraph:
 			leadIn, parent = "", ""
-			for _, sentence := range speech.Sentences(b.Text) {
-				if all = append(all, newStatement(sentence, b.Number, speech.Instructs(sentence))); isLeadIn(sentence) {
+			for _, sentence := range thoughts(b.Text) {
+				if all = append(all, newStatement(sentence, b.Number, speech.Directs(sentence))); isLeadIn(sentence) {
 					leadIn = qualifier(sentence)
 				}
 			}
@@ -51,13 +53,44 @@ func statements(text string) []Statement {
 				parent = ""
 			}
 			context := cmp.Or(parent, leadIn, headings.qualifier())
-			all = append(all, newStatement(qualified(context, b.Text), b.Number, isRuleItem(b.Text, headings.general()) || context != "" && !isGlossary(b.Text)))
+			// An item is not whole without its parent, its children, or the steps around it.
+			hasChildren := !b.Nested && i+1 < len(blocks) && blocks[i+1].Nested
+			isStep := unicode.IsDigit(rune(strings.TrimLeft(b.Raw, " \t>")[0])) && len(headings) > 1 && !headings.listsRules()
+			whole := !hasChildren && !isStep && (!b.Nested || parent != "")
+			rule := isNegative(context) && !isGlossary(b.Text) || isRuleItem(b.Text, headings)
+			all = append(all, newStatement(qualified(context, b.Text), b.Number, whole && rule))
 			if !b.Nested && isLeadIn(b.Text) {
 				parent = qualified(context, strings.Trim(b.Text, "*_: "))
 			}
 		}
 	}
 	return all
+}
+
+// thoughts splits a paragraph into sentences, and keeps one with the sentence before
+// if it leans on that, or if Markdown spans both.
+func thoughts(paragraph string) (all []string) {
+	for _, sentence := range prose.Sentences(paragraph) {
+		n := len(all) - 1
+		leans := opensWith(sentence, "instead", "otherwise", "except", "unless", "but", "then", "it", "this", "they", "these")
+		if n >= 0 && len(all[n]) <= ruleBytes && (leans || !isWellFormed(all[n])) {
+			all[n] += " " + sentence
+		} else {
+			all = append(all, sentence)
+		}
+	}
+	return all
+}
+
+// isWellFormed reports whether a text closes the code, emphasis and brackets that it opens.
+func isWellFormed(text string) bool {
+	pieces := strings.Split(text, "`")
+	var outside strings.Builder
+	for i := 0; i < len(pieces); i += 2 {
+		outside.WriteString(pieces[i])
+	}
+	count := func(mark string) int { return strings.Count(outside.String(), mark) }
+	return len(pieces)%2 == 1 && count("**")%2 == 0 && count("(") == count(")") && count("[") == count("]")
 }
 
 // An outline is the headings that a block stands under, the nearest last.
@@ -78,18 +111,32 @@ func (o outline) qualifier() string {
 	return ""
 }
 
-// general reports whether plain facts listed here hold for the whole project.
-// Deeper sections describe one part, and their items mean nothing elsewhere.
-func (o outline) general() bool {
-	const title, section = 1, 1
-	return len(o) <= title+section || slices.ContainsFunc(plainWords(o[len(o)-1].Text), func(word string) bool {
-		return slices.Contains([]string{"rules", "conventions", "guidelines", "style", "preferences", "standards"}, word)
-	})
+// listsRules reports whether whatever is listed here is a rule, however it is worded.
+func (o outline) listsRules() bool {
+	return len(o) == 0 || slices.ContainsFunc(prose.Words(o[len(o)-1].Text), namesRules) || len(o) == 1 && o[0].Level == 1
 }
 
+var (
+	namesRules = prose.NewList(`rules conventions guidelines style preferences standards instructions important`)
+	// elsewhere points to another part of the file, which a copy lacks.
+	elsewhere = prose.NewList(`above below following`)
+	negating  = prose.NewList(`never dont donts not avoid forbidden prohibited antipatterns anti`)
+)
+
 func newStatement(text string, line int, rule bool) Statement {
-	rule = rule && len(text) <= ruleBytes && !isLeadIn(text) && !pointsToInstructions(text)
-	return Statement{Text: text, Line: line, gist: gistOf(text), rule: rule}
+	rule = rule && len(text) <= ruleBytes && !isLeadIn(text) && isWellFormed(text) && !pointsToInstructions(text) &&
+		!speech.Dangles(text) && !slices.ContainsFunc(prose.Words(text), elsewhere)
+	return Statement{Text: text, Line: line, gist: gistOf(unlabelled(text)), rule: rule}
+}
+
+// unlabelled returns an instruction without a label that only repeats its subject:
+// "Linting: run the linter".
+func unlabelled(text string) string {
+	label, rest, found := strings.Cut(text, ": ")
+	if found && len(strings.Fields(label)) <= ruleWords && qualifier(label) == "" && !opensWith(label, "in", "for", "on") && speech.Directs(rest) {
+		return rest
+	}
+	return text
 }
 
 // qualified puts its context before an item, unless that has a negation of its own.
@@ -110,38 +157,29 @@ func qualifier(text string) string {
 	return ""
 }
 
-func isNegative(text string) bool {
-	return slices.ContainsFunc(plainWords(text), func(word string) bool {
-		return slices.Contains([]string{"never", "dont", "donts", "not", "avoid", "forbidden", "prohibited", "antipatterns"}, word)
-	})
-}
+func isNegative(text string) bool { return slices.ContainsFunc(prose.Words(text), negating) }
 
 func opensWith(text string, words ...string) bool {
-	all := plainWords(text)
+	all := prose.Words(text)
 	return len(all) > 0 && slices.Contains(words, all[0])
-}
-
-func plainWords(text string) (all []string) {
-	for _, word := range terms.Words(strings.NewReplacer("'", "", "’", "", "-", "").Replace(strings.ToLower(text))) {
-		all = append(all, word)
-	}
-	return all
 }
 
 func isLeadIn(text string) bool { return strings.HasSuffix(strings.TrimRight(text, "*_ "), ":") }
 
-// isRuleItem takes a list item for a rule if it instructs or, in a general
-// section, states anything. Only English can be seen to instruct.
-func isRuleItem(text string, general bool) bool {
+// isRuleItem takes a list item for a rule if it instructs, or states anything among
+// rules. Only English can be seen to instruct, so in a top-level section any other
+// language gets the benefit of the doubt.
+func isRuleItem(text string, headings outline) bool {
+	const topLevel = 2 // a title and a section
 	first, _ := utf8.DecodeRuneInString(text)
 	foreign := strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
 	switch words := len(strings.Fields(text)); {
 	case first == '[' || isGlossary(text): // a link or a task
 		return false
-	case speech.Instructs(text):
+	case speech.Directs(text), len(headings) <= topLevel && speech.Instructs(text):
 		return words > 1
 	default:
-		return (general || foreign) && (words >= ruleWords || terms.Unspaced(first))
+		return (headings.listsRules() || foreign && len(headings) <= topLevel) && (words >= ruleWords || terms.Unspaced(first))
 	}
 }
 

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
+	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -20,7 +22,7 @@ type Kind string
 const (
 	Stated   Kind = "stated"   // the user's own words
 	Declined Kind = "declined" // a command that the user keeps declining
-	Command  Kind = "command"  // a command that never works here
+	Command  Kind = "command"  // a command that is corrected again and again
 	Check    Kind = "check"    // a linter's check that keeps failing
 )
 
@@ -36,6 +38,8 @@ type Rule struct {
 	Evidence []Quote            `json:"evidence"` // one for each session, the most telling first
 	// Conflicts are the wishes and the written rules that say the opposite.
 	Conflicts []Conflict `json:"conflicts"`
+	// SaidOnce marks a standing instruction that one session gave with emphasis.
+	SaidOnce bool `json:"said_once"`
 
 	gist  gist
 	score float64
@@ -92,12 +96,12 @@ type Suggestions struct {
 // Suggest finds the rules that are not written down yet, and says how those that
 // were synced have fared.
 func Suggest(ctx context.Context, ix *index.Index, o Options) (Suggestions, error) {
-	h, err := load(ctx, ix, o.Filter)
+	h, err := load(ctx, ix, o)
 	if err != nil {
 		return Suggestions{}, err
 	}
 	s := Suggestions{Searched: len(h.sessions)}
-	files := shelf{env: o.Env, fixed: o.Project}
+	files := fileCache{env: o.Env, fixed: o.Project}
 	for _, rule := range h.rules(ctx, o.MinSessions) {
 		if err := ctx.Err(); err != nil {
 			return Suggestions{}, err
@@ -110,7 +114,7 @@ func Suggest(ctx context.Context, ix *index.Index, o Options) (Suggestions, erro
 	}
 	if len(o.Synced) > 0 && !o.Filter.Since.IsZero() { // "before" may lie before the period
 		o.Filter.Since = time.Time{}
-		if h, err = load(ctx, ix, o.Filter); err != nil {
+		if h, err = load(ctx, ix, o); err != nil {
 			return Suggestions{}, err
 		}
 	}
@@ -121,33 +125,60 @@ func Suggest(ctx context.Context, ix *index.Index, o Options) (Suggestions, erro
 // A history is what sessions hold that rules can be made of.
 type history struct {
 	sessions []model.Session
+	byID     map[sessionKey]*model.Session
 	remarks  []remark
-	runs     []run
+	commands tally
+	patterns []analytics.Pattern
+}
+
+type sessionKey struct {
+	source model.Source
+	id     string
 }
 
 // load reads the main threads, where the user speaks. Subagents repeat one
 // mistake in parallel, which is no recurrence.
-func load(ctx context.Context, ix *index.Index, f index.Filter) (*history, error) {
-	sessions, err := ix.Sessions(ctx, f)
+func load(ctx context.Context, ix *index.Index, o Options) (*history, error) {
+	sessions, err := ix.Sessions(ctx, o.Filter)
 	if err != nil {
 		return nil, err
 	}
-	remarks, runs := make([][]remark, len(sessions)), make([][]run, len(sessions))
+	remarks, tallies := make([][]remark, len(sessions)), make([]tally, len(sessions))
 	err = ix.Each(ctx, sessions, index.Events, func(i int, t *model.Transcript) error {
 		events := slices.DeleteFunc(t.Main().Own(), func(e model.Event) bool {
-			return e.Echo || !e.Time.IsZero() && e.Time.Before(f.Since)
+			return e.Echo || !e.Time.IsZero() && e.Time.Before(o.Filter.Since)
 		})
-		remarks[i], runs[i] = remarksOf(&sessions[i], events), runsOf(&sessions[i], events)
-		return nil
+		remarks[i], tallies[i] = remarksOf(ctx, &sessions[i], events), newTally()
+		for k := range events {
+			if events[k].Call != nil {
+				tallies[i].take(&sessions[i], &events[k])
+			}
+		}
+		return ctx.Err()
 	})
-	return &history{sessions, withoutResends(slices.Concat(remarks...)), slices.Concat(runs...)}, err
+	if err != nil {
+		return nil, err
+	}
+	var seen work.Originals
+	said := slices.DeleteFunc(slices.Concat(remarks...), func(r remark) bool { return seen.Repeats(r.Time, r.Text) })
+	h := &history{sessions: sessions, byID: map[sessionKey]*model.Session{}, remarks: withoutResends(said), commands: newTally()}
+	for i := range sessions {
+		h.byID[sessionKey{sessions[i].Source, sessions[i].ID}] = &sessions[i]
+		h.commands.add(tallies[i])
+	}
+	review := analytics.Options{Filter: o.Filter, Zone: o.Env.Zone}
+	if o.Env.Now != nil {
+		review.Now = o.Env.Now()
+	}
+	h.patterns, err = analytics.FindFriction(ctx, ix, review, leastFriction)
+	return h, err
 }
 
 // rules returns the candidates, the best first. It stops short when ctx ends.
 func (h *history) rules(ctx context.Context, minSessions int) []Rule {
 	all := statedRules(ctx, h.remarks, minSessions)
-	for _, rule := range frictionRules(h.runs, minSessions) {
-		if !slices.ContainsFunc(all, func(r Rule) bool { return r.explains(&rule) }) {
+	for _, rule := range slices.Concat(h.failureRules(false), h.commands.rules()) {
+		if len(rule.Sessions) >= minSessions && !slices.ContainsFunc(all, func(r Rule) bool { return r.explains(&rule) }) {
 			all = append(all, rule)
 		}
 	}
@@ -160,7 +191,7 @@ func (h *history) rules(ctx context.Context, minSessions int) []Rule {
 // worth discounts what came up within one week, which may all be one piece of work.
 func (r *Rule) worth() float64 {
 	const week, discount = 7 * 24 * time.Hour, 0.5
-	if r.Last.Sub(r.First) < week {
+	if r.Last.Sub(r.First) < week && r.Kind == Stated && !r.SaidOnce {
 		return r.score * discount
 	}
 	return r.score

@@ -66,9 +66,13 @@ func TestSuggest(t *testing.T) {
 		want            []string
 	}{
 		"the user's words":   {script: days("user no, use pnpm, not npm", "run npm i\nreject can you use pnpm instead of npm?"), want: []string{"Use pnpm, not npm"}},
-		"one session":        {script: days("user never use npm\nassistant Sorry.\nuser never use npm", "user thanks")},
+		"one session":        {script: days("user don't use npm\nassistant Sorry.\nuser don't use npm", "user thanks")},
+		"emphatic, once":     {script: days("user never open PRs against stable!!!"), want: []string{"Never open PRs against stable"}},
+		"with its reason":    {script: days("user do not squash commits because we bisect"), want: []string{"Do not squash commits because we bisect"}},
+		"needs its context":  {script: days("user never do that again", "user always put it in the other one", "user always put it in the other one")},
+		"a probe":            {script: strings.Repeat("session\nuser Reply with OK. Do not add markdown.\nassistant OK\n", 3)},
 		"two halves":         {script: days(halves, halves), want: []string{"Never use floats for money. Always use integer cents"}},
-		"one form, two aims": {script: days("user always run eslint before committing", "user always run gofmt before committing")},
+		"one form, two aims": {script: days("user always run eslint before committing", "user always run gofmt before committing"), want: []string{"Always run gofmt before committing", "Always run eslint before committing"}},
 		"opposites":          {script: days("user use tabs, not spaces", "user use spaces, not tabs")},
 		"for now":            {script: days("user don't run the linter for now", "user Don't run the linter. Just for now.")},
 		"an answer's echo":   {script: days("assistant Never use npm.", "subagent Look\n  user Never use npm.\n  assistant No.")},
@@ -77,15 +81,15 @@ func TestSuggest(t *testing.T) {
 			script: days("user never commit to main", "user don't commit to main"), written: "CI runs on each commit that reaches main.",
 			want: []string{"Never commit to main"},
 		},
-		"a substitute":       {script: days(swapped, swapped), want: []string{"Run `uv run pytest`, not `pytest`, which fails here"}},
-		"it works elsewhen":  {script: days(swapped, swapped, "run pytest\n  3 passed in 0.1s")},
-		"declined":           {script: days(declined, declined), want: []string{"Do not run `terraform apply` unless asked"}},
-		"declined, and why":  {script: days("run npm install\nreject Use pnpm, never npm", "run npm install\nreject no, use pnpm"), want: []string{"Use pnpm, never npm"}},
-		"as often allowed":   {script: days(declined, declined, "run terraform apply\nrun terraform apply")},
-		"a check, mentioned": {script: days(linted, linted, linted), written: "- errcheck is enforced"},
+		"a substitute":          {script: days(swapped, swapped), want: []string{"Run `uv run pytest`, not `pytest`, which fails with `pytest: command not found`"}},
+		"a substitute, written": {script: days(swapped, swapped), written: "Test with `uv run pytest`, not bare pytest."},
+		"declined":              {script: days(declined, declined), want: []string{"Do not run `terraform apply` unless asked"}},
+		"declined, and why":     {script: days("run npm install\nreject Use pnpm, never npm", "run npm install\nreject no, use pnpm"), want: []string{"Use pnpm, never npm"}},
+		"as often allowed":      {script: days(declined, declined, "run terraform apply\nrun terraform apply")},
+		"a check, mentioned":    {script: days(linted, linted, linted), written: "- errcheck is enforced"},
 		"a check": {
 			script: days(linted, linted, linted),
-			want:   []string{"Write code that passes the errcheck check of `golangci-lint run` (typical failure: Error return value is not checked)"},
+			want:   []string{"Keep to the lint rule `errcheck`, which `golangci-lint run` enforces. A typical finding: Error return value is not checked"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -71,8 +71,12 @@ func (r *Rule) write(p *terminal.Printer) {
 	if len(r.Projects) == 1 {
 		where = r.Projects[0]
 	}
+	count := terminal.Plural(len(r.Sessions), "session")
+	if r.SaidOnce {
+		count = "said once"
+	}
 	p.Println(terminal.Bold(r.Text))
-	p.Println(terminal.Dim(fmt.Sprintf("  %s · %s · %s · %s scope", terminal.Plural(len(r.Sessions), "session"), span, where, r.Scope)))
+	p.Println(terminal.Dim(fmt.Sprintf("  %s · %s · %s · %s scope", count, span, where, r.Scope)))
 	for _, q := range varied(r.Evidence) {
 		text := plain.Line(q.Text, quoteLength)
 		if r.Kind == Stated {

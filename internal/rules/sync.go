@@ -32,6 +32,7 @@ type Sync struct {
 	Files   []Edit             `json:"files"`
 	// Conflicts are the drift that is left out, since files disagree on it.
 	Conflicts []Drift  `json:"conflicts"`
+	Links     []Link   `json:"links"`
 	Notes     []string `json:"notes"`
 }
 
@@ -115,27 +116,23 @@ func (p *planner) notef(format string, args ...any) {
 func (p *planner) wanted(ctx context.Context, given []string, agents []model.Source) ([]Drift, error) {
 	var all []Drift
 	if len(given) == 0 {
-		for _, d := range p.memory.drift(ctx, p.Scope, agents) {
-			if d.Conflict != nil {
-				p.Conflicts = append(p.Conflicts, d)
-			} else {
-				all = append(all, d)
-			}
-		}
+		drift := p.memory.drift(ctx, p.Scope, agents)
+		p.Links = p.memory.links(drift)
+		p.Conflicts = slices.DeleteFunc(slices.Clone(drift), func(d Drift) bool { return d.Conflict == nil })
+		return copied(drift, p.Links), nil
 	}
+	written, known := p.memory.shared(ctx, p.Scope)
 	for _, text := range given {
 		rule, err := givenRule(text)
 		if err != nil {
 			return nil, err
 		}
-		for _, other := range p.memory.shared(ctx, p.Scope) {
-			if contradicts(other.gist, rule.gist) {
-				p.notef("%q contradicts %s:%d, which stays: %q", rule.Text, other.Path, other.Line, other.Text)
-			}
+		for _, at := range known.opposing(rule.gist) {
+			p.notef("%q contradicts %s:%d, which stays: %q", rule.Text, written[at].Path, written[at].Line, written[at].Text)
 		}
 		// A private file does not excuse the shared one, which others read too.
 		lacks := slices.DeleteFunc(slices.Clone(agents), func(name model.Source) bool {
-			return slices.ContainsFunc(p.memory.agent(name).Files, func(f File) bool { return f.shares(p.Scope) && f.says(rule) })
+			return slices.ContainsFunc(p.memory.agent(name).Files, func(f File) bool { return f.shares(p.Scope) && f.said.says(rule) })
 		})
 		all = append(all, Drift{Located: Located{Statement: rule}, Lacks: lacks})
 	}
@@ -229,10 +226,14 @@ func addRules(file []byte, rules []Statement) (edited []byte, added []string, er
 	if !found && endsQualified(string(file)) {
 		content = "## Shared rules\n\n"
 	}
-	held := parse(instructions.File{Text: content})
+	held, lines := parse(instructions.File{Text: content}).said, map[string]bool{}
+	for line := range strings.SplitSeq(content, "\n") {
+		lines[line] = true
+	}
 	for _, rule := range rules {
-		if !strings.Contains("\n"+content, "\n- "+rule.Text+"\n") && !held.says(rule) {
-			added, held.said = append(added, rule.Text), append(held.said, rule)
+		if !lines["- "+rule.Text] && !held.says(rule) {
+			added = append(added, rule.Text)
+			held.add(rule)
 		}
 	}
 	if len(added) == 0 {

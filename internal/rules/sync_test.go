@@ -3,6 +3,7 @@ package rules_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -131,18 +132,23 @@ func TestDrift(t *testing.T) {
 		claude, agents string
 		want           []string
 	}{
-		"other words":     {"- Run `go test` before every commit.", "1. **Always** run go test before committing", nil},
-		"another verb":    {"- Write tests before committing", "- Run tests before committing", []string{"Write tests before committing", "Run tests before committing"}},
-		"a version":       {"- Use Node 18 for builds", "- Use Node 20 for builds", []string{"Use Node 18 for builds", "Use Node 20 for builds"}},
-		"a conflict":      {"- Use tabs, not spaces", "- Use spaces, not tabs", []string{"Use tabs, not spaces (conflict)", "Use spaces, not tabs (conflict)"}},
-		"a heading":       {"## Never\n\n- Force-push\n- Don't skip hooks\n## Style\n- Wrap long\n  lines", "", []string{"Never: Force-push", "Don't skip hooks", "Wrap long lines"}},
-		"a subheading":    {"# Do not share\n## Never\n### Git\n- amend\n## Cache\n### Inner\n- Holds ten items\n- Use the pool", "", []string{"Never: amend", "Use the pool"}},
-		"a parent":        {"- In migrations:\n  - add an index", "", []string{"In migrations: add an index"}},
-		"prose":           {"This is a shop. Never log card numbers.\n\nUse tabs\nKeep functions short", "", []string{"Never log card numbers.", "Use tabs", "Keep functions short"}},
-		"not English":     {"- 提交前必须运行测试\n- Kommentare bitte auf Deutsch", "- 提交前必须运行测试", []string{"Kommentare bitte auf Deutsch"}},
-		"an import":       {"@AGENTS.md", "- Use tabs in Go", nil},
-		"setup's block":   {"<!-- agent-history:setup:begin -->\n- Always search history\n<!-- agent-history:setup:end -->", "", nil},
-		"what is no rule": {"- `cmd/` - the entry points\n- [ ] ship it soon\n```\n- Never run this\n```\n<!-- - Use npm -->\n| Use | this |", "", nil},
+		"other words":             {"- Run `go test` before every commit.", "1. **Always** run go test before committing", nil},
+		"another verb":            {"- Write tests before committing", "- Run tests before committing", []string{"Write tests before committing", "Run tests before committing"}},
+		"a version":               {"- Use Node 18 for builds", "- Use Node 20 for builds", []string{"Use Node 18 for builds", "Use Node 20 for builds"}},
+		"a conflict":              {"- Use tabs, not spaces", "- Use spaces, not tabs", []string{"Use tabs, not spaces (conflict)", "Use spaces, not tabs (conflict)"}},
+		"a heading":               {"## Never\n\n- Force-push\n- Don't skip hooks\n## Style\n- Wrap long\n  lines", "", []string{"Never: Force-push", "Don't skip hooks", "Wrap long lines"}},
+		"a subheading":            {"# Do not share\n## Never\n### Git\n- amend\n## Cache\n### Inner\n- Holds ten items\n- Use the pool", "", []string{"Never: amend", "Use the pool"}},
+		"a parent":                {"- In migrations:\n  - add an index", "", []string{"In migrations: add an index"}},
+		"prose":                   {"This is a shop. Never log card numbers.\n\nUse tabs\nKeep functions short", "", []string{"Never log card numbers.", "Use tabs", "Keep functions short"}},
+		"a description":           {"# A\n## Design\n### Store\n- Each row includes an id\n- The reader always starts at the top\n- Commit subjects are for people\n- Build tool: make\n\nWhen two rows meet:\n- the newer one goes at the top", "", nil},
+		"bold over two sentences": {"This is prose. **Never push. Always ask.**", "", []string{"**Never push. Always ask.**"}},
+		"a sentence that leans":   {"Never call exit. Instead return an error.", "", []string{"Never call exit. Instead return an error."}},
+		"not whole":               {"# A\n## Release\n1. Run the script\n2. Add the tag\n## Tips\n- Use the helper below\n- Use one of\n  - make\n  - just", "", nil},
+		"one rule as two":         {"- Checks: always run `make fmt && make lint` before committing", "- Format: always run `make fmt` before committing\n- Lint: always run `make lint` before committing", nil},
+		"not English":             {"- 提交前必须运行测试\n- Kommentare bitte auf Deutsch", "- 提交前必须运行测试", []string{"Kommentare bitte auf Deutsch"}},
+		"an import":               {"@AGENTS.md", "- Use tabs in Go", nil},
+		"setup's block":           {"<!-- agent-history:setup:begin -->\n- Always search history\n<!-- agent-history:setup:end -->", "", nil},
+		"what is no rule":         {"- `cmd/` - the entry points\n- [ ] ship it soon\n```\n- Never run this\n```\n<!-- - Use npm -->\n| Use | this |", "", nil},
 	} {
 		var got []string
 		for _, d := range survey(t, write(t, t.TempDir(), files{"p/CLAUDE.md": c.claude, "p/AGENTS.md": c.agents, "p/CLAUDE.local.md": "- Call me Captain"})).Drift {
@@ -153,6 +159,20 @@ func TestDrift(t *testing.T) {
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: the drift is %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestALinkIsSuggestedInsteadOfCopyingADocument(t *testing.T) {
+	for count, wantCopied := range map[int]int{3: 3, 30: 0} {
+		var text strings.Builder
+		for i := range count {
+			fmt.Fprintf(&text, "- Use tool%d\n", i)
+		}
+		l := write(t, t.TempDir(), files{"p/CLAUDE.md": text.String(), "p/GEMINI.md": "# Shop\n"})
+		s, err := rules.PlanSync(t.Context(), l, rules.Request{Scope: instructions.Project})
+		if err != nil || len(s.Added()) != wantCopied || len(s.Links) != 1 || !strings.Contains(s.Links[0].Advice, "`@CLAUDE.md`") {
+			t.Errorf("of %d rules, %d are copied, with the links %+v (error: %v)", count, len(s.Added()), s.Links, err)
 		}
 	}
 }

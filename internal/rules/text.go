@@ -102,9 +102,22 @@ func (m *Memory) writeDrift(p *terminal.Printer) {
 			p.Printf("    %s %s:%d: %s\n", terminal.Warn("conflicts with"), m.path(p, c.Path), c.Line, c.Text)
 		}
 	})
+	writeLinks(p, m.Links)
 	for _, scope := range []instructions.Scope{instructions.Project, instructions.User} {
-		if slices.ContainsFunc(m.Drift, func(d Drift) bool { return d.Scope == scope && d.Conflict == nil }) {
+		if slices.ContainsFunc(m.Copied(), func(d Drift) bool { return d.Scope == scope }) {
 			p.Hintf("To preview a sync: %s %s", p.Pick("agent-history sync-memory", "sync_memory"), p.Arg("scope", scope))
+		}
+	}
+}
+
+func writeLinks(p *terminal.Printer, links []Link) {
+	for i, l := range links {
+		switch {
+		case slices.ContainsFunc(links[:i], func(earlier Link) bool { return earlier.Advice == l.Advice }):
+		case l.Instead:
+			p.Printf("%s %s\n", terminal.Warn("Not copied, since a link is better:"), l.Advice)
+		default:
+			p.Printf("To keep them from drifting again: %s\n", l.Advice)
 		}
 	}
 }
@@ -112,11 +125,13 @@ func (m *Memory) writeDrift(p *terminal.Printer) {
 // writeRules prints the rules that have not been shown as drift, by file.
 func (m *Memory) writeRules(p *terminal.Printer) {
 	var files []File
+	drifted := map[[2]string]bool{}
+	for _, d := range m.Drift {
+		drifted[[2]string{d.Path, d.Text}] = true
+	}
 	for _, a := range m.Agents {
 		for _, f := range a.Files {
-			f.Rules = slices.DeleteFunc(slices.Clone(f.Rules), func(s Statement) bool {
-				return slices.ContainsFunc(m.Drift, func(d Drift) bool { return d.Path == f.Path && d.Text == s.Text })
-			})
+			f.Rules = slices.DeleteFunc(slices.Clone(f.Rules), func(s Statement) bool { return drifted[[2]string{f.Path, s.Text}] })
 			if !slices.ContainsFunc(files, func(have File) bool { return have.Target == f.Target }) {
 				files = append(files, f)
 			}
@@ -143,6 +158,8 @@ func (s Sync) WriteText(p *terminal.Printer) {
 	for _, f := range s.Files {
 		state := "is up to date"
 		switch {
+		case len(f.Added) == 0 && slices.ContainsFunc(s.Links, func(l Link) bool { return l.Path == f.Path }):
+			state = "is left as it is"
 		case len(f.Added) > 0 && s.Applied:
 			state = "got " + terminal.Plural(len(f.Added), "rule")
 		case len(f.Added) > 0:
@@ -154,6 +171,7 @@ func (s Sync) WriteText(p *terminal.Printer) {
 		p.Printf("%s %s (%s:%d), as %s:%d says: %s\n", terminal.Warn("Left out:"), d.Text, p.Path(d.Path), d.Line,
 			p.Path(d.Conflict.Path), d.Conflict.Line, d.Conflict.Text)
 	}
+	writeLinks(p, s.Links)
 	for _, note := range s.Notes {
 		p.Println(note)
 	}

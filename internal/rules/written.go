@@ -8,8 +8,8 @@ import (
 	"github.com/agent-history/agent-history/internal/rules/instructions"
 )
 
-// A shelf holds the instruction files of projects, each read when first needed.
-type shelf struct {
+// A fileCache holds the instruction files of projects, each read when first needed.
+type fileCache struct {
 	env    config.Env
 	fixed  project.Project // if set, it stands for every project
 	byRoot map[string][]File
@@ -17,7 +17,7 @@ type shelf struct {
 
 // files returns what any agent is told in the checkout at root. The main
 // worktree stands in for one that is gone.
-func (s *shelf) files(root string) []File {
+func (s *fileCache) files(root string) []File {
 	p := s.fixed
 	if p.Root != "" {
 		root = p.Root
@@ -47,14 +47,14 @@ func (s *shelf) files(root string) []File {
 
 // check reports whether each project of a rule has it in a file that counts, and
 // adds to its conflicts the written rules that oppose it.
-func (s *shelf) check(r *Rule, counts func(File) bool) bool {
+func (s *fileCache) check(r *Rule, counts func(File) bool) bool {
 	written := map[string]bool{}
-	var roots []string
+	roots := map[string]bool{}
 	for _, q := range r.Evidence {
-		if slices.Contains(roots, q.session.Root) {
+		if roots[q.session.Root] {
 			continue
 		}
-		roots = append(roots, q.session.Root)
+		roots[q.session.Root] = true
 		for _, f := range s.files(q.session.Root) {
 			if counts(f) && f.holds(r) {
 				written[q.session.ProjectKey] = true
@@ -67,7 +67,7 @@ func (s *shelf) check(r *Rule, counts func(File) bool) bool {
 
 // holds reports whether f says what r says, in any words.
 func (f *File) holds(r *Rule) bool {
-	return slices.ContainsFunc(f.said, func(s Statement) bool {
+	return f.said.texts[r.Text] || slices.ContainsFunc(f.said.said, func(s Statement) bool {
 		if r.gist.has(unwanted) && !s.gist.has(unwanted) && s.gist.overlap(r.gist).agreed == 0 {
 			return false // it names the subject, and forbids nothing
 		}
@@ -81,9 +81,9 @@ func (f *File) holds(r *Rule) bool {
 }
 
 func (r *Rule) noteConflicts(f *File) {
-	for _, s := range f.Rules {
-		c := Conflict{Text: s.Text, Path: f.Path, Line: s.Line}
-		if contradicts(s.gist, r.gist) && !slices.Contains(r.Conflicts, c) {
+	for _, at := range f.said.opposing(r.gist) {
+		c := Conflict{Text: f.said.said[at].Text, Path: f.Path, Line: f.said.said[at].Line}
+		if !slices.Contains(r.Conflicts, c) {
 			r.Conflicts = append(r.Conflicts, c)
 		}
 	}

@@ -37,13 +37,24 @@ func (r *Report) CheckMemory(m rules.Memory) {
 			}
 		}
 	}
-	if len(m.Drift) > 0 {
-		r.add(Problem{
-			Warning, "memory files",
-			r.Lang.Sprintf("some agents are not told %s that others are", terminal.PluralIn(r.Lang, len(m.Drift), "rule")),
-			r.Lang.Text("`agent-history memory` lists them, and `agent-history sync-memory` copies them"), false,
-		})
+	r.checkDrift(m)
+}
+
+// checkDrift recommends a sync only if that is the whole cure. A contradiction, or a
+// document that two files hold, is for a person to settle.
+func (r *Report) checkDrift(m rules.Memory) {
+	untold := slices.DeleteFunc(slices.Clone(m.Drift), func(d rules.Drift) bool {
+		return !slices.ContainsFunc(m.Agents, func(a rules.Agent) bool { return a.Installed && slices.Contains(d.Lacks, a.Name) })
+	})
+	if len(untold) == 0 {
+		return
 	}
+	fix := r.Lang.Text("`agent-history memory` lists them, and `agent-history sync-memory` copies them")
+	if len(m.Copied()) < len(m.Drift) || slices.ContainsFunc(m.Links, func(l rules.Link) bool { return l.Instead }) {
+		fix = r.Lang.Text("`agent-history memory` lists them, and says which files contradict each other or should import each other")
+	}
+	problem := r.Lang.Sprintf("some agents are not told %s that others are", terminal.PluralIn(r.Lang, len(untold), "rule"))
+	r.add(Problem{Warning, "memory files", problem, fix, false})
 }
 
 // CheckHandoffFiles notes the files of saved memory in a worktree that are not

@@ -35,6 +35,9 @@ func Instruction(sentence string) string {
 	if rest, found := strings.CutPrefix(text, "not to "); found { // "I told you not to ..."
 		text = "do not " + rest
 	}
+	if rest, found := strings.CutPrefix(text, "not "); found && asked { // "we should not ..."
+		text = "do not " + rest
+	}
 	text = strings.TrimRight(text, "!, ")
 	if !strings.HasSuffix(text, "..") {
 		text = strings.TrimSuffix(text, ".")

@@ -64,3 +64,51 @@ func explainsBan(w words) bool {
 	}
 	return false
 }
+
+var (
+	reproach  = anyOf(`why arent we, why arent you, why dont we, why dont you, why didnt you, why not, cant the, cant we, cant you, shouldnt`)
+	insisting = anyOf(`must, mustnt, should, shouldnt, we always, we never, we use, we dont`)
+)
+
+// Reproaches reports whether a question says what should have been done: "why aren't
+// we using table-driven tests?"
+func Reproaches(sentence string) bool { return wordsOf(sentence).after(leadIn).opens(reproach) }
+
+// Directs is like [Instructs], where much is description: the sentence, or what
+// follows its label or condition, is an order, or says what must be.
+func Directs(sentence string) bool {
+	all := clauses(sentence)
+	if isQuestion(sentence) || strings.Contains(sentence, "→") || strings.HasPrefix(sentence, "Note: ") && !wordsOf(sentence).has(insisting) {
+		return false
+	}
+	if len(all) > 1 && (isLabel(sentence, all[0]) || all[0].opens(condition) || all[0].opens(sequence)) && isOrder(all[1]) {
+		return true
+	}
+	return isOrder(all[0]) && (len(all) == 1 || !isLabel(sentence, all[0]) || forbids(all[0])) || wordsOf(sentence).has(insisting) && Instructs(sentence)
+}
+
+// isLabel recognises the opening of "Build tool: make".
+func isLabel(sentence string, first words) bool {
+	const labelWords = 3
+	label, _, found := strings.Cut(sentence, ": ")
+	return found && len(first) <= labelWords && len(wordsOf(label)) == len(first)
+}
+
+// isOrder tells "commit often" from "commit subjects are short".
+func isOrder(clause words) bool {
+	w := clause.after(leadIn)
+	for i := range w {
+		if w[i:].opens(subordinate) {
+			break
+		}
+		if i > 0 && w[i:].opens(describing) {
+			return false
+		}
+	}
+	return len(w) > 1 && (w.opens(command) || w.opens(prohibition) || w.opens(absolute) || w.opens(restriction))
+}
+
+var (
+	describing  = anyOf(`is, are, was, has`)
+	subordinate = anyOf(`that, which, who, what, if, when, where, whether, unless, until, because, since, so, as, before, after, ensure, sure, verify, check`)
+)

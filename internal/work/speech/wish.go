@@ -92,7 +92,7 @@ func wishOf(sentence string, corrects, first bool) (Wish, bool) {
 	wish := Wish{Text: sentence, Force: force, ForNow: all.has(fleeting) || force < Rule && all.has(pausing)}
 	if force == Hint && !isQuestion(sentence) || !wished {
 		for clause := range strings.SplitSeq(strings.ReplaceAll(sentence, " - ", ", "), ", ") {
-			if putsFirst(clause) {
+			if w := wordsOf(clause); putsFirst(clause) || w.opens(command) && w.has(wherever) {
 				wish.Text, wished = clause, true
 			}
 		}
@@ -208,6 +208,7 @@ var (
 	demand      = anyOf(`should, must, has to, have to, needs to be, need to be, belong, belongs, go in, goes in`)
 	dislike     = anyOf(`i dont like, i do not like, i hate, i dislike, we dont use, we do not use, we never use`)
 	aside       = anyOf(`but dont, and dont, but do not, and do not, no new`)
+	wherever    = anyOf(`where possible, whenever possible, wherever, where you can, where we can`)
 	makeSure    = anyOf(`make sure`)
 	ownPractice = anyOf(`we use, we only use, this repo uses, this project uses`)
 	banPlace    = anyOf(`in, please, allowed, ever, anywhere`)

@@ -1,0 +1,62 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A document is the statements of one or more files, filed by their terms, so that
+// comparing two documents takes time in proportion to their length.
+type document struct {
+	said   []Statement
+	texts  map[string]bool
+	byTerm map[string][]int
+}
+
+func (d *document) add(s Statement) {
+	if d.texts == nil {
+		d.texts, d.byTerm = map[string]bool{}, map[string][]int{}
+	}
+	for _, p := range s.gist {
+		d.byTerm[p.term] = append(d.byTerm[p.term], len(d.said))
+	}
+	d.said, d.texts[s.Text] = append(d.said, s), true
+}
+
+// near returns the places of the statements that may share most of g's terms. Such a
+// statement has one of the rarest few, so only those are looked up.
+func (d *document) near(g gist) (places []int) {
+	const mostPerTerm = 64 // a term that more statements have singles out none
+	rarest := slices.SortedStableFunc(slices.Values(g), func(a, b point) int { return cmp.Compare(len(d.byTerm[a.term]), len(d.byTerm[b.term])) })
+	for _, p := range rarest[:min(len(g), len(g)/3+1)] {
+		holders := d.byTerm[p.term]
+		places = append(places, holders[:min(len(holders), mostPerTerm)]...)
+	}
+	slices.Sort(places)
+	return slices.Compact(places)
+}
+
+// says reports whether d holds a rule: in other words, as a part of a longer one,
+// or spread over several shorter ones.
+func (d *document) says(rule Statement) bool {
+	if d.texts[rule.Text] {
+		return true
+	}
+	left := slices.Clone(rule.gist)
+	for _, at := range d.near(rule.gist) {
+		g := d.said[at].gist
+		o := g.overlap(rule.gist)
+		switch {
+		case same(g, rule.gist):
+			return true
+		case o.flipped == [2]int{} && o.terms > 2 && o.terms == min(len(g), len(rule.gist)) && 3*o.terms >= 2*max(len(g), len(rule.gist)):
+			left = slices.DeleteFunc(left, func(p point) bool { return gist{p}.overlap(g).terms > 0 })
+		}
+	}
+	return len(left) == 0 && len(rule.gist) > 0
+}
+
+// opposing returns the places of the rules that say the opposite of g.
+func (d *document) opposing(g gist) []int {
+	return slices.DeleteFunc(d.near(g), func(at int) bool { return !d.said[at].rule || !contradicts(d.said[at].gist, g) })
+}
