@@ -15,24 +15,23 @@ import (
 	"github.com/agent-history/agent-history/internal/testing/golden"
 )
 
+// referenceHead has ^ for each backquote.
 const referenceHead = `# Reference
 
-Every command and MCP tool. This page is generated from their declarations:
-` + "`UPDATE_GOLDEN=1 go test -tags fts5 ./internal/front/cli`" + ` rewrites it.
+Every command and MCP tool, with its arguments. ^agent-history COMMAND --help^ adds details and examples.
+This page is [generated](development.md) from their declarations.
 
-- Every command takes ` + "`--json`" + `, and then prints one object. Results go to standard output, notes to standard error.
+- Every command takes ^--json^, and then prints one object. Results go to standard output, notes to standard error.
 - The exit code is 0 on success, also with no results; 1 on failure, such as an unknown id; and 2 on bad usage.
+- Text that starts with two dashes goes after ^--^.
+- A tool replies with about 2,000 tokens of text, and says how to get the rest. Every tool takes ^max_tokens^, up to 20,000.
+- ^serve --toolsets^ picks the tools to offer: ^all^, [^lean^](setup.md#choose-the-tools), ^core^, or the toolsets named below.
+- ^limit^, ^source^ and ^project^ are accepted everywhere, and so is a tool's own name for them, such as ^max_results^.
 - Brackets hold an argument's type, unless it is a string, and its default.
-- Text that starts with two dashes goes after ` + "`--`" + `.
-- A tool replies with about 2,000 tokens of text, and says how to get the rest. Every tool takes ` + "`max_tokens`" + `, up to 20,000.
-- ` + "`serve --toolsets`" + ` picks the tools to offer: ` + "`all`, `lean`, `core`" + `, or the toolsets named below. ` + "`setup`" + ` registers ` + "`lean`" + `,
-  which lists the everyday tools, and runs the others through ` + "`run_read_tool` and `run_write_tool`" + `.
-- An argument has one name in every command, and in the lean tool list: ` + "`limit`, `source`, `project`" + `. A tool's own name for it,
-  such as ` + "`max_results`" + `, is accepted everywhere too.
 `
 
 func TestReference(t *testing.T) {
-	page := bytes.NewBufferString(referenceHead)
+	page := bytes.NewBufferString(strings.ReplaceAll(referenceHead, "^", "`"))
 	common := commonRows()
 	fmt.Fprintf(page, "\n## Common arguments\n\nWhere a command only names one of these, it has this meaning.\n%s", tableHead)
 	for _, name := range slices.Sorted(maps.Keys(common)) {
@@ -40,8 +39,17 @@ func TestReference(t *testing.T) {
 	}
 	for _, area := range areas() {
 		fmt.Fprintf(page, "\n## %s\n", area.Title)
+		if slices.ContainsFunc(area.Ops, func(o op.Op) bool { return o.On(app.MCP) }) {
+			fmt.Fprintf(page, "\nThese tools are the toolset %s.\n", code(area.Name))
+		}
+		described := map[string]string{} // commands, by summary
 		for _, o := range area.Ops {
-			describeOp(page, area, o, common)
+			if same, ok := described[o.Summary]; ok {
+				fmt.Fprintf(page, "\n### %s\n\nThe same as %s.\n", code(o.Command), code(same))
+				continue
+			}
+			described[o.Summary] = o.Command
+			describeOp(page, o, common)
 		}
 		for _, prompt := range area.Prompts {
 			fmt.Fprintf(page, "\n### Prompt `%s`\n\n%s\n", prompt.Name, prompt.Summary)
@@ -75,12 +83,9 @@ func commonRows() map[string]string {
 	return common
 }
 
-func describeOp(page *bytes.Buffer, area op.Area, o op.Op, common map[string]string) {
+func describeOp(page *bytes.Buffer, o op.Op, common map[string]string) {
 	names := slices.DeleteFunc([]string{code(o.Command), code(o.Tool)}, func(name string) bool { return name == "" })
-	fmt.Fprintf(page, "\n### %s\n\n%s\n", strings.Join(names, " · "), strings.TrimSpace(o.Summary+" "+o.Details))
-	if o.Example != "" {
-		fmt.Fprintf(page, "\n```sh\n%s\n```\n", strings.TrimSpace(o.Example))
-	}
+	fmt.Fprintf(page, "\n### %s\n\n%s%s\n", strings.Join(names, " · "), o.Summary, aboutTool(o))
 	var own, shared []string
 	for _, r := range argumentRows(o) {
 		if common[r.name] == r.text {
@@ -95,22 +100,29 @@ func describeOp(page *bytes.Buffer, area op.Area, o op.Op, common map[string]str
 	if len(shared) > 0 {
 		fmt.Fprintf(page, "\nCommon arguments: %s.\n", strings.Join(shared, ", "))
 	}
-	if o.On(app.MCP) {
-		toolsets := code(area.Name)
-		if o.Core {
-			toolsets += " and `core`"
-		}
-		if slices.ContainsFunc(ops.Offered([]string{"lean"}).Tools, func(lean op.Op) bool { return lean.Tool == o.Tool }) {
-			toolsets = "`lean`, " + toolsets
-		}
-		effect := map[op.Effect]string{
-			op.ReadOnly: "only reads",
-			op.Rebuilds: "changes only the index",
-			op.Saves:    "writes only to our own home",
-			op.Writes:   "can write outside our home",
-		}[o.Effect]
-		fmt.Fprintf(page, "\nThe tool is in %s, and %s.\n", toolsets, effect)
+}
+
+// aboutTool says what a tool may change, and which of the short lists have it.
+func aboutTool(o op.Op) string {
+	if !o.On(app.MCP) {
+		return ""
 	}
+	text := " The tool " + map[op.Effect]string{
+		op.ReadOnly: "only reads",
+		op.Rebuilds: "changes only the index",
+		op.Saves:    "writes only to our own home",
+		op.Writes:   "can write outside our home",
+	}[o.Effect]
+	var lists []string
+	for _, name := range []string{"lean", "core"} {
+		if slices.ContainsFunc(ops.Offered([]string{name}).Tools, func(listed op.Op) bool { return listed.Tool == o.Tool }) {
+			lists = append(lists, code(name))
+		}
+	}
+	if lists != nil {
+		text += ", and is in " + strings.Join(lists, " and ")
+	}
+	return text + "."
 }
 
 // argumentRows puts a command's flag and the tool's argument side by side.
