@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/agent-history/agent-history/adapters/adaptertest"
@@ -55,4 +56,12 @@ func TestAWindowsFolderIsOneProjectInAnyLetterCase(t *testing.T) {
 		m.Run("refresh")
 	}
 	expect(t, m.idsIn("C:/Src/Shop"), "again", "lower", "mixed")
+}
+
+func TestAnUnmarkedForkCountsOnlyItsOwn(t *testing.T) {
+	m, root := withSample(t, "laptop", model.Continue)
+	origin, err := os.ReadFile(filepath.Join(root, "sessions", "s1.json"))
+	succeed(t, err)
+	gittest.Write(t, root, "sessions/s2.json", strings.Replace(string(origin), "\n]}", `,{"message":{"role":"user","content":"Or two"}}]}`, 1))
+	expect(t, m.pick("sessions.#.tool_calls", "sessions"), "0", "4")
 }

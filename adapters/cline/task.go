@@ -134,7 +134,7 @@ func (t *task) user(content jsonl.Value) {
 // cutHeading takes the line "[read_file for 'a.go'] Result:" off a result.
 func cutHeading(text string) (rest string, ok bool) {
 	_, rest, ok = strings.Cut(text, "] Result:")
-	if !ok || !strings.HasPrefix(text, "[") {
+	if !ok || text[0] != '[' || !isTool(markup.LeadingID(text[1:])) {
 		return text, false
 	}
 	return strings.TrimSpace(rest), true

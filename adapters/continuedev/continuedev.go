@@ -11,10 +11,12 @@
 // before is known only to an index that has read it. Such a history gets the time
 // of the file throughout, which puts it after all that.
 //
+// A fork copies the history without a mark, and items have no ids; see [keysOf].
 // The editor extensions write the same files, but only the CLI's were seen.
 package continuedev
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -68,7 +70,9 @@ func read(log string, l talk.Line) error {
 	}
 	l.Describe(info)
 	history := slices.Collect(session.Get("history").Items())
+	keys := keysOf(history)
 	for i, item := range history {
+		l.Key = keys[i]
 		summary := item.Get("conversationSummary").Str()
 		replacesAll := summary != "" && summary == talk.Text(item.Get("message").Get("content"))
 		if replacesAll || l.Now.IsZero() || i == len(history)-1 {
@@ -82,6 +86,27 @@ func read(log string, l talk.Line) error {
 		}
 	}
 	return nil
+}
+
+// keysOf gives each item a key that only its copies share: a hash of the messages up
+// to it, and of the id of the session's first call. Without a call there are none,
+// since two sessions may well begin with the same words.
+func keysOf(history []jsonl.Value) []uint64 {
+	keys := make([]uint64, len(history))
+	var key uint64
+	for _, item := range history {
+		for state := range item.Get("toolCallStates").Items() {
+			key = cmp.Or(key, model.KeyOf(state.Get("toolCallId").Str()))
+		}
+	}
+	if key == 0 {
+		return keys
+	}
+	for i, item := range history {
+		key = model.KeyOf(strconv.FormatUint(key, 16) + item.Get("message").Raw())
+		keys[i] = key
+	}
+	return keys
 }
 
 func message(l talk.Line, item jsonl.Value) {

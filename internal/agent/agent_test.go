@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -129,6 +130,20 @@ func TestEveryAgentIsFoundInItsSample(t *testing.T) {
 			if !strings.Contains(outline, want) {
 				t.Errorf("%s lacks %q:\n%s", a.Name, want, outline)
 			}
+		}
+	}
+}
+
+func TestTheManualHasARowForEveryAgent(t *testing.T) {
+	manual, err := os.ReadFile(filepath.Join("..", "..", "docs", "agents.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	yesOrNo := map[bool]string{true: "yes", false: "no"}
+	for _, a := range agent.All() {
+		row := fmt.Sprintf("| `%s` | %s | %s | %s |", a.Name, yesOrNo[a.IsRead()], yesOrNo[a.Server.Files != nil], yesOrNo[a.HasHooks()])
+		if !strings.Contains(string(manual), row) {
+			t.Errorf("docs/agents.md lacks %s", row)
 		}
 	}
 }
