@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -32,7 +33,7 @@ func (s scripted) Version() int       { return s.version }
 func (scripted) Roots() []string      { return []string{"/"} }
 
 func (s scripted) List(_ context.Context, l *adapters.Listing) {
-	l.Add(adapters.Unit{Key: "s", Paths: []string{"/s"}, Stamp: fmt.Sprint(model.KeyOf(s.lines))})
+	l.Add(adapters.Unit{Key: "s", Paths: []string{"/s"}, Stamp: strconv.FormatUint(model.KeyOf(s.lines), 10)})
 }
 
 func (s scripted) Read(_ context.Context, _ adapters.Unit, r *adapters.Recorder) error {
@@ -260,11 +261,12 @@ type sourceState struct {
 }
 
 func (s sourceState) script() string {
-	script := fmt.Sprintf("session s\nstart -%dh\n", 1000-s.start)
+	var script strings.Builder
+	fmt.Fprintf(&script, "session s\nstart -%dh\n", 1000-s.start)
 	for _, n := range s.turns {
-		script += fmt.Sprintf("wait %dm\nuser Do asked%dx.\nrun make ran%[2]dx\n  printed%[2]dx\nassistant Did said%[2]dx.\n", 1+n, n)
+		fmt.Fprintf(&script, "wait %dm\nuser Do asked%dx.\nrun make ran%[2]dx\n  printed%[2]dx\nassistant Did said%[2]dx.\n", 1+n, n)
 	}
-	return script
+	return script.String()
 }
 
 // A sourceLife does to one agent's files what agents, users and backups do.

@@ -69,7 +69,7 @@ func madeUpIndex(b *testing.B, threads, turns int) *Index {
 		for i := range threads {
 			unit := w.exec(b.Context(), "INSERT INTO units (source, key, path, stamp, version, modified) VALUES ('claude', ?1, ?1, ?1, 1, 1)",
 				fmt.Sprint("/home/dev/.claude/projects/shop/", i))
-			w.grow(b.Context(), author{source: model.Claude, unit: unit}, new(must(p.draftWhole(madeUpThread(fmt.Sprint(i), turns), 0))))
+			w.grow(b.Context(), author{source: model.Claude, unit: unit}, new(must(p.draftWhole(madeUpThread(strconv.Itoa(i), turns), 0))))
 		}
 		return nil
 	}))

@@ -81,7 +81,7 @@ func (s *summary) add(main bool, t *tally) {
 		s.Subagents++
 	}
 	s.CWD, s.Branch, s.Model = cmp.Or(s.CWD, t.Info.CWD), cmp.Or(s.Branch, t.Info.Branch), cmp.Or(s.Model, t.Info.Model)
-	s.Title = cmp.Or(s.Title, t.Title.Or(t.Info.Title))
+	s.Title = cmp.Or(s.Title, t.Or(t.Info.Title))
 	s.ToolCalls += t.Calls
 	s.Tokens = s.Tokens.Add(t.Tokens)
 	s.FilesEdited = append(s.FilesEdited, t.Files...)

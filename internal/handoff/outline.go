@@ -50,9 +50,9 @@ func (f *Facts) Outline() Outline {
 	return o
 }
 
-// Keepsake returns the brief of one session as a text to be kept, which gives a
+// DatedBrief returns the brief of one session as a text to be kept, which gives a
 // date where a brief says how long ago.
-func Keepsake(p project.Project, f Facts, zone *time.Location) string {
+func DatedBrief(p project.Project, f Facts, zone *time.Location) string {
 	b := Brief{Project: p, Sessions: []Facts{f}}
 	b.compose(DefaultBudget, f.Ended, terminal.New(nil, terminal.Options{Zone: zone}).Date)
 	return b.Text

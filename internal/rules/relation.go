@@ -66,8 +66,9 @@ func relate(a, b gist) relation {
 	mostly := o.weight*5 >= small*3 && o.weight*10 >= large*3
 	named := o.identifiers > 0 && o.terms > 1 && o.weight*5 >= small*2 && o.weight*3 >= large && !namesOthers(a, b, o)
 	termed := o.rarities > 1 && o.weight*2 >= small && o.weight*3 >= large && !namesOthers(a, b, o)
+	sameSubject := enough && (mostly || named) || termed
 	switch {
-	case o.terms == 0, (!enough || !mostly && !named) && !termed && !a.forbidsLike(b) && !b.forbidsLike(a):
+	case o.terms == 0, !sameSubject && !a.forbidsLike(b) && !b.forbidsLike(a):
 		return unrelated
 	case o.opposed():
 		return opposed

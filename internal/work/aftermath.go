@@ -113,9 +113,9 @@ func (s *Session) isOtherPart(run, failed *Step) bool {
 	})
 }
 
-// presses reports whether the work has not gone on without a failed run. An agent
+// isStillOpen reports whether the work has not gone on without a failed run. An agent
 // that ends its turn has dealt with what it did not leave as it was.
-func (a *aftermath) presses(failed *Step) bool {
+func (a *aftermath) isStillOpen(failed *Step) bool {
 	// A command that is no check is one step of many, and soon done another way. A check
 	// is a verdict on the code, and stands while the agent works on that.
 	const actsAfterCommand, actsAfterCheck = 3, 20

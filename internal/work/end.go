@@ -72,7 +72,7 @@ func (s *Session) endOf(failed *Step, a aftermath) End {
 		return Preexisting
 	case a.delivered:
 		return Shipped
-	case a.presses(failed):
+	case a.isStillOpen(failed):
 		return Open
 	}
 	return LeftBehind

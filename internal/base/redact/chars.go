@@ -58,9 +58,19 @@ var classes = func() (table [256]class) {
 		chars string
 		class class
 	}{
-		{"0123456789", digit | hex}, {"abcdef", lower | hex}, {"ABCDEF", upper | hex},
-		{"_", underscore}, {"-", dash}, {".", dot}, {"/", slash}, {"+=", plusOrEquals},
-		{" ", space}, {"\t", tab}, {"\"'`", quote}, {",", comma}, {"~", tilde},
+		{"0123456789", digit | hex},
+		{"abcdef", lower | hex},
+		{"ABCDEF", upper | hex},
+		{"_", underscore},
+		{"-", dash},
+		{".", dot},
+		{"/", slash},
+		{"+=", plusOrEquals},
+		{" ", space},
+		{"\t", tab},
+		{"\"'`", quote},
+		{",", comma},
+		{"~", tilde},
 	} {
 		for _, c := range set.chars {
 			table[c] = set.class

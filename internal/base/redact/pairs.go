@@ -61,10 +61,29 @@ var operators = [...]struct {
 	text string
 	how  syntax
 }{
-	{"==", none}, {"::", none},
-	{":=", code}, {"=>", code}, {"?=", code}, {"||=", code}, {"<- ", code}, {"string = ", code}, {"String = ", code},
-	{"：", colon}, {"||", adjacent}, {"??", adjacent}, {"|", adjacent}, {"│", adjacent}, {"-> ", adjacent}, {"→", adjacent},
-	{"is: ", adjacent}, {"is ", adjacent}, {"to ", adjacent}, {"ist ", adjacent}, {"是", adjacent}, {"为", adjacent}, {"は", adjacent},
+	{"==", none},
+	{"::", none},
+	{":=", code},
+	{"=>", code},
+	{"?=", code},
+	{"||=", code},
+	{"<- ", code},
+	{"string = ", code},
+	{"String = ", code},
+	{"：", colon},
+	{"||", adjacent},
+	{"??", adjacent},
+	{"|", adjacent},
+	{"│", adjacent},
+	{"-> ", adjacent},
+	{"→", adjacent},
+	{"is: ", adjacent},
+	{"is ", adjacent},
+	{"to ", adjacent},
+	{"ist ", adjacent},
+	{"是", adjacent},
+	{"为", adjacent},
+	{"は", adjacent},
 }
 
 // operator reads what follows a name, and returns where the value starts.

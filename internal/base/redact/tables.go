@@ -53,7 +53,8 @@ type table struct {
 }
 
 func (t table) cells(s string, i int) (secrets []span) {
-	for row := ""; i < len(s); i += len(row) + 1 {
+	var row string
+	for ; i < len(s); i += len(row) + 1 {
 		if row = lineAt(s, i); row != "" && !has(row, alnum) { // a rule
 			continue
 		}

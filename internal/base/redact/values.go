@@ -121,7 +121,8 @@ func valueChar(s string, i int) int {
 	case c == '<':
 		goesOn = next != '/' && !hasPrefixFold(s[i:], "<br")
 	case oneOf(c, "&;,"):
-		goesOn = !startsField(s, i+1) && !(c == '&' && next == '&' && !is(at(s, i+2), unquoted))
+		joinsCommands := c == '&' && next == '&' && !is(at(s, i+2), unquoted)
+		goesOn = !startsField(s, i+1) && !joinsCommands
 	default:
 		goesOn = is(c, unquoted)
 	}

@@ -6,7 +6,8 @@ import "strings"
 func bearer(s string, keyword span) span {
 	from := peek(s, keyword.end, blank)
 	token := s[from:peek(s, from, tokenChars)]
-	if from == keyword.end || !random(token) && !(len(token) >= minGenerated && chosen(token)) {
+	isToken := random(token) || len(token) >= minGenerated && chosen(token)
+	if from == keyword.end || !isToken {
 		return span{}
 	}
 	return span{from, back(s, skip(s, from, tokenChars), dot)}

@@ -64,7 +64,7 @@ func (c *call) autosave(ctx context.Context, h *app.Live, f handoff.Facts, reaso
 	if !worthSaving || c.isHome(p) {
 		return
 	}
-	head, text := project.HeadOf(p.Root), c.app.Scrub(handoff.Keepsake(p, f, c.env.Zone))
+	head, text := project.HeadOf(p.Root), c.app.Scrub(handoff.DatedBrief(p, f, c.env.Zone))
 	meta := memory.Meta{
 		ID: memory.IDOf(f.SessionID, text), Saved: f.Ended,
 		Agent: string(f.Source), Session: f.SessionID, Branch: head.Branch, Commit: head.Commit,

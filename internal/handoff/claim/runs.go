@@ -16,7 +16,7 @@ const (
 
 	passCues = "pass passes passed passing green succeeds succeed succeeded clean ok"
 	failCues = "fail fails failed failing red broken"
-	// hedges make a statement a wish or a denial, which no run can bear out.
+	// hedges make a statement a hope or a denial, which no run can bear out.
 	hedges = "not no don't doesn't didn't never should would will must until once if except but make need needs"
 )
 

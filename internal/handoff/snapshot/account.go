@@ -13,23 +13,23 @@ import (
 	"github.com/agent-history/agent-history/internal/text/prose"
 )
 
-func (t *taker) addHandoff(ctx context.Context) {
-	t.Agent, t.NextSteps = t.Handoff.Agent, claim.Items(t.Handoff.NextActions)
-	t.author = t.Handoff.Meta
-	t.addAccount(ctx, t.Handoff.Summary)
+func (b *builder) addHandoff(ctx context.Context) {
+	b.Agent, b.NextSteps = b.Handoff.Agent, claim.Items(b.Handoff.NextActions)
+	b.author = b.Handoff.Meta
+	b.addAccount(ctx, b.Handoff.Summary)
 }
 
 // addEarlier adds what lasts of earlier handoffs: their decisions and pitfalls.
-func (t *taker) addEarlier(ctx context.Context, handoffs []memory.Revision) {
+func (b *builder) addEarlier(ctx context.Context, handoffs []memory.Revision) {
 	for _, h := range handoffs {
-		old := taker{Snapshot: &Snapshot{}, zone: t.zone, author: h.Meta}
+		old := builder{Snapshot: &Snapshot{}, zone: b.zone, author: h.Meta}
 		old.addAccount(ctx, h.Summary)
-		t.Decisions, t.Failures = append(t.Decisions, old.Decisions...), append(t.Failures, old.Failures...)
+		b.Decisions, b.Failures = append(b.Decisions, old.Decisions...), append(b.Failures, old.Failures...)
 	}
 }
 
 // addAccount sorts what an author wrote: by its labels, and else by its words.
-func (t *taker) addAccount(ctx context.Context, text string) {
+func (b *builder) addAccount(ctx context.Context, text string) {
 	var heading part
 	for _, item := range claim.Items(text) {
 		for _, piece := range cutAtLabels(item, heading) {
@@ -39,7 +39,7 @@ func (t *taker) addAccount(ctx context.Context, text string) {
 				continue
 			}
 			p = cmp.Or(p, heading)
-			t.addPart(ctx, p, rest)
+			b.addPart(ctx, p, rest)
 			if p == goal {
 				heading = unlabelled
 			}
@@ -47,48 +47,48 @@ func (t *taker) addAccount(ctx context.Context, text string) {
 	}
 }
 
-func (t *taker) addPart(ctx context.Context, p part, text string) {
+func (b *builder) addPart(ctx context.Context, p part, text string) {
 	isNone := slices.ContainsFunc([]string{"none", "nothing", "n/a", "-"}, func(word string) bool { return same(text, word) })
 	if isNone {
 		return
 	}
 	switch p {
 	case goal:
-		t.Goal = cmp.Or(t.Goal, text)
+		b.Goal = cmp.Or(b.Goal, text)
 	case done:
-		t.claim(ctx, &t.Done, text)
+		b.claim(ctx, &b.Done, text)
 	case inProgress:
-		t.claim(ctx, &t.InProgress, text)
+		b.claim(ctx, &b.InProgress, text)
 	case next:
-		t.NextSteps = once(t.NextSteps, text)
+		b.NextSteps = once(b.NextSteps, text)
 	case blocked:
-		t.Blockers = once(t.Blockers, text)
+		b.Blockers = once(b.Blockers, text)
 	case questions:
-		t.Questions = once(t.Questions, text)
+		b.Questions = once(b.Questions, text)
 	case decisions:
-		t.Decisions = append(t.Decisions, t.stated(memory.Decision, text))
+		b.Decisions = append(b.Decisions, b.stated(memory.Decision, text))
 	case pitfalls:
-		t.Failures = append(t.Failures, t.stated(memory.Failure, text))
+		b.Failures = append(b.Failures, b.stated(memory.Failure, text))
 	case other:
 	case unlabelled:
-		t.addSentences(ctx, text)
+		b.addSentences(ctx, text)
 	}
 }
 
-func (t *taker) addSentences(ctx context.Context, text string) {
+func (b *builder) addSentences(ctx context.Context, text string) {
 	for _, sentence := range claim.Split(text) {
 		switch p, rest := partOf(sentence); {
 		case p != unlabelled && rest != "":
-			t.addAccount(ctx, sentence)
+			b.addAccount(ctx, sentence)
 		case says(sentence, "blocked on", "blocked by", "waiting for", "waiting on"):
-			t.Blockers = once(t.Blockers, sentence)
+			b.Blockers = once(b.Blockers, sentence)
 		case says(sentence, "decided", "chose", "agreed"):
-			t.Decisions = append(t.Decisions, t.stated(memory.Decision, sentence))
+			b.Decisions = append(b.Decisions, b.stated(memory.Decision, sentence))
 		case says(sentence, "still", "yet", "in progress", "wip", "halfway", "half", "partly", "unfinished", "remains", "remaining",
 			"started", "working on", "fails", "fail", "is failing", "are failing", "is broken", "not done", "untested", "todo", "needs"):
-			t.claim(ctx, &t.InProgress, sentence)
+			b.claim(ctx, &b.InProgress, sentence)
 		default:
-			t.claim(ctx, &t.Done, sentence)
+			b.claim(ctx, &b.Done, sentence)
 		}
 	}
 }
@@ -100,34 +100,34 @@ func says(text string, phrases ...string) bool {
 }
 
 // stated makes an entry of a sentence of the account that is being read.
-func (t *taker) stated(kind memory.NoteType, text string) Entry {
-	e := EntryOf(memory.Note{Meta: t.author, Type: kind, Text: text}, t.zone)
-	e.Source = "summary " + t.author.ShortID()
+func (b *builder) stated(kind memory.NoteType, text string) Entry {
+	e := EntryOf(memory.Note{Meta: b.author, Type: kind, Text: text}, b.zone)
+	e.Source = "summary " + b.author.ShortID()
 	return e
 }
 
 // sumUp fills in what follows from the rest.
-func (t *taker) sumUp() {
-	t.Decisions, t.Failures = newestFirst(t.Decisions), newestFirst(t.Failures)
-	t.WillDo = slices.DeleteFunc(t.WillDo, func(task string) bool {
-		return slices.ContainsFunc(t.Done, func(c claim.Claim) bool { return same(c.Text, task) })
+func (b *builder) sumUp() {
+	b.Decisions, b.Failures = newestFirst(b.Decisions), newestFirst(b.Failures)
+	b.WillDo = slices.DeleteFunc(b.WillDo, func(task string) bool {
+		return slices.ContainsFunc(b.Done, func(c claim.Claim) bool { return same(c.Text, task) })
 	})
-	if open := slices.Concat(t.NextSteps, t.WillDo); len(open) > 0 {
-		t.Goal = cmp.Or(t.Goal, open[0])
+	if open := slices.Concat(b.NextSteps, b.WillDo); len(open) > 0 {
+		b.Goal = cmp.Or(b.Goal, open[0])
 	}
 	switch {
-	case len(t.Blockers) > 0:
-		t.Stage = "Blocked"
-	case t.failing:
-		t.Stage = "Fixing failures"
-	case len(t.InProgress)+len(t.WillDo)+len(t.NextSteps) > 0:
-		t.Stage = "In progress"
+	case len(b.Blockers) > 0:
+		b.Stage = "Blocked"
+	case b.failing:
+		b.Stage = "Fixing failures"
+	case len(b.InProgress)+len(b.WillDo)+len(b.NextSteps) > 0:
+		b.Stage = "In progress"
 	default:
-		t.Stage = "Nothing open"
+		b.Stage = "Nothing open"
 	}
-	t.Progress = "no tasks recorded"
-	if all := t.tasksDone + t.tasksOpen; all > 0 {
-		t.Progress = fmt.Sprintf("%d of %d tasks done", t.tasksDone, all)
+	b.Progress = "no tasks recorded"
+	if all := b.tasksDone + b.tasksOpen; all > 0 {
+		b.Progress = fmt.Sprintf("%d of %d tasks done", b.tasksDone, all)
 	}
 }
 

@@ -98,28 +98,28 @@ func Take(ctx context.Context, env config.Env, store *memory.Store, brief *hando
 	if err != nil {
 		return nil, err
 	}
-	t := taker{Snapshot: s, check: brief.Checker(), zone: env.Zone}
+	b := builder{Snapshot: s, check: brief.Checker(), zone: env.Zone}
 	var before time.Time // work that was finished by then has been handed over already
 	if len(handoffs) > 0 {
 		s.Handoff = &handoffs[0].Handoff
 		s.Doubts = memory.Doubts(lang.English, s.Handoff.Meta, memory.DriftOf(ctx, s.Handoff.Meta, p.Root, env.Vars), env.Now())
-		t.addHandoff(ctx)
+		b.addHandoff(ctx)
 	}
 	if len(handoffs) > 1 {
 		before = handoffs[1].Saved
-		t.addEarlier(ctx, handoffs[1:])
+		b.addEarlier(ctx, handoffs[1:])
 	}
-	t.addNotes(ctx, notes, before)
+	b.addNotes(ctx, notes, before)
 	if len(brief.Sessions) > 0 {
-		t.addSession(ctx, &brief.Sessions[0])
+		b.addSession(ctx, &brief.Sessions[0])
 	}
 	s.addChanges(ctx, p.Root, env.Vars, handoffs[:min(len(handoffs), 2)])
-	t.sumUp()
+	b.sumUp()
 	return s, nil
 }
 
-// A taker fills a snapshot.
-type taker struct {
+// A builder fills a snapshot.
+type builder struct {
 	*Snapshot
 	check  *claim.Checker // nil to pass over claims
 	zone   *time.Location
@@ -129,7 +129,7 @@ type taker struct {
 	failing              bool
 }
 
-func (t *taker) addNotes(ctx context.Context, notes []memory.NoteState, since time.Time) {
+func (b *builder) addNotes(ctx context.Context, notes []memory.NoteState, since time.Time) {
 	for _, n := range notes {
 		if n.Status == memory.Superseded || n.Status == memory.Invalidated {
 			continue
@@ -137,102 +137,102 @@ func (t *taker) addNotes(ctx context.Context, notes []memory.NoteState, since ti
 		text, open := flat(n.Text), n.Status.Open()
 		switch {
 		case n.Type == memory.Decision:
-			t.Decisions = append(t.Decisions, EntryOf(n.Note, t.zone))
+			b.Decisions = append(b.Decisions, EntryOf(n.Note, b.zone))
 		case n.Type == memory.Failure:
-			t.Failures = append(t.Failures, EntryOf(n.Note, t.zone))
+			b.Failures = append(b.Failures, EntryOf(n.Note, b.zone))
 		case n.Type == memory.Task && open:
-			t.WillDo, t.tasksOpen = once(t.WillDo, text), t.tasksOpen+1
+			b.WillDo, b.tasksOpen = once(b.WillDo, text), b.tasksOpen+1
 		case n.Type == memory.Task && n.Status == memory.Done && n.Used.After(since):
-			t.claim(ctx, &t.Done, text)
-			t.tasksDone++
+			b.claim(ctx, &b.Done, text)
+			b.tasksDone++
 		case n.Type == memory.Summary && open && n.Saved.After(since):
-			t.author = n.Meta
-			t.addAccount(ctx, n.Text)
+			b.author = n.Meta
+			b.addAccount(ctx, n.Text)
 		case n.Type == memory.Blocker && open:
-			t.Blockers = once(t.Blockers, text)
+			b.Blockers = once(b.Blockers, text)
 		case n.Type == memory.Question && open:
-			t.Questions = once(t.Questions, text)
+			b.Questions = once(b.Questions, text)
 		}
 		if open {
-			t.Notes = append(t.Notes, t.checked(ctx, n))
+			b.Notes = append(b.Notes, b.checked(ctx, n))
 		}
 	}
 }
 
 // checked checks a note that describes the code. The others may well name a file
 // that is yet to be written.
-func (t *taker) checked(ctx context.Context, n memory.NoteState) Note {
+func (b *builder) checked(ctx context.Context, n memory.NoteState) Note {
 	const most = 50
-	if len(t.Notes) >= most || !slices.Contains([]memory.NoteType{memory.Fact, memory.RepoMap, memory.Assumption}, n.Type) {
+	if len(b.Notes) >= most || !slices.Contains([]memory.NoteType{memory.Fact, memory.RepoMap, memory.Assumption}, n.Type) {
 		return Note{NoteState: n}
 	}
-	c := t.check.Check(ctx, flat(n.Text))
+	c := b.check.Check(ctx, flat(n.Text))
 	return Note{n, c.Verified, c.Evidence}
 }
 
 // addSession fills in what nobody wrote down.
-func (t *taker) addSession(ctx context.Context, f *handoff.Facts) {
-	h := t.Handoff
+func (b *builder) addSession(ctx context.Context, f *handoff.Facts) {
+	h := b.Handoff
 	if h != nil && h.Saved.Sub(f.Ended) > 24*time.Hour {
 		return // the handoff is about other work
 	}
 	o, later := f.Outline(), h == nil || f.Ended.Sub(h.Saved) > SameSitting
-	t.Session, t.Said, t.Checks, t.Goal = f.SessionID, o.Said, o.Checks, cmp.Or(t.Goal, o.Goal)
-	t.tasksDone, t.tasksOpen, t.failing = t.tasksDone+len(f.DoneTodos), t.tasksOpen+len(f.OpenTodos), len(o.Failing) > 0
+	b.Session, b.Said, b.Checks, b.Goal = f.SessionID, o.Said, o.Checks, cmp.Or(b.Goal, o.Goal)
+	b.tasksDone, b.tasksOpen, b.failing = b.tasksDone+len(f.DoneTodos), b.tasksOpen+len(f.OpenTodos), len(o.Failing) > 0
 	for _, todo := range f.DoneTodos {
-		t.claim(ctx, &t.Done, flat(todo))
+		b.claim(ctx, &b.Done, flat(todo))
 	}
 	for _, q := range f.Delivered {
 		if q.Kind == work.Commit && !q.Unconfirmed {
-			t.claim(ctx, &t.Done, "Made "+q.Text)
+			b.claim(ctx, &b.Done, "Made "+q.Text)
 		}
 	}
-	t.addEvents(ctx, f, o, later)
+	b.addEvents(ctx, f, o, later)
 	for _, todo := range f.OpenTodos {
-		t.WillDo = once(t.WillDo, flat(todo))
+		b.WillDo = once(b.WillDo, flat(todo))
 	}
 	for _, d := range o.DeadEnds {
-		t.Failures = append(t.Failures, deadEnd(d, f, t.zone))
+		b.Failures = append(b.Failures, deadEnd(d, f, b.zone))
 	}
 	if later {
-		t.Agent = string(f.Source)
+		b.Agent = string(f.Source)
 	}
 	if later && h != nil {
-		t.Doubts = append(t.Doubts, "A session of "+t.Agent+" went on after it.")
+		b.Doubts = append(b.Doubts, "A session of "+b.Agent+" went on after it.")
 	}
-	leftOpenSince := later && (o.Unfinished != "" || t.failing)
-	if f.Next != "" && (len(t.NextSteps) == 0 || leftOpenSince) {
-		t.NextSteps = once(t.NextSteps, capital(f.Next))
+	leftOpenSince := later && (o.Unfinished != "" || b.failing)
+	if f.Next != "" && (len(b.NextSteps) == 0 || leftOpenSince) {
+		b.NextSteps = once(b.NextSteps, capital(f.Next))
 	}
 }
 
 // addEvents adds what the transcript itself bears out.
-func (t *taker) addEvents(ctx context.Context, f *handoff.Facts, o handoff.Outline, later bool) {
+func (b *builder) addEvents(ctx context.Context, f *handoff.Facts, o handoff.Outline, later bool) {
 	const inTranscript = "in the transcript"
-	if len(t.Done) == 0 && len(f.Files) > 0 {
-		t.claim(ctx, &t.Done, "Edited "+strings.Join(f.Files[:min(len(f.Files), 5)], ", "))
+	if len(b.Done) == 0 && len(f.Files) > 0 {
+		b.claim(ctx, &b.Done, "Edited "+strings.Join(f.Files[:min(len(f.Files), 5)], ", "))
 	}
 	for i, r := range f.Checks {
 		if r.Outcome != model.Passed {
 			continue
 		}
-		c := t.check.Passes(ctx, r.Command)
-		stated := slices.ContainsFunc(t.Done, func(have claim.Claim) bool { return strings.Contains(have.Evidence, c.Evidence) })
+		c := b.check.Passes(ctx, r.Command)
+		stated := slices.ContainsFunc(b.Done, func(have claim.Claim) bool { return strings.Contains(have.Evidence, c.Evidence) })
 		if c.Text = o.Checks[i] + " passes"; !stated {
-			t.Done = append(t.Done, c)
+			b.Done = append(b.Done, c)
 		}
 	}
 	if o.Unfinished != "" && later {
-		t.InProgress = append(t.InProgress, claim.Claim{Text: o.Unfinished, Verified: true, Evidence: inTranscript})
+		b.InProgress = append(b.InProgress, claim.Claim{Text: o.Unfinished, Verified: true, Evidence: inTranscript})
 	}
 	for _, text := range o.Failing {
-		t.InProgress = append(t.InProgress, claim.Claim{Text: text, Verified: true, Evidence: inTranscript})
+		b.InProgress = append(b.InProgress, claim.Claim{Text: text, Verified: true, Evidence: inTranscript})
 	}
 }
 
-func (t *taker) claim(ctx context.Context, list *[]claim.Claim, text string) {
-	if t.check != nil && !slices.ContainsFunc(*list, func(c claim.Claim) bool { return same(c.Text, text) }) {
-		*list = append(*list, t.check.Check(ctx, text))
+func (b *builder) claim(ctx context.Context, list *[]claim.Claim, text string) {
+	if b.check != nil && !slices.ContainsFunc(*list, func(c claim.Claim) bool { return same(c.Text, text) }) {
+		*list = append(*list, b.check.Check(ctx, text))
 	}
 }
 
