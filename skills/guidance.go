@@ -56,7 +56,7 @@ func demandsIn(e *episode, subject []string) (demands []*demand) {
 	}
 	for i, m := range messages {
 		afterwards := i == len(e.messages)
-		for _, w := range speech.Wishes(m.text, m.declining) {
+		for _, w := range speech.Directives(m.text, m.declining) {
 			text := speech.Instruction(w.Text)
 			if w.ForNow || !speech.StandsAlone(text) {
 				continue

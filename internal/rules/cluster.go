@@ -20,7 +20,7 @@ type wording struct {
 
 func (w *wording) best() *remark { return w.remarks[0] }
 
-// A cluster is a wish with what repeats it. Each member resembles the centre
+// A cluster is a directive with what repeats it. Each member resembles the centre
 // itself, so no chain of likenesses can join two subjects.
 type cluster struct {
 	centre  *wording
@@ -29,12 +29,12 @@ type cluster struct {
 	score   float64
 }
 
-// statedRules returns the wishes that came back in at least minSessions. It
+// statedRules returns the directives that came back in at least minSessions. It
 // stops short when ctx ends.
 func statedRules(ctx context.Context, remarks []remark, minSessions int) []Rule {
 	wordings, passing := wordingsOf(remarks), 0
 	for _, w := range wordings {
-		if r := w.best(); r.wish && !r.pointed {
+		if r := w.best(); r.directive && !r.pointed {
 			passing++
 		}
 	}
@@ -77,7 +77,7 @@ func withoutRewordings(rules []Rule) []Rule {
 	})
 }
 
-// compareFitness puts first the wish that reads best as a rule: a forceful one
+// compareFitness puts first the directive that reads best as a rule: a forceful one
 // that says both what to do and what not, in few words.
 func compareFitness(a, b *remark) int {
 	fitness := func(r *remark) (n int) {
@@ -112,7 +112,7 @@ func wordingsOf(remarks []remark) []*wording {
 		byGist[key].remarks = append(byGist[key].remarks, r)
 	}
 	for _, w := range all {
-		if w.best().wish {
+		if w.best().directive {
 			slices.SortStableFunc(w.remarks, compareFitness)
 		}
 	}
@@ -120,14 +120,14 @@ func wordingsOf(remarks []remark) []*wording {
 }
 
 func (r *remark) key() string {
-	key := fmt.Append(nil, r.wish, r.pressing, r.reacts, r.recurs, r.rule == "")
+	key := fmt.Append(nil, r.directive, r.pressing, r.reacts, r.recurs, r.rule == "")
 	for _, p := range r.gist {
 		key = append(append(key, byte(p.stance)), p.term...)
 	}
 	return string(key)
 }
 
-// clustersOf returns a cluster around each wish, and each norm on whose subject
+// clustersOf returns a cluster around each directive, and each norm on whose subject
 // there is a complaint. It compares only wordings that share a word of some weight.
 func clustersOf(ctx context.Context, wordings []*wording) []*cluster {
 	holders, sore := map[string][]*wording{}, map[string]bool{}
@@ -148,7 +148,7 @@ func clustersOf(ctx context.Context, wordings []*wording) []*cluster {
 			return nil
 		}
 		complained := slices.ContainsFunc(centre.gist, func(p point) bool { return sore[p.term] })
-		if r := centre.best(); !r.wish && (r.rule == "" || !complained) {
+		if r := centre.best(); !r.directive && (r.rule == "" || !complained) {
 			continue
 		}
 		c := &cluster{centre: centre, members: []*wording{centre}}
@@ -173,13 +173,13 @@ func clustersOf(ctx context.Context, wordings []*wording) []*cluster {
 const maxHolders = 256
 
 // likeliest returns those of a word's holders that are most likely corrections:
-// the pointed ones, then the pressing ones and the wishes, and of equals the newest.
+// the pointed ones, then the pressing ones and the directives, and of equals the newest.
 func likeliest(holders []*wording) []*wording {
 	if len(holders) <= maxHolders {
 		return holders
 	}
 	urgency := func(r *remark) (n int) {
-		for _, urgent := range [...]bool{r.pointed, r.pressing, r.wish} {
+		for _, urgent := range [...]bool{r.pointed, r.pressing, r.directive} {
 			if n *= 2; urgent {
 				n++
 			}
@@ -207,10 +207,10 @@ func (c *cluster) consider(w *wording, holders map[string][]*wording) {
 	}
 }
 
-// relateTo says how a remark stands to a rule. One that is no wish has to repeat
+// relateTo says how a remark stands to a rule. One that is no directive has to repeat
 // the rule, and a single word can be there by chance.
 func (r *remark) relateTo(rule gist) relation {
-	if r.wish {
+	if r.directive {
 		return relate(r.gist, rule)
 	}
 	o := r.gist.overlap(rule)
@@ -225,25 +225,25 @@ func (r *remark) relateTo(rule gist) relation {
 // sides reports whether r is on the side of a rule with which it overlaps so.
 // "Move the inline styles to Tailwind" names what is forbidden beside its cure.
 func (r *remark) sides(o overlap) bool {
-	cures := !r.wish && o.flipped[1] == 0 && o.agreed >= rare
+	cures := !r.directive && o.flipped[1] == 0 && o.agreed >= rare
 	return cures || !o.opposed() && (o.flipped == [2]int{} || r.gist.has(unwanted))
 }
 
-// paraphrases reports whether r says a wish in other words. People who repeat
+// paraphrases reports whether r says a directive in other words. People who repeat
 // themselves keep the subject and change all else. A word for which the history
 // has little other use shows that: with a second one, or alone if both object to it.
-func (r *remark) paraphrases(wish *remark, holders map[string][]*wording) bool {
+func (r *remark) paraphrases(directive *remark, holders map[string][]*wording) bool {
 	const seldom = 6 // wordings: a few of one correction, and as many strays
-	if !r.reacts || !wish.pointed {
+	if !r.reacts || !directive.pointed {
 		return false
 	}
-	o := r.gist.overlap(wish.gist)
-	small, large := min(r.gist.weight(), wish.gist.weight()), max(r.gist.weight(), wish.gist.weight())
-	if o.weight*4 < large || namesOthers(r.gist, wish.gist, o) || !r.sides(o) {
+	o := r.gist.overlap(directive.gist)
+	small, large := min(r.gist.weight(), directive.gist.weight()), max(r.gist.weight(), directive.gist.weight())
+	if o.weight*4 < large || namesOthers(r.gist, directive.gist, o) || !r.sides(o) {
 		return false
 	}
-	much := o.terms > 1 && o.weight*2 >= small && (r.wish || r.pressing || o.rarities > 1)
-	return slices.ContainsFunc(wish.gist, func(p point) bool {
+	much := o.terms > 1 && o.weight*2 >= small && (r.directive || r.pressing || o.rarities > 1)
+	return slices.ContainsFunc(directive.gist, func(p point) bool {
 		own := gist{p}.overlap(r.gist)
 		objects := p.stance == unwanted && (r.recurs || r.pointed && own.agreed > 0)
 		return p.weight >= rare && own.terms > 0 && len(holders[p.term]) <= seldom && (much || objects)
@@ -268,7 +268,7 @@ func (c *cluster) support() (s support) {
 	for _, w := range c.members {
 		for _, r := range w.remarks {
 			level := echo
-			if r.wish {
+			if r.directive {
 				level = hint + min(int(r.force), 1)
 			}
 			levels[r.session], texts[r.Text] = max(levels[r.session], level), true
@@ -279,7 +279,7 @@ func (c *cluster) support() (s support) {
 				pointed[r.session] = true
 			}
 			s.recurs, s.emphatic = s.recurs || r.recurs, s.emphatic || r.lasts
-			s.lasting = s.lasting || r.wish && r.force == speech.Rule
+			s.lasting = s.lasting || r.directive && r.force == speech.Rule
 		}
 	}
 	var counts [firm + 1]int
@@ -307,42 +307,42 @@ func (c *cluster) stands(minSessions, passing int) bool {
 		weakSessions = 3
 		// Whoever asks for more sessions than this wants nothing that was said once.
 		defaultSessions = 2
-		// Wishes made in passing also coincide by chance, the more so the more there
-		// are. Without two pointed ones, a rule needs a session for each so many,
-		// which is what a hundred real sessions hold.
+		// Directives that are given in passing can resemble each other by chance, and a
+		// long history has many. A rule that rests on those needs one session for every
+		// so many of them in the history. A hundred real sessions hold about ten.
 		chance = 10
 	)
 	s := c.support()
-	wished, all := s.firm+s.hinted, s.firm+s.hinted+s.echoed
+	stated, all := s.firm+s.hinted, s.firm+s.hinted+s.echoed
 	switch {
 	case s.emphatic && minSessions <= defaultSessions:
 		return true
 	case all < minSessions, s.pointed < min(max(minSessions, 1), 2) && all*chance < passing:
 		return false
-	case wished == 1 && all > 1 && (!c.centre.best().reacts || s.reacting < 2): // it describes a task, whose subject came up again
+	case stated == 1 && all > 1 && (!c.centre.best().reacts || s.reacting < 2): // it describes a task, whose subject came up again
 		return false
-	case !c.centre.best().wish: // a norm is a rule once the user is tired of stating it
+	case !c.centre.best().directive: // a norm is a rule once the user is tired of stating it
 		return s.recurs && all >= weakSessions && s.phrasings >= weakSessions
-	case s.lasting, s.firm > 1, s.firm == 1 && (wished > 1 || minSessions <= 1), s.pointed >= weakSessions, s.pointed > 1 && s.phrasings > 1:
+	case s.lasting, s.firm > 1, s.firm == 1 && (stated > 1 || minSessions <= 1), s.pointed >= weakSessions, s.pointed > 1 && s.phrasings > 1:
 		return true
 	}
 	// Echoes count only for a subject that does not come up by itself all the time.
-	specific := c.centre.gist.weight() > rare && s.echoed <= wished*2*weakSessions
-	return all >= weakSessions && s.phrasings >= weakSessions && (wished > 1 || specific)
+	specific := c.centre.gist.weight() > rare && s.echoed <= stated*2*weakSessions
+	return all >= weakSessions && s.phrasings >= weakSessions && (stated > 1 || specific)
 }
 
 func (c *cluster) rule() Rule {
-	var wishes, echoes []Quote
+	var directives, echoes []Quote
 	for _, w := range c.members {
 		for _, r := range w.remarks {
-			if r.wish || w == c.centre {
-				wishes = append(wishes, r.Quote)
+			if r.directive || w == c.centre {
+				directives = append(directives, r.Quote)
 			} else {
 				echoes = append(echoes, r.Quote)
 			}
 		}
 	}
-	rule := newRule(Stated, c.centre.best().rule, append(wishes, echoes...))
+	rule := newRule(Stated, c.centre.best().rule, append(directives, echoes...))
 	rule.gist, rule.score = c.centre.gist, c.support().score()
 	rule.SaidOnce = len(rule.Sessions) == 1
 	for _, w := range c.against {

@@ -143,7 +143,7 @@ func TestParaphrasesAreFound(t *testing.T) {
 	}
 }
 
-func TestWishesInPassingMustOutdoChance(t *testing.T) {
+func TestDirectivesInPassingMustOutdoChance(t *testing.T) {
 	const aside = "user Look into the crash. Do not change the type signature."
 	steps := []string{aside, aside, aside}
 	if got := suggest(t, t.TempDir(), days(steps...)).Rules; len(got) != 1 {
@@ -157,7 +157,7 @@ func TestWishesInPassingMustOutdoChance(t *testing.T) {
 	}
 }
 
-func TestALastingWishRanksAboveOneOfAFewDays(t *testing.T) {
+func TestALastingDirectiveRanksAboveOneOfAFewDays(t *testing.T) {
 	const lasting, brief = "user never use npm", "user never mock the clock"
 	steps := slices.Concat([]string{lasting}, slices.Repeat([]string{"user thanks"}, 7), []string{lasting, brief, brief, brief})
 	if got := suggest(t, t.TempDir(), days(steps...)).Rules; len(got) != 2 || got[0].Text != "Never use npm" {

@@ -56,7 +56,7 @@ const (
 	opposed
 )
 
-// relate compares two wishes. They are about one thing if they share most of the
+// relate compares two directives. They are about one thing if they share most of the
 // shorter and a fair part of the longer, an identifier and something more, two
 // rare words, or what they forbid.
 func relate(a, b gist) relation {

@@ -10,15 +10,15 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
-// A remark is a sentence of the user's. It is a wish, or else it can only back
+// A remark is a sentence of the user's. It is a directive, or else it can only back
 // one up: whoever asks once to "make sure it's a draft" later just says "draft".
 type remark struct {
 	Quote
-	rule    string // Text, as it would stand in a file; empty if it cannot
-	gist    gist
-	wish    bool
-	pointed bool // see [speech.Wish]
-	// pressing marks one that is no wish, but corrects the agent or says how things should be.
+	rule      string // Text, as it would stand in a file; empty if it cannot
+	gist      gist
+	directive bool
+	pointed   bool // see [speech.Directive]
+	// pressing marks one that is no directive, but corrects the agent or says how things should be.
 	pressing bool
 	reacts   bool // it is a chat's answer to something that the agent did
 	recurs   bool // see [speech.Recurs]
@@ -28,11 +28,11 @@ type remark struct {
 }
 
 const (
-	// Prompts beyond wishBytes are briefs or pasted pages, and only sentences
-	// of a prompt as short as a chat's back a wish up.
-	wishBytes = 2000
-	chatBytes = 300
-	edge      = 2 // sentences
+	// Prompts beyond directiveBytes are briefs or pasted pages, and only sentences
+	// of a prompt as short as a chat's back a directive up.
+	directiveBytes = 2000
+	chatBytes      = 300
+	edge           = 2 // sentences
 	// thoughtBytes hold one thought, in however many sentences.
 	thoughtBytes = 80
 	// resentBytes is longer than what anyone types twice word for word.
@@ -51,7 +51,7 @@ func remarksOf(ctx context.Context, s *model.Session, events []model.Event) []re
 		if ctx.Err() != nil {
 			return nil
 		}
-		if e.Kind == model.User && !e.Undone && e.Size <= wishBytes && e.Skill == "" {
+		if e.Kind == model.User && !e.Undone && e.Size <= directiveBytes && e.Skill == "" {
 			all = append(all, remarksIn(s, e, acted, declined)...)
 		}
 		if e.Call != nil && e.Call.Outcome == model.Rejected {
@@ -74,57 +74,57 @@ func isProbe(events []model.Event) bool {
 
 func remarksIn(s *model.Session, e *model.Event, reacts bool, declined *model.Call) []remark {
 	message := ownWords(e)
-	wishes := speech.Wishes(message, declined != nil || e.Via == model.Declining)
-	if len(wishes) == 0 && len(message) > chatBytes {
+	directives := speech.Directives(message, declined != nil || e.Via == model.Declining)
+	if len(directives) == 0 && len(message) > chatBytes {
 		return nil
 	}
 	message = strings.Clone(message) // or it keeps the whole transcript in memory
 	var all []remark
 	sentences := speech.Sentences(message)
-	if len(wishes) == 0 && len(message) <= thoughtBytes && len(sentences) > 1 {
+	if len(directives) == 0 && len(message) <= thoughtBytes && len(sentences) > 1 {
 		sentences = []string{strings.Join(sentences, " ")} // "pip again? it's uv here"
 	}
 	for i, sentence := range sentences {
 		r := remark{Quote: quote(s, e, sentence), message: message, reacts: reacts && len(message) <= chatBytes}
-		j := slices.IndexFunc(wishes, func(w speech.Wish) bool { return strings.Contains(sentence, w.Text) })
-		if j >= 0 && wishes[j].ForNow {
+		j := slices.IndexFunc(directives, func(w speech.Directive) bool { return strings.Contains(sentence, w.Text) })
+		if j >= 0 && directives[j].ForNow {
 			continue
 		}
-		if j >= 0 && counts(wishes[j], message, reacts, i == 0 || i >= len(sentences)-edge) {
-			r.take(wishes[j])
-			r.lasts = r.wish && (i == 0 || len(message) <= chatBytes) && speech.Lasts(wishes[j])
+		if j >= 0 && counts(directives[j], message, reacts, i == 0 || i >= len(sentences)-edge) {
+			r.take(directives[j])
+			r.lasts = r.directive && (i == 0 || len(message) <= chatBytes) && speech.Lasts(directives[j])
 		}
 		switch {
-		case r.wish && i > 0 && speech.Dangles(sentence):
+		case r.directive && i > 0 && speech.Dangles(sentence):
 			r.Text = sentences[i-1] + " " + sentence
 			r.rule = joined(speech.Instruction(lastClause(sentences[i-1])), strings.TrimSuffix(sentence, "."))
-		case r.wish && declined != nil && len(declined.Steps) > 0 && strings.HasSuffix(r.rule, " first"):
+		case r.directive && declined != nil && len(declined.Steps) > 0 && strings.HasSuffix(r.rule, " first"):
 			r.rule = strings.TrimSuffix(r.rule, "first") + "before `" + declined.Steps[len(declined.Steps)-1] + "`"
-		case r.wish:
+		case r.directive:
 		case len(message) > chatBytes || speech.ForNow(sentence):
 			continue
 		default:
 			r.echo(reacts, i < edge)
 		}
 		if r.rule != "" && !speech.StandsAlone(r.rule) {
-			r.rule, r.wish, r.lasts, r.pressing = "", false, false, reacts
+			r.rule, r.directive, r.lasts, r.pressing = "", false, false, reacts
 		}
 		all = append(all, r)
 	}
 	return all
 }
 
-// counts tells a wish from a part of the task. A hint is an aside in a chat, not
+// counts tells a directive from a part of the task. A hint is an aside in a chat, not
 // in a first prompt. A long prompt has its standing orders at an edge.
-func counts(w speech.Wish, message string, reacts, atEdge bool) bool {
+func counts(w speech.Directive, message string, reacts, atEdge bool) bool {
 	if w.Force == speech.Hint {
 		return reacts && len(message) <= chatBytes
 	}
 	return w.Pointed || atEdge || len(message) <= chatBytes
 }
 
-// take makes r a wish, unless it is about nothing in particular: "don't do it".
-func (r *remark) take(w speech.Wish) {
+// take makes r a directive, unless it is about nothing in particular: "don't do it".
+func (r *remark) take(w speech.Directive) {
 	rule := speech.Instruction(w.Text)
 	if main, _, found := strings.Cut(rule, " ("); found && strings.HasSuffix(rule, ")") && !strings.Contains(main, "`") {
 		rule = main // an aside is about the occasion
@@ -133,11 +133,11 @@ func (r *remark) take(w speech.Wish) {
 		rule = speech.Instruction(rest) // "do this one too, we always validate ids"
 	}
 	if g := gistOf(rule); g.weight() >= rare || w.Force == speech.Rule && g.weight() >= common {
-		r.rule, r.gist, r.wish, r.force, r.pointed = rule, g, true, w.Force, w.Pointed
+		r.rule, r.gist, r.directive, r.force, r.pointed = rule, g, true, w.Force, w.Pointed
 	}
 }
 
-// echo makes r a remark that can back a wish up. A complaint may name the fault
+// echo makes r a remark that can back a directive up. A complaint may name the fault
 // as well as the cure, so it takes no side. A norm could yet become a rule.
 func (r *remark) echo(reacts, early bool) {
 	norm := reacts && early && speech.Norm(r.Text)
@@ -151,12 +151,12 @@ func (r *remark) echo(reacts, early bool) {
 	}
 }
 
-// joined makes one rule of a request and the wish that leans on it.
-func joined(request, wish string) string {
+// joined makes one rule of a request and the directive that leans on it.
+func joined(request, directive string) string {
 	if speech.Directs(request) {
-		return "When you " + strings.ToLower(request[:1]) + request[1:] + ", " + wish
+		return "When you " + strings.ToLower(request[:1]) + request[1:] + ", " + directive
 	}
-	return request + ": " + wish
+	return request + ": " + directive
 }
 
 func lastClause(sentence string) string {
@@ -182,7 +182,7 @@ func ownWords(e *model.Event) string {
 }
 
 // withoutResends keeps a long prompt only in the first session that has it. One
-// task that is started over is not a wish that came back.
+// task that is started over is not a directive that came back.
 func withoutResends(remarks []remark) []remark {
 	first := map[string]*model.Session{}
 	return slices.DeleteFunc(remarks, func(r remark) bool {

@@ -36,7 +36,7 @@ type Rule struct {
 	First    time.Time          `json:"first"`
 	Last     time.Time          `json:"last"`
 	Evidence []Quote            `json:"evidence"` // one for each session, the most telling first
-	// Conflicts are the wishes and the written rules that say the opposite.
+	// Conflicts are the directives and the written rules that say the opposite.
 	Conflicts []Conflict `json:"conflicts"`
 	// SaidOnce marks a standing instruction that one session gave with emphasis.
 	SaidOnce bool `json:"said_once"`

@@ -134,7 +134,7 @@ func TestEffect(t *testing.T) {
 	}
 }
 
-func TestOneWishInOtherWords(t *testing.T) {
+func TestOneDirectiveInOtherWords(t *testing.T) {
 	groups := [][]string{
 		{"Don't add Co-Authored-By lines to commits", "drop the co-authored-by trailer, I don't want it"},
 		{"never push straight to main", "Don't push to main, open a PR"},
@@ -158,7 +158,7 @@ func TestOneWishInOtherWords(t *testing.T) {
 		}
 	}
 	if len(got) != len(groups) {
-		t.Errorf("%d rules for %d wishes", len(got), len(groups))
+		t.Errorf("%d rules for %d directives", len(got), len(groups))
 	}
 }
 

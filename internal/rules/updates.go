@@ -12,7 +12,7 @@ import (
 )
 
 // Habit is the kind of rule that answers a pattern of wasted work. Only
-// [SuggestUpdates] makes them: they are our advice, and not the user's wish.
+// [SuggestUpdates] makes them: they are our advice, and not the user's directive.
 const Habit Kind = "habit"
 
 // Updates are lines to add to instruction files, the best first.

@@ -127,7 +127,7 @@ var reviewing = anyOf(`review, look, change, fix`)
 
 // requires recognises a constraint that has no cue of its own: "all timestamps
 // must be UTC", "no force pushes". It may as well describe the task, which is
-// worth keeping for a session, and too little for a [Wish].
+// worth keeping for a session, and too little for a [Directive].
 func (s *parsed) requires() bool {
 	if len(s.text) > provisoBytes || isQuestion(s.text) {
 		return false
@@ -149,7 +149,7 @@ var (
 	musing        = anyOf(`i, there, something, if, when, maybe, why`)
 )
 
-// ForNow reports whether a wish is limited to the work at hand: "for now",
+// ForNow reports whether a directive is limited to the work at hand: "for now",
 // "this time", "not yet". It holds in its session and is no lasting rule.
 func ForNow(sentence string) bool { return wordsOf(sentence).has(fleeting) }
 

@@ -26,7 +26,7 @@ var (
 
 // IsCorrection reports whether a message tells the agent that what it just did
 // or said is wrong. It prefers missing one to inventing one: a plain "no", a
-// new wish and a bug report are none. Words said while declining a tool call
+// new directive and a bug report are none. Words said while declining a tool call
 // correct the agent whatever they are; the caller knows that from the event.
 func IsCorrection(message string) bool {
 	if IsDocument(message) {

@@ -34,10 +34,10 @@ func StandsAlone(instruction string) bool {
 	return true
 }
 
-// Lasts reports whether a wish is meant for all later work, so that saying it once
+// Lasts reports whether a directive is meant for all later work, so that saying it once
 // is enough: it is an order that says "always" or "never", or a prohibition that is
 // stressed or that gives its reason for a whole kind of thing.
-func Lasts(w Wish) bool {
+func Lasts(w Directive) bool {
 	said, order := wordsOf(w.Text), wordsOf(Instruction(w.Text))
 	switch {
 	case w.ForNow || w.Force < Limit:

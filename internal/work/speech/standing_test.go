@@ -19,7 +19,7 @@ func TestWhatLastsAndStandsAlone(t *testing.T) {
 		"it always times out":                           false,
 		"never use the approach from the comment above": false,
 	} {
-		got := slices.ContainsFunc(speech.Wishes(message, false), func(w speech.Wish) bool {
+		got := slices.ContainsFunc(speech.Directives(message, false), func(w speech.Directive) bool {
 			return speech.Lasts(w) && speech.StandsAlone(speech.Instruction(w.Text))
 		})
 		if got != want {

@@ -8,8 +8,8 @@ import (
 	"github.com/agent-history/agent-history/internal/work/speech"
 )
 
-func TestWishes(t *testing.T) {
-	type w = speech.Wish
+func TestDirectives(t *testing.T) {
+	type w = speech.Directive
 	for message, want := range map[string][]w{
 		"No, store dates in UTC.":                {{Text: "No, store dates in UTC.", Force: speech.Preference, Pointed: true}},
 		"no emojis in titles":                    {{Text: "no emojis in titles", Force: speech.Limit, Pointed: true}},
@@ -22,8 +22,8 @@ func TestWishes(t *testing.T) {
 		"no, commit and push":                    nil,
 		"no, put it in the header":               nil,
 	} {
-		if got := speech.Wishes(message, false); !slices.Equal(got, want) {
-			t.Errorf("Wishes(%q) = %v, want %v", message, got, want)
+		if got := speech.Directives(message, false); !slices.Equal(got, want) {
+			t.Errorf("Directives(%q) = %v, want %v", message, got, want)
 		}
 	}
 }
@@ -44,10 +44,10 @@ func TestInstruction(t *testing.T) {
 	}
 }
 
-func FuzzWishesAreWordForWord(f *testing.F) {
+func FuzzDirectivesAreWordForWord(f *testing.F) {
 	f.Add("No, İ use a - b, write c first. Stop: \xff")
 	f.Fuzz(func(t *testing.T, message string) {
-		for _, w := range speech.Wishes(message, len(message)%2 == 0) {
+		for _, w := range speech.Directives(message, len(message)%2 == 0) {
 			if speech.Instruction(w.Text); !strings.Contains(message, w.Text) {
 				t.Errorf("%q is not in the message", w.Text)
 			}

@@ -35,39 +35,40 @@ var (
 	pronoun = anyOf(`it, its, that, this, them, those, these`)
 )
 
-// A Wish is a [Constraint], or a hint of one, that could hold beyond the work at hand.
-type Wish struct {
+// A Directive is a [Constraint], or a hint of one, that could hold beyond the work at hand.
+type Directive struct {
 	Text   string // word for word: a sentence, or for a hint perhaps a clause
 	Force  Force
 	ForNow bool
-	// Pointed says that the wish is what the message is for: it opens it, or
+	// Pointed says that the directive is what the message is for: it opens it, or
 	// corrects the agent. Others come along with a task, and may describe it.
 	Pointed bool
 }
 
-// Wishes returns a message's constraints, what it says to do instead if it is a
+// Directives returns a message's constraints, what it says to do instead if it is a
 // correction, and its hints. Set corrective for words said while declining a call.
-func Wishes(message string, corrective bool) []Wish {
+func Directives(message string, corrective bool) []Directive {
 	if IsDocument(message) {
 		return nil
 	}
 	sentences := Sentences(message)
 	corrective = corrective || IsCorrection(message) || len(sentences) > 0 && protests(sentences[0])
-	var found []Wish
-	leading := true // nothing but wishes and courtesies so far
+	var found []Directive
+	leading := true // nothing but directives and courtesies so far
 	for i, sentence := range sentences {
 		corrects := corrective && i <= correctionSentences
-		wish, wished := wishOf(sentence, corrects, i == 0)
-		if !wished {
+		directive, stated := directiveOf(sentence, corrects, i == 0)
+		if !stated {
 			leading = leading && IsAcknowledgement(sentence)
 			continue
 		}
-		leading = leading && (len(message) <= replyBytes || len(message) <= sentenceBytes && directs(wish.Text))
-		ofTheTask := wish.Force == Hint && (putsFirst(wish.Text) || wordsOf(wish.Text).has(makeSure))
-		wish.Pointed = corrects || leading && !ofTheTask || wordsOf(sentence).has(personal)
+		leading = leading && (len(message) <= replyBytes || len(message) <= sentenceBytes && directs(directive.Text))
+		ofTheTask := directive.Force == Hint && (putsFirst(directive.Text) || wordsOf(directive.Text).has(makeSure))
+		directive.Pointed = corrects || leading && !ofTheTask || wordsOf(sentence).has(personal)
 		// "Skip the linter. Just for now." limits the sentence before it.
-		wish.ForNow = wish.ForNow || i+1 < len(sentences) && ForNow(sentences[i+1]) && len(wordsOf(sentences[i+1])) <= replyWords
-		found = append(found, wish)
+		limitedNext := i+1 < len(sentences) && ForNow(sentences[i+1]) && len(wordsOf(sentences[i+1])) <= replyWords
+		directive.ForNow = directive.ForNow || limitedNext
+		found = append(found, directive)
 	}
 	return found
 }
@@ -79,25 +80,25 @@ func protests(sentence string) bool {
 	return w.opens(protest) && !w.opens(harmless) && pausesEarly(sentence, w) || w.has(complaint)
 }
 
-func wishOf(sentence string, corrects, first bool) (Wish, bool) {
+func directiveOf(sentence string, corrects, first bool) (Directive, bool) {
 	opener := first && len(sentence) <= replyBytes
 	if len(sentence) > sentenceBytes || !corrects && !opener && !directs(sentence) {
-		return Wish{}, false // "the slice must not be nil" describes a program
+		return Directive{}, false // "the slice must not be nil" describes a program
 	}
 	all := wordsOf(sentence)
-	force, wished := wishIn(sentence, corrects)
+	force, stated := directiveIn(sentence, corrects)
 	if force < Rule && all.has(momentary) {
-		return Wish{}, false
+		return Directive{}, false
 	}
-	wish := Wish{Text: sentence, Force: force, ForNow: all.has(fleeting) || force < Rule && all.has(pausing)}
-	if force == Hint && !isQuestion(sentence) || !wished {
+	directive := Directive{Text: sentence, Force: force, ForNow: all.has(fleeting) || force < Rule && all.has(pausing)}
+	if force == Hint && !isQuestion(sentence) || !stated {
 		for clause := range strings.SplitSeq(strings.ReplaceAll(sentence, " - ", ", "), ", ") {
 			if w := wordsOf(clause); putsFirst(clause) || w.opens(command) && w.has(wherever) {
-				wish.Text, wished = clause, true
+				directive.Text, stated = clause, true
 			}
 		}
 	}
-	return wish, wished
+	return directive, stated
 }
 
 // directs reports whether a sentence is addressed to the agent.
@@ -111,7 +112,7 @@ func directs(sentence string) bool {
 	return slices.ContainsFunc(openings, w.opens) || w.has(aside) || bans(sentence, false) || putsFirst(sentence)
 }
 
-func wishIn(sentence string, corrects bool) (force Force, wished bool) {
+func directiveIn(sentence string, corrects bool) (force Force, stated bool) {
 	if force = forceOf(sentence); force == Rule {
 		return force, true
 	}
@@ -182,7 +183,7 @@ var (
 )
 
 // Norm reports whether a sentence says how things should be. Most such sentences
-// describe one task's result, so it is no wish until others repeat it.
+// describe one task's result, so it is no directive until others repeat it.
 func Norm(sentence string) bool {
 	w := wordsOf(sentence)
 	return !isQuestion(sentence) && w.has(demand) && !w.has(momentary) && !w.after(leadIn).opens(pronoun)
