@@ -9,7 +9,6 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/text/markdown"
-	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/text/snippet"
 	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
@@ -138,9 +137,6 @@ func (r *reading) add(ctx context.Context, m message) error {
 	}
 	for _, p := range snippet.Passages(text, marks, r.inPassage, passageSize, passagesPerMessage) {
 		score := weight * (r.weight(termSet(p.Terms)) + context)
-		if slices.ContainsFunc(prose.Words(p.In(text)), givesReason) {
-			score *= reasonFactor
-		}
 		r.excerpts = append(r.excerpts, excerpt{at, e, text, p.Span, score, termSet(p.Terms) | m.asked})
 	}
 	return nil
@@ -158,8 +154,6 @@ func readable(e *model.Event) string {
 	}
 	return e.Text
 }
-
-var givesReason = prose.NewList(`because cause caused causes reason so since instead rather otherwise why due`)
 
 // addBulk adds the best input or output that has telling words which no message has.
 func (r *reading) addBulk(ctx context.Context) error {

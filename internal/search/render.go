@@ -57,10 +57,14 @@ func (f *Found) Session() model.Session {
 // Lines returns the hits and the story as they are read: a message that answers
 // leads, and the rest is in order of time.
 func (f *Found) Lines() []Hit {
-	lines := slices.Concat(f.Hits, f.Story)
+	lines := slices.Clone(f.Hits)
+	if !f.terse {
+		lines = append(lines, f.Story...)
+	}
 	rest := lines
-	if len(f.Hits) > 0 && f.Hits[0].Kind == model.Assistant {
-		rest = lines[1:]
+	// The best hit may only be the question again, or the failure that the answer explains.
+	if i := slices.IndexFunc(f.Hits[:min(len(f.Hits), 2)], func(h Hit) bool { return h.Kind == model.Assistant }); i >= 0 {
+		lines[0], lines[i], rest = lines[i], lines[0], lines[1:]
 	}
 	slices.SortStableFunc(rest, func(a, b Hit) int { return cmp.Or(cmp.Compare(a.Subagent, b.Subagent), a.Message-b.Message) })
 	return lines

@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -22,7 +21,7 @@ const (
 // messagesToRead returns how many messages of the result at a rank are read for passages.
 func messagesToRead(rank int) int {
 	if rank < roomyResults {
-		return 16 >> rank
+		return 32 >> rank
 	}
 	return 2
 }
@@ -47,10 +46,10 @@ func share(readings []*reading, taken int) [][]excerpt {
 		}
 		left -= headingSize + r.excerpts[0].size()
 		worth := r.score / r.whole
-		for n, x := range r.excerpts[1:] {
+		for _, x := range r.excerpts[1:] {
 			addsWords := x.bulk != "" && x.terms&^r.excerpts[0].terms != 0
 			if addsWords || x.score >= paddingShare*r.excerpts[0].score {
-				x.score *= worth * math.Pow(furtherFactor, float64(n))
+				x.score *= worth
 				offers = append(offers, offer{x, i})
 			}
 		}

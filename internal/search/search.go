@@ -89,7 +89,11 @@ type Found struct {
 	Missing []string `json:"missing"` // words of the query that the session lacks
 	// Related is set for a session that the graph led to, and not the words.
 	Related *Relation `json:"related,omitempty"`
-	Task    *Task     `json:"task,omitempty"` // see [Result.AddTasks]
+
+	// terse marks a lesser result whose best hit is the agent's own account. Its story
+	// is not printed, since the room is better spent on passages.
+	terse bool
+	Task  *Task `json:"task,omitempty"` // see [Result.AddTasks]
 
 	session model.Session
 }
@@ -266,6 +270,7 @@ func (s *searcher) describe(ctx context.Context, r *reading, rank int, quoted []
 	if err == nil && thread.Event(best.n) != nil {
 		r.story = storyAt(thread, best, &session)
 		found.Story = r.story.lines(r.highlighter, session.Title)
+		found.terse = rank > 0 && r.story.hit.Kind == model.Assistant
 	}
 	if rank >= roomyResults { // keep no pages: a search for all may have thousands of results
 		r.pages, r.story, r.excerpts = nil, nil, []excerpt{r.excerpts[0].detached()}
@@ -278,7 +283,7 @@ func (r *Result) show(readings []*reading) {
 	taken := 0
 	for i := range min(len(readings), roomyResults) {
 		for _, line := range r.Results[i].Story {
-			if !line.tells(&readings[i].excerpts[0]) {
+			if !r.Results[i].terse && !line.tells(&readings[i].excerpts[0]) {
 				taken += pointerSize + len(line.Snippet)
 			}
 		}

@@ -32,23 +32,23 @@ func Signals() []Signal {
 // three unlike sets of questions; see docs/search.md.
 const (
 	// The grains. The best single message has the weight 1.
-	passageWeight = 1.25
-	sessionWeight = 2
-	titleWeight   = 0.5
+	passageWeight = 2
+	sessionWeight = 3.5
+	titleWeight   = 1.5
 	editsWeight   = 0.5
 	outputWeight  = 0.1
 	// soleWeight is for a word of an input or output that no message has. Nothing
 	// better can be found for it, so it counts as it would in a request, at every grain.
-	soleWeight = 7
+	soleWeight = 11
 	// dateWeight is in units of the score of a message with every word once.
-	dateWeight = 3
+	dateWeight = 4.5
 	// projectFactor settles near ties. It does not lift a poor match.
 	projectFactor = 1.15
 
 	// The terms. A word as it was typed has the weight 1.
 	guessWeight  = 0.8
 	fillerWeight = 0.5
-	pairWeight   = 0.4
+	pairWeight   = 0.5
 	partWeight   = 0.4
 	// requestWeight is for a word of the request that a passage answers.
 	requestWeight = 0.5
@@ -62,16 +62,14 @@ const (
 // These choose the passages that a result shows.
 const (
 	// A passage is two or three sentences: so many bytes, or terms.
-	passageSize, passageTerms = 350, 60
+	passageSize, passageTerms = 400, 60
 	passagesPerMessage        = 5
 
-	messageWeight = 0.3  // for a word anywhere in the passage's message
-	reasonFactor  = 1.25 // for a passage that says why
-	midTurnFactor = 0.9  // for the agent's words while it is still at work
+	messageWeight = 0.3 // for a word anywhere in the passage's message
+	midTurnFactor = 0.9 // for the agent's words while it is still at work
 	// Those count for less, down to announcementFactor, as they fall short of announcementSize bytes.
 	announcementSize, announcementFactor = 250, 0.4
-	furtherFactor                        = 0.93 // for each passage that its session shows before it
-	paddingShare                         = 0.3  // of the session's best passage: less is not shown
+	paddingShare                         = 0.3 // of the session's best passage: less is not shown
 )
 
 // A result is weak if its best passage has less than weakCoverage of the query's
