@@ -64,16 +64,25 @@ func (b *bench) blameBusiest() (result, error) {
 	if err := b.ask(&reply, "sessions", "-n", "0"); err != nil {
 		return result{}, err
 	}
+	file, err := busiestFile(reply.Sessions)
+	if err != nil {
+		return result{}, err
+	}
+	return b.answered("blame", file)
+}
+
+// busiestFile returns the file that most sessions changed.
+func busiestFile(sessions []model.Session) (string, error) {
 	var files []string
 	counts := make(map[string]int)
-	for _, s := range reply.Sessions {
+	for _, s := range sessions {
 		files = append(files, s.FilesEdited...)
 		for _, file := range s.FilesEdited {
 			counts[file]++
 		}
 	}
 	if len(files) == 0 {
-		return result{}, errors.New("no session changed a file")
+		return "", errors.New("no session changed a file")
 	}
-	return b.answered("blame", slices.MaxFunc(files, func(x, y string) int { return counts[x] - counts[y] }))
+	return slices.MaxFunc(files, func(x, y string) int { return counts[x] - counts[y] }), nil
 }

@@ -9,43 +9,124 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/model"
 )
 
-func webCases() []benchCase {
-	search := func(b *bench, query string) (result, error) {
-		return b.page("/", url.Values{"q": {query}}, `class="hit"`)
-	}
-	return []benchCase{
-		{"web/common", "web app, search for a common word", func(b *bench) (result, error) { return search(b, b.common) }},
-		{"web/sentence", "web app, search for a sentence", func(b *bench) (result, error) { return search(b, b.sentence) }},
-		{"web/session", "web app, first page of the longest session", (*bench).longestSessionPage},
+// A webPage is an address, in which {NAME} stands for one of [bench.subjects], and
+// some text that shows that it was drawn in full.
+type webPage struct{ name, about, address, holds string }
+
+func webPages() []webPage {
+	return []webPage{
+		{"home", "the newest sessions", "/", `class="item"`},
+		{"common", "search for a common word", "/?q={common}", `class="hit`},
+		{"sentence", "search for a sentence", "/?q={sentence}", `class="hit`},
+		{"session", "first page of the longest session", "/sessions/{longest}", `id="m0"`},
+		{"end", "last page of the longest session", "/sessions/{longest}?at=999999999", `class="event `},
+		{"task", "task of the longest session", "/tasks/{longest}", `class="hit"`},
+		{"projects", "projects", "/projects", `class="item"`},
+		{"project", "project of the longest session", "/project?project={project}", `id="brief"`},
+		{"report", "report of all time", "/report", "Side by side"},
+		{"days", "report of 60 days, with its most marks", "/report?since={since}&until={until}", "Side by side"},
+		{"mark", "sessions behind a mark of 60 days", "/report/sessions?since={since}&until={until}", `class="item"`},
+		{"scores", "scores of all time", "/scores", `class="item"`},
+		{"scorecard", "scorecard of the longest session", "/scores/{longest}", "Findings"},
+		{"skills", "skills", "/skills", "Candidates"},
+		{"graph", "graph, common word", "/graph?q={common}", `class="edges"`},
+		{"file", "the file that most sessions changed", "/file?path={file}", "Changed in"},
 	}
 }
 
-func (b *bench) longestSessionPage() (result, error) {
-	var list struct{ Sessions []model.Session }
-	if err := b.ask(&list, "sessions", "-n", "0"); err != nil {
-		return result{}, err
+func webCases() (cases []benchCase) {
+	for _, page := range webPages() {
+		cases = append(cases, benchCase{"web/" + page.name, "web app, " + page.about, func(b *bench) (result, error) { return b.timePage(page) }})
 	}
-	if len(list.Sessions) == 0 {
-		return result{}, errors.New("there are no sessions")
-	}
-	longest := slices.MaxFunc(list.Sessions, func(a, b model.Session) int { return a.Events - b.Events })
-	r, err := b.page("/sessions/"+url.PathEscape(longest.ID), url.Values{}, `id="m0"`)
-	r.note += fmt.Sprintf("; %d events", longest.Events)
+	return append(cases, benchCase{"web/weight", "web app, every page with 20,000 small sessions", (*bench).weighPages})
+}
+
+// timePage notes the first request apart, which may fill caches. CPU time is a share
+// of the whole server's, start included.
+func (b *bench) timePage(page webPage) (r result, _ error) {
+	server, err := b.withWeb(func(get func(webPage) (sample, int, error)) error {
+		first, size, err := get(page)
+		if err != nil {
+			return err
+		}
+		r.note = fmt.Sprintf("%d kB; the first of %d in a row took %s", size/1000, 1+b.runs, duration(first.wall))
+		r.sample, err = median(b.runs, func() (sample, error) {
+			s, _, err := get(page)
+			return s, err
+		})
+		return err
+	})
+	r.cpu, r.peak = server.cpu/time.Duration(1+b.runs), server.peak
 	return r, err
 }
 
-// page measures a page that must hold some text. Its CPU time is a share of the
-// whole server's, start included.
-func (b *bench) page(path string, query url.Values, holds string) (result, error) {
-	if err := b.index(); err != nil {
-		return result{}, err
+// weighPages uses a history of its own, of many sessions in many projects.
+func (b *bench) weighPages() (r result, _ error) {
+	const sessions, projects = 20_000, 200
+	var script strings.Builder
+	agents, models := []model.Source{model.Claude, model.Codex}, []string{"claude-opus-4-6", "gpt-5.5", "claude-haiku-4-5", "gpt-5", "claude-sonnet-4-5"}
+	for i := range sessions {
+		fmt.Fprintf(&script, "session small-%d\nagent %s\nmodel %s\ncwd /home/dev/src/service-%d\nstart -%dm\n",
+			i, agents[i%len(agents)], models[i%len(models)], i%projects, 30*(i+1))
+		fmt.Fprintf(&script, "user %s, case %d\nrun go vet\n  main.go:%[2]d: undefined: limit\nexit 1\nedit main.go\n  +const limit = %[2]d\n", b.sentence, i)
+		fmt.Fprintf(&script, "run go vet\nassistant The %s passes now.\n", b.common)
+	}
+	small := *b
+	small.mirror, small.data, small.built = &mirror{home: filepath.Join(b.dir, "small")}, filepath.Join(b.dir, "small-data"), false
+	if _, err := fixtures.Write(small.mirror.home, model.Claude, script.String(), time.Now()); err != nil {
+		return r, err
+	}
+	_, err := small.withWeb(func(get func(webPage) (sample, int, error)) error {
+		var weights []string
+		for _, page := range webPages() {
+			_, size, err := get(page)
+			if err != nil {
+				return err
+			}
+			weights = append(weights, fmt.Sprint(page.name, " ", size/1000))
+		}
+		r.note = "kB: " + strings.Join(weights, ", ")
+		return nil
+	})
+	return r, err
+}
+
+// subjects fills in the addresses of pages.
+func (b *bench) subjects() (*strings.Replacer, error) {
+	var list struct{ Sessions []model.Session }
+	if err := b.ask(&list, "sessions", "-n", "0"); err != nil {
+		return nil, err
+	}
+	if len(list.Sessions) < 2 {
+		return nil, errors.New("there are no sessions but the planted one")
+	}
+	longest := slices.MaxFunc(list.Sessions, func(a, b model.Session) int { return a.Events - b.Events })
+	lately := list.Sessions[1].Ended // the newest may be the planted one
+	file, err := busiestFile(list.Sessions)
+	pairs := []string{
+		"{common}", b.common, "{sentence}", b.sentence, "{longest}", longest.ID, "{project}", longest.ProjectKey, "{file}", file,
+		"{since}", lately.AddDate(0, 0, -59).Format(time.DateOnly), "{until}", lately.Format(time.DateOnly),
+	}
+	for pair := range slices.Chunk(pairs, 2) {
+		pair[1] = url.QueryEscape(pair[1])
+	}
+	return strings.NewReplacer(pairs...), err
+}
+
+// withWeb runs the web app while use gets pages from it, and returns what the server cost.
+func (b *bench) withWeb(use func(get func(webPage) (_ sample, size int, _ error)) error) (sample, error) {
+	subjects, err := b.subjects()
+	if err != nil {
+		return sample{}, err
 	}
 	cmd := b.command("web", "--port", "0", "--no-open")
 	out, err := cmd.StdoutPipe()
@@ -53,31 +134,35 @@ func (b *bench) page(path string, query url.Values, holds string) (result, error
 		err = cmd.Start()
 	}
 	if err != nil {
-		return result{}, err
+		return sample{}, err
 	}
-	line, _ := bufio.NewReader(out).ReadString('\n') // without an address, the request fails
+	line, _ := bufio.NewReader(out).ReadString('\n') // without an address, the requests fail
 	base, token, _ := strings.Cut(strings.TrimSpace(line), "/?token=")
-	query.Set("token", token)
-	request, err := median(serverCalls, func() (sample, error) { return fetch(base+path+"?"+query.Encode(), holds) })
+	err = use(func(page webPage) (sample, int, error) {
+		return b.fetch(base+subjects.Replace(page.address), token, page.holds)
+	})
 	if cmd.Process.Signal(os.Interrupt) != nil {
 		_ = cmd.Process.Kill() // Windows has no interrupt to send
 	}
 	_ = cmd.Wait() // we ended it
-	s := cost(cmd)
-	s.cpu, s.wall = s.cpu/serverCalls, request.wall
-	return result{sample: s, note: fmt.Sprintf("each of %d in a row", serverCalls)}, err
+	return cost(cmd), err
 }
 
-func fetch(address, holds string) (sample, error) {
-	start := time.Now()
-	reply, err := http.Get(address)
+func (b *bench) fetch(address, token, holds string) (_ sample, size int, _ error) {
+	request, err := http.NewRequestWithContext(b.ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return sample{}, err
+		return sample{}, 0, err
+	}
+	request.Header.Set("Authorization", "Bearer "+token)
+	start := time.Now()
+	reply, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return sample{}, 0, err
 	}
 	defer reply.Body.Close()
 	page, err := io.ReadAll(reply.Body)
-	if err == nil && !bytes.Contains(page, []byte(holds)) {
-		err = fmt.Errorf("the page (%s) lacks %s", reply.Status, holds)
+	if err == nil && (reply.StatusCode != http.StatusOK || !bytes.Contains(page, []byte(holds))) {
+		err = fmt.Errorf("%s (%s) lacks %s", request.URL.Path, reply.Status, holds)
 	}
-	return sample{wall: time.Since(start)}, err
+	return sample{wall: time.Since(start)}, len(page), err
 }

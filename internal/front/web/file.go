@@ -18,6 +18,7 @@ const pageLines = 500
 type filePage struct {
 	Blame *graph.Blamed // of the whole file
 	Lines *graph.Blamed // of this page's lines; nil if the text is not known
+	Note  string        // why not
 	Runs  []run
 	Pager pager
 }
@@ -47,10 +48,10 @@ func loadFile(v *view) {
 	lines := call(v, ops.Blame(), "path", span, "project", v.Query.Get("project"), "max_results", "0")
 	switch {
 	case v.Problem != nil && v.Problem.status == http.StatusBadRequest: // it is a folder, empty or huge
-		v.Notes, v.Problem = append(v.Notes, v.Problem.Error), nil
+		page.Note, v.Problem = "Its lines are not shown: "+v.Problem.Error, nil
 	case v.Problem != nil:
 	case lines.Text == nil:
-		v.Notes = append(v.Notes, "The file is not on this machine, and the edits on record don't give all its lines.")
+		page.Note = "The file is not on this machine, and the edits on record don't give all its lines."
 	default:
 		page.Lines, page.Pager = lines, v.pager(len(lines.Text), pageLines)
 		page.Runs = v.runs(lines, v.masked(lines.Text), page.Pager.First, page.Pager.Last)
