@@ -110,6 +110,8 @@ func TestWebKeepsThePlaceInATranscript(t *testing.T) {
 	tab.Run("history.back()")
 	tab.Expect(unmoved, height)
 
+	tab.Press("o")
+	tab.Expect(`text(":focus") == "Third"`)
 	tab.Click("#outline a")
 	tab.Expect(focusedOn+` && visible("h1")`, "m0")
 }

@@ -61,7 +61,7 @@ func TestWebPeriods(t *testing.T) {
 		tab.Expect(listed+` && query("until") == "2025-02-28"`, "Later")
 		tab.Press(kb.Escape + "[")
 		tab.Expect(listed+` && $("[name=since]").value == "2025-01-01" && $("[name=until]").value == "2025-01-31"`, "Haiku,Long,Opus")
-		tab.Click("#period-after")
+		tab.Press("]")
 		tab.Expect(listed, "Later")
 	}
 	tab.Open(base + "/?q=migration&since=2025-02-17&until=2025-02-23")

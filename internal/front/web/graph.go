@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,12 +23,34 @@ func loadGraph(v *view) {
 		switch node {
 		case graph.Path:
 			page.Blame = v.blame(query)
-		case graph.Error, "":
-			page.Fixes = call(v, ops.Fix(), "error", query, "project", project)
+		case graph.Error:
+			page.Fixes = v.fixes(query)
+		case "":
+			page.Fixes = v.likelyFixes(query, page.Graph)
 		default:
 		}
 	}
 	v.Title, v.Data = cmp.Or(query, v.Title), page
+}
+
+func (v *view) fixes(message string) *graph.Fixes {
+	return call(v, ops.Fix(), "error", message, "project", v.Query.Get("project"))
+}
+
+// likelyFixes is for a query that may be no error at all. If the graph has an answer,
+// only a solution of several words goes before it.
+func (v *view) likelyFixes(query string, found *graph.Result) *graph.Fixes {
+	if found == nil || len(found.Nodes) == 0 {
+		return v.fixes(query)
+	}
+	if len(strings.Fields(query)) == 1 {
+		return nil
+	}
+	fixes := v.fixes(query)
+	if fixes != nil {
+		fixes.Results = slices.DeleteFunc(fixes.Results, func(s graph.Sighting) bool { return s.Status != graph.Solved })
+	}
+	return fixes
 }
 
 // blame returns the latest sessions that changed a file, or as many as the address asks for.

@@ -111,11 +111,11 @@ func loadMark(v *view) {
 		page.Sum = sumText(measure, sum)
 		page.table = tabulate(v, parts, "-"+string(measure),
 			textColumn("title", "Session", func(p *analytics.Part) string { return p.Session.Title }),
-			textColumn("agent", "Agent", func(p *analytics.Part) string { return string(p.Session.Source) }),
-			textColumn("project", "Project", func(p *analytics.Part) string { return p.Session.Project }),
 			numberColumn(string(report.ActiveTime), "Active time", of(report.ActiveTime)),
 			numberColumn(string(report.TokenCount), "Tokens", of(report.TokenCount)),
 			numberColumn(string(report.Cost), "Cost", of(report.Cost)),
+			textColumn("agent", "Agent", func(p *analytics.Part) string { return string(p.Session.Source) }),
+			textColumn("project", "Project", func(p *analytics.Part) string { return p.Session.Project }),
 		)
 		return page, err
 	})

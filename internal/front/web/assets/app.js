@@ -4,15 +4,15 @@ import { bindKeys, move } from "./keys.js";
 import { keepPlaceInAddress } from "./place.js";
 import { searchAsYouType, shown, turnPage } from "./results.js";
 import { ownAddress } from "./server.js";
-import { extend, follow, goToPrompt } from "./transcript.js";
+import { extend, follow, goToOutline, goToPrompt } from "./transcript.js";
 
 history.replaceState(history.state, "", ownAddress({ token: null })); // the cookie has it now
 
 const box = document.querySelector("#q");
 const isTranscript = document.querySelector("#later") !== null;
 
-// On a page that is come back to, keys move on from the reader's place and are not typed into the box.
-if (!keepPlaceInAddress() && box?.value === "") box.focus({ preventScroll: true });
+// The box gets the focus only at a fresh start. On any other page, it would swallow the keys.
+if (!keepPlaceInAddress() && !location.search) box?.focus({ preventScroll: true });
 searchAsYouType();
 if (isTranscript) follow();
 
@@ -27,6 +27,7 @@ bindKeys({
   k: () => step(-1),
   n: () => goToPrompt(1),
   p: () => goToPrompt(-1),
+  o: goToOutline,
 });
 
 document.addEventListener("click", async ({ target: button }) => {

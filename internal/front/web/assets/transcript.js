@@ -90,6 +90,13 @@ export function goToPrompt(direction) {
   else link?.click();
 }
 
+// goToOutline saves tabbing through all events.
+export function goToOutline() {
+  const opener = document.querySelector(".opener");
+  if (opener?.checkVisibility()) opener.click();
+  (document.querySelector("#outline [aria-current]") ?? document.querySelector("aside a"))?.focus();
+}
+
 function markPrompt() {
   const n = here();
   const link = prompts().findLast((a) => a.dataset.n <= n);
