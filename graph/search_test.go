@@ -150,10 +150,11 @@ edit store/client.go
   +pool
 assistant The client now pools connections instead of opening one for each upload.
 `
+	var many strings.Builder
 	for i := range 25 {
-		script += fmt.Sprintf("\nsession many%d\nstart -%dd\nuser Touch it.\nedit store/client.go\n  +x\nedit b%d.go\n  +x\n", i, 20+i, i)
+		fmt.Fprintf(&many, "\nsession many%d\nstart -%dd\nuser Touch it.\nedit store/client.go\n  +x\nedit b%d.go\n  +x\n", i, 20+i, i)
 	}
-	m := newMachine(t, script)
+	m := newMachine(t, script+many.String())
 	file := must(graph.Search(t.Context(), m.ix, index.Filter{}, "store/client.go", 0)).Nodes[0]
 	if file.Sessions != 27 || len(file.Tasks) == 0 || len(file.Decisions) == 0 || len(file.Fixes) == 0 {
 		t.Fatalf("got %+v", file)

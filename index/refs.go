@@ -58,7 +58,8 @@ type TopicQuery struct {
 	Anywhere bool      `json:"a"` // in any project
 }
 
-// Referrers answers each query with at most limit sessions.
+// Referrers answers each query with at most limit sessions, or with none if only one refers
+// to its topic.
 func (ix *Index) Referrers(ctx context.Context, queries []TopicQuery, limit int) ([][]*Referrer, error) {
 	answers := make([][]*Referrer, len(queries))
 	if len(queries) == 0 {
@@ -70,8 +71,8 @@ func (ix *Index) Referrers(ctx context.Context, queries []TopicQuery, limit int)
 	}
 	err = ix.view(ctx, func(q querier) error {
 		var (
-			rows      [][2]int64 // the query's place, and a session that answers it
-			row       [2]int64
+			rows      = make([][]int64, len(queries))
+			row       [2]int64 // a query's place, and a session that answers it
 			referrers = map[int64]*Referrer{}
 		)
 		err := eachRow(ctx, q, `
@@ -81,14 +82,19 @@ func (ix *Index) Referrers(ctx context.Context, queries []TopicQuery, limit int)
 				WHERE r.topic = j.value ->> 't' AND s.owner = j.value ->> 'o' AND (j.value ->> 'a' OR coalesce(f.key, '') = j.value ->> 'p')
 				LIMIT ?2)`,
 			[]any{string(asked), limit}, []any{&row[0], &row[1]}, func() error {
-				rows, referrers[row[1]] = append(rows, row), new(Referrer)
+				rows[row[0]] = append(rows[row[0]], row[1])
 				return nil
 			})
 		if err != nil {
 			return err
 		}
-		for _, row := range rows {
-			answers[row[0]] = append(answers[row[0]], referrers[row[1]])
+		for i, sharing := range rows {
+			for j := 0; j < len(sharing) && len(sharing) > 1; j++ {
+				if referrers[sharing[j]] == nil {
+					referrers[sharing[j]] = new(Referrer)
+				}
+				answers[i] = append(answers[i], referrers[sharing[j]])
+			}
 		}
 		return fillReferrers(ctx, q, referrers)
 	})

@@ -23,7 +23,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -110,7 +109,7 @@ func (s *Search) Lines(ctx context.Context, path string, span Span) (Answer, err
 	f := newFile(path, content)
 	switch {
 	case span.From > len(f.lines):
-		return Answer{}, fail.New(fail.Usage, "%s has no line %d", path, span.From).Try(fmt.Sprintf("its last is line %d", len(f.lines)))
+		return Answer{}, fail.New(fail.Usage, "%s has no line %d", path, span.From).Try("its last is line %d", len(f.lines))
 	case min(span.To, len(f.lines))-span.From >= maxLines:
 		return Answer{}, fail.New(fail.Usage, "%s is more than %d lines", span, maxLines).Try("ask for fewer, or for the whole file")
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/shell"
+	"github.com/agent-history/agent-history/internal/work/task/ref"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -48,7 +49,7 @@ func deliveryKind(signature string) DeliveryKind {
 // Attempts reports whether the step sets out to deliver in some way.
 func (st *Step) Attempts(kind DeliveryKind) bool {
 	if c := st.Call; c != nil && c.Action == model.MCP {
-		return kind == PullRequest && (strings.HasSuffix(c.Name, "create_pull_request") || strings.HasSuffix(c.Name, "create_merge_request"))
+		return kind == PullRequest && ref.OpensPullRequest(c.Name)
 	}
 	return st.IsRun() && slices.ContainsFunc(st.Call.Steps, func(step string) bool { return deliveryKind(step) == kind })
 }
@@ -133,20 +134,12 @@ func (s *Session) HookChecks(st *Step) (passed []model.Check) {
 // Tends returns the number of the pull request that a step works on, or 0. Merely
 // viewing one is often for reference.
 func (s *Session) Tends(st *Step) int {
-	tends := func(signature string) bool {
-		verb := strings.TrimPrefix(strings.TrimPrefix(signature, "gh pr "), "glab mr ")
-		return verb != signature && slices.Contains([]string{"checkout", "checks", "edit", "update", "ready", "merge"}, verb)
-	}
-	if !st.IsRun() || !slices.ContainsFunc(st.Call.Steps, tends) {
+	if !st.IsRun() || !slices.ContainsFunc(st.Call.Steps, ref.AsksForge) {
 		return 0
 	}
 	for _, command := range s.Script(st).Commands() {
-		if tends(command.Signature) && len(command.Words) > 3 {
-			number, err := strconv.Atoi(command.Words[3])
-			if err != nil {
-				_, number = PullRequestIn(command.Words[3])
-			}
-			return number
+		if r, named := ref.Addressed(&command); named && r.Role == ref.WorksOn && r.Number() > 0 {
+			return r.Number()
 		}
 	}
 	return 0
@@ -157,11 +150,9 @@ func (s *Session) Tends(st *Step) int {
 func PullRequestIn(text string) (url string, number int) {
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"'<>()[]*`+"`", r) }) {
 		word = strings.TrimRight(word, ".,;:/")
-		for _, kind := range []string{"/pull/", "/merge_requests/"} {
-			_, digits, _ := strings.Cut(word, kind)
-			if number, err := strconv.Atoi(digits); err == nil && number > 0 {
-				return word, number
-			}
+		ofAPI := strings.Contains(word, "/repos/") && strings.Contains(word, "/pulls/")
+		if r, ok := ref.ParsePullRequest(word); ok && !ofAPI && strings.HasSuffix(word, "/"+strconv.Itoa(r.Number())) {
+			return word, r.Number()
 		}
 	}
 	return "", 0

@@ -146,6 +146,10 @@ func TestLinks(t *testing.T) {
 		"a brief asked for to continue": {
 			[]string{"a\nuser Fix it.", "b\nuser Continue.\nmcp agent-history handoff_brief\n" + brief}, "a handoff b",
 		},
+		"a brief asked for as JSON": {
+			[]string{"a\nuser Fix it.", "b\nuser Continue.\nrun agent-history handoff --json\n  " + `{"text":"shop · session a\nLast request"}`},
+			"a handoff b",
+		},
 		"a brief read before other work": {
 			[]string{"a\nuser Fix it.\n" + edit("a.go"), "b\nuser Add tax.\nmcp agent-history handoff_brief\n" + brief + "\n" + edit("tax.go")}, "",
 		},
@@ -214,12 +218,12 @@ func TestAPullRequestThatTheAgentRecorded(t *testing.T) {
 }
 
 func TestLastingBranches(t *testing.T) {
-	for _, name := range strings.Fields("main Master next hotfix release/v1.5 release-2 stable-3.1 1.x v2 gh-pages hotfix/1.5.x") {
+	for name := range strings.FieldsSeq("main Master next hotfix release/v1.5 release-2 stable-3.1 1.x v2 gh-pages hotfix/1.5.x") {
 		if !task.IsLasting(name) {
 			t.Errorf("%s is taken for a topic branch", name)
 		}
 	}
-	for _, name := range strings.Fields("fix/upload hotfix/123 hotfix/login dev42 dev/tax release-notes mainframe 412-fix-tax") {
+	for name := range strings.FieldsSeq("fix/upload hotfix/123 hotfix/login dev42 dev/tax release-notes mainframe 412-fix-tax") {
 		if task.IsLasting(name) {
 			t.Errorf("%s is taken for a lasting branch", name)
 		}

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/agent-history/agent-history/internal/base/plain"
 )
 
 // words splits a text at spaces, quotes and brackets, and drops closing punctuation.
@@ -98,8 +96,10 @@ func briefed(text string) string {
 	if !found {
 		return ""
 	}
-	id, _, _ := strings.Cut(plain.Line(rest, maxName), " ")
-	return id
+	if end := strings.IndexAny(rest, " \r\n\\\""); end >= 0 { // the brief may be in JSON
+		rest = rest[:end]
+	}
+	return rest
 }
 
 // documentAt returns the topic of a Markdown file that hands work on, by its path.
