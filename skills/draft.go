@@ -87,7 +87,7 @@ func (d Draft) Evidence() string {
 	var b strings.Builder
 	tell := func(e *episode, verdict string, report *work.Step) {
 		var steps []string
-		for _, m := range e.moves() {
+		for _, m := range e.moves {
 			steps = append(steps, m.name)
 		}
 		quote := func(label, text string) {

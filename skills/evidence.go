@@ -28,7 +28,7 @@ type tally struct {
 func tallyOf(episodes []*episode) tally {
 	t := tally{len(episodes), map[*move]int{}}
 	for _, e := range episodes {
-		for _, m := range e.moves() {
+		for _, m := range e.moves {
 			t.moves[m]++
 		}
 	}
@@ -51,7 +51,7 @@ func (m *miner) ties(group []*episode) []tie {
 		if key := e.session.ProjectKey; !projects[key] {
 			projects[key], others = true, others+m.projects[key].episodes
 		}
-		for _, made := range e.moves() {
+		for _, made := range e.moves {
 			hits[made] = append(hits[made], e)
 		}
 	}

@@ -26,8 +26,9 @@ type episode struct {
 	asks        []*ask
 	messages    []message // all that the user said in it
 	steps       []step
-	uses        []use // one for each skill
-	calls       int   // commands that ran
+	moves       []*move // of steps, each once
+	uses        []use   // one for each skill
+	calls       int     // commands that ran
 	failures    int
 	// worked says that no failure was left open, and that the user neither stopped
 	// the work nor corrected it afterwards.
@@ -94,6 +95,12 @@ func episodesOf(s *model.Session, w *work.Session, moves *repertoire) []*episode
 		}
 		for i := range r.Steps {
 			e.take(&r.Steps[i], moves)
+		}
+		seen := map[*move]bool{}
+		for _, s := range e.steps {
+			if !seen[s.move] {
+				e.moves, seen[s.move] = append(e.moves, s.move), true
+			}
 		}
 		last := work.Last(r.Steps, (*work.Step).Moves)
 		leftOpen := slices.ContainsFunc(open, func(at int) bool { return first.At <= at && at < first.At+len(r.Steps) })
@@ -193,20 +200,7 @@ func (e *episode) says(stem string) bool {
 	return slices.ContainsFunc(e.asks, func(a *ask) bool { return hasStem(a.words, stem) })
 }
 
-func (e *episode) has(m *move) bool {
-	return slices.ContainsFunc(e.steps, func(s step) bool { return s.move == m })
-}
-
-// moves returns the distinct moves of e.
-func (e *episode) moves() (all []*move) {
-	seen := map[*move]bool{}
-	for _, s := range e.steps {
-		if !seen[s.move] {
-			all, seen[s.move] = append(all, s.move), true
-		}
-	}
-	return all
-}
+func (e *episode) has(m *move) bool { return slices.Contains(e.moves, m) }
 
 // sessionsOf counts the sessions of episodes, which are in the order of history.
 func sessionsOf(episodes []*episode) (n int) {

@@ -31,7 +31,7 @@ func (j *job) ids() (ids []string) {
 	counts, firstSeen := tallyOf(j.runs).moves, map[*move]*model.Session{}
 	var founders []*move
 	for _, e := range j.runs {
-		for _, m := range e.moves() {
+		for _, m := range e.moves {
 			if firstSeen[m] == nil {
 				firstSeen[m] = e.session
 			} else if firstSeen[m] != e.session && ratio(counts[m], len(j.runs)) > most {

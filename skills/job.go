@@ -39,7 +39,7 @@ func mine(ctx context.Context, episodes []*episode, embed func(string) []float32
 			continue
 		}
 		m.episodes, byProject[e.session.ProjectKey] = append(m.episodes, e), append(byProject[e.session.ProjectKey], e)
-		for _, made := range e.moves() {
+		for _, made := range e.moves {
 			m.making[made] = append(m.making[made], e)
 		}
 		for _, a := range e.asks {

@@ -157,10 +157,3 @@ func (r Rewording) Instruction(cause string) string {
 	}
 	return fmt.Sprintf("Run `%s`, not `%s`, which fails with `%s`", r.Right, r.Wrong, cause)
 }
-
-// MadeBy reports whether a command is worded in the wrong way. Its folder is not considered.
-func (r Rewording) MadeBy(c shell.Command) bool {
-	words, wrong := argumentsOf(c), strings.Fields(r.Wrong)
-	return r.Folder == "" && len(words) > 0 && words[0] == wrong[0] &&
-		!slices.ContainsFunc(wrong, func(word string) bool { return !slices.Contains(words, word) })
-}
