@@ -45,6 +45,7 @@ var (
 	versions     = lazy(`^v?\d+(\.\d+)+(-[\w.]+)?$`)
 	repositories = lazy(`\brepos/[\w.:-]+/[\w.:-]+/`)
 	queries      = lazy(`^['"]\s*(query|mutation|\{)`)
+	branches     = lazy(`^(feat|feature|fix|bugfix|hotfix|chore)/[\w-]+$`)
 	queryValues  = lazy(`\b(number|id|\w+Id|body): ?(\d+|"[^"]*")`)
 	commitTypes  = lazy(`\b(feat|fix|chore|docs|refactor|test|perf|ci)(\([^)]*\))?!?: `)
 )

@@ -7,8 +7,8 @@
 //	"ok, open a PR and reply to the thread"   git push · gh pr create · gh api graphql
 //	     └ create pr ┘ └ reply thread ─────┘
 //
-// Asks are grouped by a pair of words, by meaning if there is a model for that,
-// and last by one word. A group is a job only if its episodes did the same thing
+// Asks are grouped by a pair of words, then by one word, and then by meaning if there
+// is a model for that. A group is a job only if its episodes did the same thing
 // more often than chance explains (evidence.go), which tells "update the changelog"
 // from a topic that merely comes up often. It is a candidate only if doing it takes
 // something that an agent does not know anyway. What is left is searched for

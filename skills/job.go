@@ -53,8 +53,10 @@ func mine(ctx context.Context, episodes []*episode, embed func(string) []float32
 	}
 	// A word alone says least: "pr" is in every request that has to do with one.
 	m.findAsked(ctx, m.pairs, false)
-	m.findAsked(ctx, byMeaning(ctx, m.episodes, embed), false)
 	m.findAsked(ctx, singles, true)
+	if embed != nil {
+		m.findByMeaning(ctx, embed)
+	}
 	m.findWorkflows(ctx)
 	return m.jobs, ctx.Err()
 }
@@ -204,6 +206,11 @@ func (m *miner) adopt(j *job, asks []*ask, ties []tie) {
 			}
 		}
 	}
+	j.take(asks)
+}
+
+// take adds the asks that no job has yet.
+func (j *job) take(asks []*ask) {
 	for _, a := range asks {
 		if a.job == nil {
 			a.job, j.asks = j, append(j.asks, a)

@@ -7,42 +7,44 @@ import (
 )
 
 const (
-	// mostEmbedded bounds the wordings that are compared by meaning, each with each.
-	// They are the newest.
-	mostEmbedded = 1000
+	// mostEmbedded bounds the asks that are compared by meaning, each with each. They are the newest.
+	mostEmbedded = 500
 	// alikeMeaning is the least cosine between two wordings of one job. It can be low,
-	// since a group must also prove itself by its steps.
-	alikeMeaning = 0.5
+	// since their steps must agree too.
+	alikeMeaning = 0.55
 )
 
-// byMeaning groups the asks that led to something special: each wording with those
-// that mean the same. It returns nil if embed is.
-func byMeaning(ctx context.Context, episodes []*episode, embed func(string) []float32) map[string][]*ask {
-	if embed == nil {
-		return nil
-	}
+// findByMeaning takes the orders that words have left over and that led to something
+// special. Each joins a job whose wording and anchor it shares, or else is grouped
+// with the others that mean the same.
+func (m *miner) findByMeaning(ctx context.Context, embed func(string) []float32) {
 	var asks []*ask
 	var vectors [][]float32
-	for _, e := range slices.Backward(episodes) {
-		if !slices.ContainsFunc(e.steps, func(s step) bool { return s.special() }) {
-			continue
-		}
+	for _, e := range slices.Backward(m.episodes) {
 		for _, a := range e.asks {
-			if len(asks) < mostEmbedded && ctx.Err() == nil {
+			if a.verb != "" && !e.claimed() && slices.ContainsFunc(e.moves, (*move).special) && len(asks) < mostEmbedded && ctx.Err() == nil {
 				asks, vectors = append(asks, a), append(vectors, embed(a.text))
 			}
 		}
 	}
-	groups := map[string][]*ask{}
-	for i, centre := range vectors {
-		key := strconv.Itoa(i)
-		for k, vector := range slices.Backward(vectors) {
+	alike := func(centre []float32) (found []*ask) {
+		for i, vector := range slices.Backward(vectors) {
 			if ctx.Err() == nil && cosine(centre, vector) >= alikeMeaning {
-				groups[key] = append(groups[key], asks[k])
+				found = append(found, asks[i])
 			}
 		}
+		return found
 	}
-	return groups
+	for _, j := range m.jobs {
+		for _, wording := range j.requests() {
+			j.take(slices.DeleteFunc(alike(embed(wording)), func(a *ask) bool { return !a.has(j.anchor) }))
+		}
+	}
+	groups := map[string][]*ask{}
+	for i, centre := range vectors {
+		groups[strconv.Itoa(i)] = alike(centre)
+	}
+	m.findAsked(ctx, groups, false)
 }
 
 // cosine takes vectors of length 1.

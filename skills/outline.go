@@ -98,10 +98,10 @@ func (j *job) outline(runs []*episode) []part {
 		made := slices.DeleteFunc(slices.Clone(runs), func(e *episode) bool { return !e.has(m) })
 		switch {
 		case sessionsOf(made) < min(2, sessionsOf(runs)), m.destroys() && !j.asksToDestroy(), m.incidental():
-		case hosted && !j.names(m), slices.Contains(foreign, m) && m.role == act:
+		case hosted && !j.names(m), slices.Contains(foreign, m) && m.role == act, m.name == editMove && j.anchor.edits():
 		case share > most, share == most && m.specialAct(), m.phase() > 0 && m.check != model.Build && len(j.asks) > 0:
 			parts = insert(parts, part{move: m}, runs)
-		case m.specialAct() && len(j.asks) > 0:
+		case m.specialAct() && len(j.asks) > 0 && strings.ContainsAny(m.name, " /_"), m.name == "git show":
 			parts = insert(parts, part{m, true}, runs)
 		}
 	}

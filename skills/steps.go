@@ -19,7 +19,7 @@ import (
 func purposes() map[string]string {
 	return map[string]string{
 		"git fetch": "Fetch the latest commits", "git pull": "Pull the latest commits",
-		"git log": "Find out what has changed", "git show": "Find out what has changed",
+		"git log": "Find out what has changed", "git show": "Read what a commit changed",
 		"git switch": "Switch to a branch for the work", "git checkout": "Switch to a branch for the work",
 		"git rebase": "Rebase", "git merge": "Merge", "git rebase --continue": "Continue until the rebase is done",
 		"git add": "Stage the files that you changed", "git commit": "Commit", "git push": "Push", "git tag": "Tag the commit",
@@ -99,6 +99,9 @@ func (d *drafter) word(m *move, known map[string]string) (purpose, how string) {
 	how = strings.Join(codes(newPattern(m, samples).templates()), ", then ")
 	if m.check != "" || formats(m.name) {
 		return "Check the work, and fix what fails", how
+	}
+	if m.name == "git log" && d.job.anchor.edits() {
+		return "List the commits, back to the last one that " + code(strings.TrimPrefix(d.job.anchor.name, filePrefix)) + " covers", how
 	}
 	how += conflicts(m.name)
 	if flags := inputFlags(samples); len(flags) > 0 && strings.Contains(how, " "+flags[0]+" ") {

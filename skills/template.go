@@ -210,7 +210,7 @@ func (p *pattern) placeholder(value, after string, s *model.Session) string {
 		return `"<type>(<scope>): <summary>"`
 	case among("m am", after):
 		kind = "message"
-	case value == s.Branch, isGit && among("push pull fetch rebase merge checkout switch", verb):
+	case value == s.Branch, branches().MatchString(value), isGit && among("push pull fetch rebase merge checkout switch", verb):
 		kind = "branch"
 	case len(after) > 2 && !strings.Contains(after, "-"):
 		kind = after
@@ -218,6 +218,9 @@ func (p *pattern) placeholder(value, after string, s *model.Session) string {
 		kind = "url"
 	case !strings.Contains(value, " ") && (strings.Contains(value, ".") || strings.Count(value, "/") > 1):
 		kind = "path"
+	}
+	if kind == "" && hasDigit(value) && strings.Contains(value, "-") {
+		kind = "id"
 	}
 	text := "<" + cmp.Or(kind, "name") + ">"
 	if strings.ContainsAny(value[:1], `"'`) || among(proseFlags, after) && kind != "version" {

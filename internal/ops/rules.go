@@ -52,7 +52,7 @@ func suggestRulesOp() op.Op {
 	return op.Define(op.Spec{
 		Tool:    "suggest_rules",
 		Command: "rules",
-		Summary: "Suggest rules from repeated corrections, declined commands and recurring failures.",
+		Summary: "Suggest rules from your corrections, declined commands and recurring failures.",
 		Details: "Rules that an instruction file already holds are left out. For those that `sync-memory` wrote, " +
 			"it shows how often they came up before and after.",
 		Example: "agent-history rules\nagent-history rules --all-projects --days-back 0",

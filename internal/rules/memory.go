@@ -7,6 +7,11 @@
 //
 // Rules are compared by their gist (gist.go). Most sentences with "don't" or
 // "always" in them are no rules, so every step prefers to miss one.
+//
+// A rule in the user's words needs two sessions, or a third if it is only hinted at,
+// unless it is plainly meant to last (cluster.go). One that came up within a week
+// ranks lower, since it may belong to one piece of work. The rules that failures
+// suggest are the remedies of package analytics (friction.go).
 package rules
 
 import (
