@@ -105,7 +105,7 @@ linters:
             - github.com/agent-history/agent-history/internal/work/title # the two meanings that are stored
             - github.com/agent-history/agent-history/internal/work/task/ref
         features:
-          files: ["**/{graph,analytics,skills,internal/{work,search,handoff,memory,rules,team,transfer,setup,render}}/**", "!$test"]
+          files: ["**/{graph,analytics,skills,internal/{work,search,handoff,blame,memory,rules,team,transfer,setup,render}}/**", "!$test"]
           deny:
             - { pkg: github.com/agent-history/agent-history/internal/app, desc: it is in a higher layer }
             - { pkg: github.com/agent-history/agent-history/internal/ops, desc: it is in a higher layer }

@@ -4,15 +4,18 @@ import (
 	"database/sql"
 	"embed"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	_ "github.com/mattn/go-sqlite3" // the driver
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/agent-history/agent-history/adapters"
-	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -115,14 +118,20 @@ func FuzzFile(f *testing.F, open Opener) {
 // FuzzColumn checks that an adapter reads its sample whatever a column of one row holds.
 func FuzzColumn(f *testing.F, open Opener, database, table, column string) {
 	f.Helper()
-	err := sqlitefile.View(f.Context(), filepath.Join(Sample(f, open().Source()), database), func(tx *sqlitefile.Tx) error {
-		for row := range tx.Rows("SELECT rowid, " + column + " FROM " + table) {
-			f.Add(row.Int(0), row[1])
-		}
-		return nil
-	})
+	db, err := sql.Open("sqlite3", filepath.Join(Sample(f, open().Source()), database))
 	if err != nil {
 		f.Fatal(err)
+	}
+	defer db.Close()
+	var byRow []byte
+	var seeds map[int64]string
+	query := fmt.Sprintf("SELECT json_group_object(rowid, CAST(%s AS TEXT)) FROM %s", column, table)
+	err = db.QueryRowContext(f.Context(), query).Scan(&byRow)
+	if err := errors.Join(err, json.Unmarshal(byRow, &seeds)); err != nil {
+		f.Fatal(err)
+	}
+	for _, row := range slices.Sorted(maps.Keys(seeds)) {
+		f.Add(row, seeds[row])
 	}
 	f.Fuzz(func(t *testing.T, row int64, text string) {
 		root := Sample(t, open().Source())

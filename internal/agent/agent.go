@@ -119,12 +119,3 @@ func Examples(test func(*Agent) bool) string {
 	common := Where(func(a *Agent) bool { return a.Common && test(a) })
 	return strings.Join(Names(common), ", ") + ", or another name from docs/agents.md"
 }
-
-// Titles says in a few words whose history we read, however many they are.
-func Titles() string {
-	var titles []string
-	for _, a := range Where(func(a *Agent) bool { return a.Common }) {
-		titles = append(titles, a.Title)
-	}
-	return strings.Join(titles, ", ") + " and other agents"
-}
