@@ -20,15 +20,30 @@ import (
 func (f *Finding) Reason() (said *work.Step, sentence string) {
 	const least = 2
 	about := subjectWords(strings.Join(f.texts[:min(len(f.texts), mostProbes)], "\n") + " " + strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path)))
-	best := least - 0.5
+	best, severalFiles := least-0.5, len(f.Work.FilesEdited) > 1
 	for distance, st := range f.remarks() {
 		for _, candidate := range speech.Sentences(speech.Prose(f.Work.Text(st))) {
+			if st.At > f.Edit.At && severalFiles && !f.isNamedIn(candidate) { // the report may be about another
+				continue
+			}
 			if score := weigh(candidate, about) - 0.4*float64(distance); score > best {
 				said, sentence, best = st, candidate, score
 			}
 		}
 	}
 	return said, sentence
+}
+
+// isNamedIn reports whether a sentence names the finding's file, or quotes code from its lines.
+func (f *Finding) isNamedIn(sentence string) bool {
+	const shortestQuote = 4
+	for i, quoted := range strings.Split(sentence, "`") {
+		holds := func(line string) bool { return strings.Contains(line, strings.TrimSuffix(quoted, "()")) }
+		if i%2 == 1 && len(quoted) >= shortestQuote && slices.ContainsFunc(f.texts, holds) {
+			return true
+		}
+	}
+	return strings.Contains(sentence, path.Base(f.Path))
 }
 
 // remarks returns the agent's last few messages before the edit, the nearest first,

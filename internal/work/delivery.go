@@ -85,7 +85,7 @@ func (s *Session) Delivered(st *Step) []Delivery {
 			continue
 		}
 		d.NoHooks = slices.Contains(command.Words, "--no-verify")
-		if !s.holds(command.Dir()) {
+		if !s.holds(command.Dir()) || isThrowaway(command.Dir(), st.Call.Command) {
 			d.Folder = command.Dir()
 		}
 		if !slices.Contains(command.Words, "--dry-run") && (shown || st.Call.Outcome == model.Passed) {
@@ -93,6 +93,12 @@ func (s *Session) Delivered(st *Step) []Delivery {
 		}
 	}
 	return all
+}
+
+// isThrowaway reports whether a folder that a script names by a variable is a temporary one.
+func isThrowaway(folder, script string) bool {
+	name := strings.ToLower(folder)
+	return strings.HasPrefix(name, "$") && (strings.Contains(script, "mktemp -d") || strings.Contains(name, "tmp"))
 }
 
 // holds reports whether a folder is the session's or lies in its worktree. Git Bash

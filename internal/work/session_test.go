@@ -66,8 +66,9 @@ func TestDelivered(t *testing.T) {
 		"run git commit -am Round && git push\n  [main 4be1c07] Round\n  error: failed to push\nexit 1": {
 			{Kind: work.Commit, Commit: "4be1c07", Title: "Round"},
 		},
-		"run git push --dry-run":             nil,
-		"run git -C /srv/wiki commit -m Log": {{Kind: work.Commit, Title: "Log", Folder: "/srv/wiki"}},
+		`run d=$(mktemp -d) && cd "$d" && git commit -qm Try`: {{Kind: work.Commit, Title: "Try", Folder: "$d"}},
+		"run git push --dry-run":                              nil,
+		"run git -C /srv/wiki commit -m Log":                  {{Kind: work.Commit, Title: "Log", Folder: "/srv/wiki"}},
 		"run glab mr create -t Tax\n  https://example.com/a/b/-/merge_requests/9": {
 			{Kind: work.PullRequest, Number: 9, URL: "https://example.com/a/b/-/merge_requests/9", Title: "Tax"},
 		},
