@@ -8,6 +8,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/text/prose"
 	"github.com/agent-history/agent-history/internal/work"
+	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -41,6 +42,9 @@ func (s *session) setbacks() []Finding {
 			if f.Quote = quote(b.Said.Text); len(b.Redone) > 0 {
 				f.spend(t, b.Said.N, b.Last.N)
 			}
+			if a := adviceOn(b); a.ground > f.advice.ground {
+				f.advice = a
+			}
 		}
 		if f.Count > 0 {
 			f.Summary = fmt.Sprintf(sort.summary, times(f.Count))
@@ -48,6 +52,23 @@ func (s *session) setbacks() []Finding {
 		}
 	}
 	return found
+}
+
+// adviceOn draws the lesson from a setback, if it has one: a standing instruction in the
+// user's own words, or that the user had to find out that the work did not run.
+func adviceOn(b work.Setback) advice {
+	if b.Kind == work.Revised {
+		return advice{}
+	}
+	for _, c := range speech.Constraints(b.Said.Text) {
+		if c.Force == speech.Rule && !c.ForNow && !speech.Dangles(c.Text) {
+			return advice{ground: proven, line: strings.TrimRight(quote(speech.Instruction(c.Text)), ".!") + "."}
+		}
+	}
+	if b.Kind == work.Objected && b.Faulty {
+		return advice{ground: reasoned, line: "Before you report that something works, run it as its user would, and look at the result."}
+	}
+	return advice{}
 }
 
 func times(n int) string {

@@ -128,7 +128,7 @@ func (c *codec) finding(f *Finding) {
 }
 
 func (c *codec) loss(l *Loss) {
-	c.strings((*string)(&l.kind), &l.Summary)
+	c.strings((*string)(&l.kind), &l.source, &l.Summary)
 	c.evidence(&l.Evidence)
 	numbers(c, &l.Tokens)
 	c.cost(&l.Cost)

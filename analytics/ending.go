@@ -1,6 +1,7 @@
 package analytics
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/agent-history/agent-history/internal/base/terminal"
@@ -41,6 +42,7 @@ func (s *session) unfinished() []Finding {
 		f.Summary = "The last request ended at a usage limit"
 	case work.Faulted:
 		f.Summary = "The last request ended in an error of the model's API"
+		f.Quote = quote(cmp.Or(stop.At.Text, f.Quote))
 	case work.Intending, work.Working:
 		f.Summary = "The record ends in the middle of the last request"
 	}

@@ -115,7 +115,7 @@ func (k Kind) remedy() string {
 	case FailedEdits:
 		return "Have the agent read a file before it edits it, and again after a formatter has run."
 	case Unanswered, Unfinished:
-		return "Resume the session, or hand it to another agent: agent-history handoff."
+		return "If the work is still wanted, go on with it: agent-history resume ID."
 	case OpenTodos:
 		return "Finish or drop the items, or save a handoff."
 	case Unchecked:

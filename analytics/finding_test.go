@@ -127,6 +127,18 @@ func TestLengthCostsNoPoints(t *testing.T) {
 	}
 }
 
+func TestRemedyOfACorrection(t *testing.T) {
+	for said, want := range map[string]string{
+		"No, never commit the generated client!": "Add to the agent's instructions: Never commit the generated client.",
+		"The upload still fails":                 "run it as its user would",
+		"That's wrong, I said a field.":          "State the constraint up front",
+	} {
+		if found := scored(t, model.Claude, ask+worked+"user "+said+"\n"+worked).Findings; len(found) != 1 || !strings.Contains(found[0].Remedy, want) {
+			t.Errorf("%s: %+v", said, found)
+		}
+	}
+}
+
 func TestConfidence(t *testing.T) {
 	long := searches(10) + "assistant Found it.\n" + searches(10) + done
 	for script, want := range map[string]Confidence{

@@ -66,6 +66,9 @@ func FindFriction(ctx context.Context, ix *index.Index, o Options, minSessions i
 func frictionSurvey() survey {
 	return survey{"analysis", index.Outline, func(s *session, p Period, d *digest) {
 		corrections := slices.DeleteFunc(s.setbacks(), func(f Finding) bool { return f.Kind != Corrections || f.Count < 2 })
+		for i := range corrections {
+			corrections[i].advice = advice{} // they are about different things
+		}
 		errors, unexplained := s.errors(), func(f Finding) bool { return f.advice.ground == groundless }
 		// A cause with a remedy says more than that a command kept failing, and that more than a bare cause.
 		failures := chargedOnce(slices.Concat(slices.DeleteFunc(slices.Clone(errors), unexplained), s.stuck(), errors))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/agent-history/agent-history/index"
@@ -131,6 +132,8 @@ func (d *digest) scorecard(s *model.Session) Scorecard {
 	for i := range c.Findings {
 		if f := &c.Findings[i]; f.advice.ground != groundless {
 			f.Remedy = f.advice.remedy("the agent's instructions")
+		} else if f.Kind == Unfinished || f.Kind == Unanswered {
+			f.Remedy = strings.Replace(f.Remedy, "ID", s.ID, 1)
 		}
 	}
 	c.Scores, c.Confidence = scores(c.Findings, &c.Totals), confidence(&c)

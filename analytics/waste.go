@@ -2,7 +2,10 @@ package analytics
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/price"
@@ -40,7 +43,8 @@ type Loss struct {
 	Tokens int64 `json:"tokens"`
 	Cost   Cost  `json:"cost_usd"`
 
-	kind WasteKind
+	kind   WasteKind
+	source string // of an output, the command or the tool; of a cache break, the cause if known
 }
 
 const (
@@ -51,6 +55,8 @@ const (
 	// largeOutput is the size in tokens from which output is worth trimming. All
 	// output is re-sent, and the small ones are the price of working at all.
 	largeOutput = 2000
+
+	modelSwitch = "a switch of model"
 )
 
 // cacheLosses finds the requests that paid in full for what the one before had
@@ -79,7 +85,7 @@ func (s *session) cacheLosses(t *thread, p Period) []Loss {
 		}
 		switch gap := r.Time.Sub(before.Time); {
 		case r.Model != before.Model:
-			loss.kind, loss.Summary = CacheBreak, "after a switch to "+r.Model
+			loss.kind, loss.source, loss.Summary = CacheBreak, modelSwitch, "after a switch to "+r.Model
 		case gap > life:
 			loss.kind, loss.Summary = IdleRewrite, "after a pause of "+terminal.Duration(gap)
 		case r.Tokens.CacheWrite > 0:
@@ -100,7 +106,7 @@ func (s *session) outputLosses(t *thread, p Period) []Loss {
 		for _, e := range r.reads[1:] {
 			again[e] = true
 			if tokens, cost := t.carried(e, p); tokens > 0 {
-				losses = append(losses, Loss{r.path, s.evidence(t, r.reads[0], e), tokens, cost, Reread})
+				losses = append(losses, Loss{r.path, s.evidence(t, r.reads[0], e), tokens, cost, Reread, ""})
 			}
 		}
 	}
@@ -111,10 +117,21 @@ func (s *session) outputLosses(t *thread, p Period) []Loss {
 		}
 		if tokens, cost := t.resent(e, p); tokens > 0 {
 			summary := s.describe(e.Call) + ": " + terminal.Number(t.tokens(e)) + " tokens, re-sent " + terminal.Plural(tokens/t.tokens(e), "time")
-			losses = append(losses, Loss{summary, s.evidence(t, e), tokens, cost, ResentOutput})
+			losses = append(losses, Loss{summary, s.evidence(t, e), tokens, cost, ResentOutput, s.sourceOf(e.Call)})
 		}
 	}
 	return losses
+}
+
+// sourceOf names the command or the tool that a call used, or is empty for a chain.
+func (s *session) sourceOf(c *model.Call) string {
+	switch {
+	case c.Action != model.Shell:
+		return strings.Clone(c.Name)
+	case slices.ContainsFunc(c.Steps, func(step string) bool { return step != c.Steps[0] }), len(c.Steps) == 0:
+		return ""
+	}
+	return s.step(c.Steps[0]).name
 }
 
 // describe names a call in a few words.
@@ -128,28 +145,66 @@ func (s *session) describe(c *model.Call) string {
 	return c.Name
 }
 
+// wastes sums up losses by kind, the costliest first. One without a remedy comes last.
 func wastes(losses []Loss, top int) []Waste {
 	costlier := func(a, b Cost, aTokens, bTokens int64) int {
 		return cmp.Or(cmp.Compare(b.USD, a.USD), cmp.Compare(bTokens, aTokens))
 	}
 	slices.SortStableFunc(losses, func(a, b Loss) int { return costlier(a.Cost, b.Cost, a.Tokens, b.Tokens) })
 	all := []Waste{
-		{Kind: IdleRewrite, Summary: "Cache rewritten after a pause", Remedy: "Compact before a break. After a long one, start a new session from the brief: agent-history handoff."},
-		{Kind: CacheBreak, Summary: "Cache rewritten without a pause", Remedy: "Only a switch of model shows in a transcript. A change of mode or of MCP servers also breaks the cache, so settle all three first."},
-		{Kind: ResentOutput, Summary: "Large tool output re-sent", Remedy: "Read ranges, filter long output, leave wide searches to a subagent, and clear between tasks."},
-		{Kind: Reread, Summary: "Files re-read unchanged", Remedy: "Turn on the re-read guard: agent-history reread-guard on."},
+		{Kind: IdleRewrite, Summary: "Cache rewritten after a pause"},
+		{Kind: CacheBreak, Summary: "Cache rewritten without a pause"},
+		{Kind: ResentOutput, Summary: "Large tool output re-sent"},
+		{Kind: Reread, Summary: "Files re-read unchanged"},
 	}
 	for i := range all {
-		w := &all[i]
+		w, bySource := &all[i], map[string]int64{}
 		for _, loss := range losses {
 			if loss.kind == w.Kind {
 				w.Count, w.Tokens, w.Cost = w.Count+1, w.Tokens+loss.Tokens, w.Cost.Add(loss.Cost)
 				w.Largest = append(w.Largest, loss)
+				bySource[loss.source] += loss.Tokens
 			}
 		}
-		w.Largest = first(w.Largest, top)
+		w.Largest, w.Remedy = first(w.Largest, top), w.remedy(bySource)
 	}
 	all = slices.DeleteFunc(all, func(w Waste) bool { return w.Count == 0 })
 	slices.SortStableFunc(all, func(a, b Waste) int { return costlier(a.Cost, b.Cost, a.Tokens, b.Tokens) })
+	if i := slices.IndexFunc(all, func(w Waste) bool { return w.Remedy == unexplainedBreaks }); i >= 0 {
+		all = slices.Concat(all[:i], all[i+1:], all[i:i+1])
+	}
 	return all
+}
+
+const unexplainedBreaks = "The transcripts show no cause for most of this, and so nothing to change. " +
+	"The agent may have altered its own prompt, as it can when the mode or the MCP servers change."
+
+// remedy says what to do, given the tokens that each source wasted.
+func (w *Waste) remedy(bySource map[string]int64) string {
+	switch w.Kind {
+	case IdleRewrite:
+		return "Compact before a break. After a long one, start a new session from the brief: agent-history handoff."
+	case Reread:
+		return RepeatedRead.remedy()
+	case CacheBreak:
+		if 2*bySource[modelSwitch] < w.Tokens {
+			return unexplainedBreaks
+		}
+		return "Most of this followed a switch of model. Switch at the start of a session, or after compacting it."
+	case ResentOutput:
+	}
+	const named = 3
+	delete(bySource, "")
+	sources := slices.SortedFunc(maps.Keys(bySource), func(a, b string) int {
+		return cmp.Or(cmp.Compare(bySource[b], bySource[a]), cmp.Compare(a, b))
+	})
+	shares := first(sources, named)
+	for i, source := range shares {
+		shares[i] = fmt.Sprintf("`%s` (%s)", source, terminal.Percent(bySource[source], w.Tokens))
+	}
+	advice := "Have the agent read ranges and filter output, and start a new session for each task."
+	if len(shares) == 0 {
+		return advice
+	}
+	return "The largest sources are " + strings.Join(shares, ", ") + ". " + advice
 }

@@ -20,6 +20,8 @@ type Setback struct {
 	// changed before and not yet committed.
 	Redone []string
 	Last   *Step // of the work that answered the message
+	// Faulty says that the user tried the work, and found that it does not work.
+	Faulty bool
 }
 
 // A SetbackKind says how the user turned against the work.
@@ -46,6 +48,7 @@ func (s *Session) Setbacks() []Setback {
 		if now.said.Via != model.MidTurn && !speech.IsAcknowledgement(now.said.Text) {
 			b.Redone = slices.DeleteFunc(slices.Clone(now.edited), func(file string) bool { return !pending[file] })
 		}
+		b.Faulty = before.worked && speech.ReportsFault(Spoken(now.said.Event)) || len(b.Redone) > 0 && quotesError(now.said.Text)
 		if b.Kind = setbackKind(&b, &before); b.Kind != "" && !now.said.Inherited {
 			all = append(all, b)
 		}
@@ -66,7 +69,7 @@ func setbackKind(b *Setback, before *exchange) SetbackKind {
 	switch {
 	case before.said == nil, b.Said.Via == model.FromPlan, b.Said.Skill != "":
 		return ""
-	case speech.IsCorrection(text), before.worked && speech.Objects(text), len(b.Redone) > 0 && quotesError(text):
+	case speech.IsCorrection(text), b.Faulty, before.worked && speech.Objects(text):
 		return Objected
 	case speech.Restates(text), before.answered && !before.delivered && asksAgain(text, before.said.Text):
 		return Restated

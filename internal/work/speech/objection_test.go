@@ -14,7 +14,7 @@ func TestObjects(t *testing.T) {
 		"If it doesn't work, fall back to cash.": false,
 		"Great, ship it!!!":                      false,
 	} {
-		if got := Objects(message); got != want {
+		if got := Objects(message) || ReportsFault(message); got != want {
 			t.Errorf("%q: %v, want %v", message, got, want)
 		}
 	}
