@@ -9,7 +9,30 @@
 // All of them count alike. An event or a request belongs to the period and the
 // local day in which it happened, whenever its session began. A subagent's work
 // counts for its session, and what a fork copied counts for its parent alone.
-// Money is an estimate at list prices, see [Cost].
+// Money is an estimate at list prices, see [Cost]. Each keeps a digest of a
+// session in the index, and loads it again only if it has changed or the period cuts it.
+//
+// # Friction
+//
+// Package work says what failed, how that ended and what put it right. From that, each
+// failed call gets a diagnosis: a subject that other sessions can share, and advice.
+//
+//	failed                  then worked            subject       advice
+//	python gen.py           python3 gen.py         its error     run python3
+//	npm run lint            npm run lint:fix       formatting    run that first
+//	lint: ... (errcheck)    an edit                errcheck      keep to the rule
+//	vet: old.go:9: ...      nothing in old.go      file, error   fix it once
+//	FAIL TestCart           an edit                none: a bug of that session's
+//
+// Findings with one subject in one project are a [Pattern], which takes the advice that
+// most of them agree on. It is minor if it has no advice, would save little, has stopped,
+// or is in the instruction file already.
+//
+// # Scores
+//
+// The best evidence of how a session went is what its user did about the work: objected,
+// said it again, stopped the agent, or had it rework files. Next is how it ended. Each
+// event is in one finding at most, and each finding lowers one of the five scores.
 package analytics
 
 import (

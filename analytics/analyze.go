@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/price"
+	"github.com/agent-history/agent-history/internal/work/task"
 )
 
 // A Bill splits a cost in US dollars by kind of token.
@@ -46,14 +49,30 @@ func Analyze(ctx context.Context, ix *index.Index, o Options, by Grouping, top i
 		return Analysis{}, fmt.Errorf("cannot group by %q", by)
 	}
 	r := newComparison(&o)
-	all, err := r.entries(ctx, ix, &o, frictionSurvey())
+	sessions, err := ix.Versions(ctx, o.reaching(r.reach))
 	if err != nil {
 		return Analysis{}, err
 	}
-	return r.analysis(ctx, ix, &o, all, by, top)
+	var (
+		all   []entry
+		tasks []task.Task
+	)
+	both, ctx := errgroup.WithContext(ctx) // each takes about as long as the other
+	both.Go(func() (err error) {
+		all, err = r.entriesOf(ctx, ix, &o, frictionSurvey(), sessions)
+		return err
+	})
+	both.Go(func() (err error) {
+		tasks, err = tasksOf(ctx, ix, sessions)
+		return err
+	})
+	if err := both.Wait(); err != nil {
+		return Analysis{}, err
+	}
+	return r.analysis(&o, all, tasks, by, top), nil
 }
 
-func (r *review) analysis(ctx context.Context, ix *index.Index, o *Options, all []entry, by Grouping, top int) (_ Analysis, err error) {
+func (r *review) analysis(o *Options, all []entry, tasks []task.Task, by Grouping, top int) Analysis {
 	var now, earlier []*ledger
 	for _, e := range all {
 		if now = append(now, e.ledger); e.before != nil {
@@ -71,8 +90,8 @@ func (r *review) analysis(ctx context.Context, ix *index.Index, o *Options, all 
 		a.Previous = new(sum(settle(earlier)))
 	}
 	a.rank(now, top)
-	a.Work, a.WorkCount, err = works(ctx, ix, cells, top)
-	return a, err
+	a.Work, a.WorkCount = works(cells, tasks, top)
+	return a
 }
 
 // settle shares out the active time among ledgers, and returns their cells.

@@ -41,8 +41,8 @@ func (s *session) largeOutputs() []Finding {
 			i, found = len(found), append(found, s.finding(LargeOutput, t))
 		}
 		f, tokens := &found[i], t.tokens(e)
-		f.Subject, f.advice, f.Count = subject, remedy, f.Count+1
-		f.Messages, f.Time = append(f.Messages, e.N), s.when(e.Time)
+		f.Subject, f.advice = subject, remedy
+		f.cite(s, e)
 		f.Summary = fmt.Sprintf("%s put %s tokens or more into the context", terminal.Plural(f.Count, "call"), terminal.Count(outputTokens))
 		f.Quote = quote(fmt.Sprintf("%s: %s tokens", s.describe(e.Call), terminal.Number(tokens)))
 		_, cost := t.carried(e, Period{})

@@ -1,7 +1,6 @@
 package analytics
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -32,13 +31,17 @@ type failedRun struct {
 	key           string // what causes of its kind share
 }
 
-func diagnose(w *work.Session, st *work.Step) diagnosis {
-	if c := st.Call; c.Action == model.Skill && c.Detail != "" {
-		line := fmt.Sprintf("Do not call the skill `%s`, which fails with `%s`: do that job directly.", c.Detail, clip(c.Cause))
-		return diagnosis{"skill " + c.Detail, fmt.Sprintf("The skill `%s` fails: %s", c.Detail, clip(c.Cause)), advice{reasoned, "", line}}
+func diagnoseSkill(c *model.Call) diagnosis {
+	if c.Detail == "" || c.Cause == "" {
+		return diagnosis{}
 	}
-	failure, suspects := w.FailureOf(st), w.Suspects(st)
-	if failure == nil || len(suspects) == 0 || failure.End == work.Expected || st.Call.Check == model.CI {
+	line := fmt.Sprintf("Do not call the skill `%s`, which fails with `%s`: do that job directly.", c.Detail, code(c.Cause))
+	return diagnosis{"skill " + c.Detail, fmt.Sprintf("The skill `%s` fails: %s", c.Detail, clip(c.Cause)), advice{reasoned, "", line}}
+}
+
+func diagnose(w *work.Session, failure *work.Failure, st *work.Step) diagnosis {
+	suspects := w.Suspects(st)
+	if len(suspects) == 0 {
 		return diagnosis{}
 	}
 	r := failedRun{Step: st, session: w, end: failure.End, remedy: w.RemedyOf(st, st.Call.Cause)}
@@ -76,8 +79,8 @@ func (r *failedRun) ofCommand() (d diagnosis, found bool) {
 	case speaker == "no matches found":
 		line := "The shell is zsh, where a pattern without a match fails the command: quote arguments that have `?`, `*` or `[`."
 		d = diagnosis{speaker, "zsh refuses commands with a `?`, `*` or `[` that matches no file", advice{proven, "Put `setopt no_nomatch` in ~/.zshenv", line}}
-	case speaker == "command not found", rest == "command not found", rest == "not found":
-		program := cmp.Or(strings.TrimSuffix(strings.TrimPrefix(rest, "command "), "not found"), speaker)
+	case r.missingProgram() != "":
+		program := r.missingProgram()
 		line := fmt.Sprintf("`%s` is not installed here: do not run it.", program)
 		d = diagnosis{r.key, fmt.Sprintf("`%s` is not on the agent's PATH", program), advice{reasoned, "Install it", line}}
 	case lacksOption:
@@ -96,6 +99,21 @@ func (r *failedRun) ofCommand() (d diagnosis, found bool) {
 		return d, r.Looks()
 	}
 	return d, true
+}
+
+// missingProgram returns the program that the shell did not find, or "". Exit code 127
+// says so in any language.
+func (r *failedRun) missingProgram() string {
+	const notFound = 127
+	if exit := r.Call.ExitCode; (exit == nil || *exit != notFound) && !r.says("command not found", "is not recognized as") {
+		return ""
+	}
+	for _, c := range r.session.Suspects(r.Step) {
+		if len(c.Words) > 0 && slices.Contains(work.WordsIn(r.message), c.Words[0]) {
+			return c.Words[0]
+		}
+	}
+	return ""
 }
 
 // namesTask reports whether the cause quotes the command's task or subcommand.

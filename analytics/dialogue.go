@@ -31,14 +31,14 @@ func (s *session) setbacks() []Finding {
 		{work.Objected, Corrections, "The user corrected the agent, or said that its work was wrong, %s"},
 		{work.Restated, Restated, "The user had to say again what was meant, %s"},
 		{work.Halted, Declined, "The user stopped the agent or declined a call, and steered it, %s"},
-		{work.Revised, Revised, "The user sent the agent back to files that it had just changed, %s"},
+		{work.Revised, Revised, "A follow-up had the agent rework files that it had just changed, %s"},
 	} {
 		f := s.finding(sort.kind, t)
 		for _, b := range all {
 			if b.Kind != sort.setback {
 				continue
 			}
-			f.Count, f.Messages, f.Time = f.Count+1, append(f.Messages, b.Said.N), s.when(b.Said.Time)
+			f.cite(s, b.Said.Event)
 			if f.Quote = quote(b.Said.Text); len(b.Redone) > 0 {
 				f.spend(t, b.Said.N, b.Last.N)
 			}

@@ -19,12 +19,13 @@ import (
 // undigested analyzes a few sessions without reading or making a digest.
 func undigested(t *testing.T, ix *index.Index, o Options) Analysis {
 	t.Helper()
-	r, sessions := newComparison(&o), []entry{}
-	for _, s := range must(ix.Sessions(t.Context(), o.reaching(r.reach))) {
-		prices := &schedules{table: must(price.New(o.Prices))}
-		sessions = append(sessions, r.cut(newSession(must(ix.Transcript(t.Context(), s, index.Outline)), prices), frictionSurvey()))
+	r := newComparison(&o)
+	sessions, prices := must(ix.Versions(t.Context(), o.reaching(r.reach))), &schedules{table: must(price.New(o.Prices))}
+	var all []entry
+	for _, s := range sessions {
+		all = append(all, r.cut(newSession(must(ix.Transcript(t.Context(), s.Session, index.Outline)), prices), frictionSurvey()))
 	}
-	return must(r.analysis(t.Context(), ix, &o, sessions, ByBranch, 0))
+	return r.analysis(&o, all, must(tasksOf(t.Context(), ix, sessions)), ByBranch, 0)
 }
 
 // exchange returns a prompt and its reply as Claude Code logs them. The same

@@ -15,34 +15,55 @@ func (s *session) errors() []Finding {
 	type key struct{ subagent, subject string }
 	var found []Finding
 	places := map[key]int{}
-	add := func(run *work.Step, d diagnosis, end int) {
-		t := s.threadOf(run)
-		i, known := places[key{run.Subagent, d.subject}]
-		if !known {
-			i, found = len(found), append(found, s.finding(RecurringError, t))
-			places[key{run.Subagent, d.subject}] = i
+	w := s.work()
+	diagnoses := diagnoseAll(w)
+	for i := range w.Steps {
+		run := &w.Steps[i]
+		if run.Call == nil || run.Call.Outcome != model.Failed || run.Inherited || diagnoses[run].subject == "" {
+			continue
 		}
-		f := &found[i]
+		t, d := s.threadOf(run), diagnoses[run]
+		place, known := places[key{run.Subagent, d.subject}]
+		if !known {
+			place, found = len(found), append(found, s.finding(RecurringError, t))
+			places[key{run.Subagent, d.subject}] = place
+		}
+		f := &found[place]
 		if !known || d.ground > f.advice.ground {
 			f.Subject, f.Summary, f.advice = strings.Clone(d.subject), d.summary, d.advice
 		}
 		if !known || !shell.IsSummary(run.Call.Cause) {
 			f.Quote = quote(run.Call.Cause)
 		}
-		f.Count, f.Messages, f.Time = f.Count+1, append(f.Messages, run.N), s.when(run.Time)
-		f.spend(t, run.N, end)
-	}
-	w := s.work()
-	for i := range w.Steps {
-		st := &w.Steps[i]
-		if st.Call == nil || st.Call.Outcome != model.Failed || st.Call.Cause == "" || st.Inherited || st.Echo {
-			continue
-		}
-		if d := diagnose(w, st); d.subject != "" {
-			add(st, d, s.threadOf(st).detour(st.Event))
-		}
+		f.cite(s, run.Event)
+		f.spend(t, run.N, t.detour(run.Event))
 	}
 	return found
+}
+
+// diagnoseAll diagnoses a session's failed calls. It looks for the remedy of each cause
+// of a failure once, and of no more than a few, since that goes through the session.
+func diagnoseAll(w *work.Session) map[*work.Step]diagnosis {
+	const mostCauses = 10
+	all := map[*work.Step]diagnosis{}
+	for _, failure := range w.Failures() {
+		if failure.End == work.Expected || failure.Last().Call.Check == model.CI {
+			continue
+		}
+		known := map[string]diagnosis{"": {}}
+		for _, run := range failure.Runs {
+			if _, seen := known[run.Call.Cause]; !seen && len(known) <= mostCauses {
+				known[run.Call.Cause] = diagnose(w, failure, run)
+			}
+			all[run] = known[run.Call.Cause]
+		}
+	}
+	for i := range w.Steps {
+		if c := w.Steps[i].Call; c != nil && c.Action == model.Skill && c.Outcome == model.Failed {
+			all[&w.Steps[i]] = diagnoseSkill(c)
+		}
+	}
+	return all
 }
 
 // detour returns where the work on a failure ended: at the next attempt, if that came

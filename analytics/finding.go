@@ -78,6 +78,11 @@ func (s *session) finding(kind Kind, t *thread, events ...*model.Event) Finding 
 	return Finding{Kind: kind, Remedy: kind.remedy(), Evidence: s.evidence(t, events...), Count: len(events)}
 }
 
+// cite adds a later event to the evidence.
+func (f *Finding) cite(s *session, e *model.Event) {
+	f.Count, f.Messages, f.Time = f.Count+1, append(f.Messages, e.N), s.when(e.Time)
+}
+
 // spend adds the work that followed [mFrom], up to [mTo].
 func (f *Finding) spend(t *thread, from, to int) {
 	seconds, cost := t.spent(from, to)

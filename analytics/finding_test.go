@@ -76,6 +76,7 @@ func TestFindings(t *testing.T) {
 		{"explained again", ask + done + "user I was talking about the download\n" + done, Restated},
 		{"sent back, in any language", ask + worked + "user Mach die Pause dazwischen länger\n" + worked, Revised},
 		{"goes on after a commit", ask + edit + pass + commit + done + "user Add a timeout too\n" + worked, ""},
+		{"pleased, and wants more", ask + worked + "user Nice! Add a timeout too\n" + worked, ""},
 		{"goes on with the next step", ask + worked + "user continue\n" + worked, ""},
 		{"stopped and steered", ask + read + "interrupt\nuser Look at the server first\n" + done, Declined},
 		{"stopped and corrected", ask + read + "interrupt\n" + redo, Corrections},

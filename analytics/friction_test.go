@@ -35,6 +35,10 @@ func TestRemedies(t *testing.T) {
 			"`shellcheck` is not on the agent's PATH", "Install it, or add to CLAUDE.md",
 		},
 		{
+			"in another language", "run jq . a.json\n  bash: jq: Befehl nicht gefunden\nexit 127\n",
+			"`jq` is not on the agent's PATH", "Install it",
+		},
+		{
 			"a task is missing", failing("make dev", "make: *** No rule to make target 'dev'.  Stop."),
 			"`make dev` fails: make: *** No rule to make target 'dev'. Stop", "Do not run `make dev`",
 		},

@@ -43,13 +43,17 @@ type entry struct {
 	before  *ledger // may be nil
 }
 
-// entries returns the sessions' entries, the most recently active first. It
-// loads only the sessions whose digests will not do, and keeps new digests.
+// entries returns the sessions' entries, the most recently active first.
 func (r *review) entries(ctx context.Context, ix *index.Index, o *Options, by survey) ([]entry, error) {
 	sessions, err := ix.Versions(ctx, o.reaching(r.reach))
 	if err != nil {
 		return nil, err
 	}
+	return r.entriesOf(ctx, ix, o, by, sessions)
+}
+
+// entriesOf loads only the sessions whose digests will not do, and keeps new digests.
+func (r *review) entriesOf(ctx context.Context, ix *index.Index, o *Options, by survey, sessions []index.Version) ([]entry, error) {
 	var (
 		entries = make([]entry, len(sessions))
 		basis   = digestBasis(o)

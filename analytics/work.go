@@ -41,16 +41,16 @@ func (c *cell) deliver(made []work.Delivery) {
 	}
 }
 
-// works returns the n costliest tasks, and how many there are.
-func works(ctx context.Context, ix *index.Index, cells []*cell, n int) ([]Work, int, error) {
-	var sessions []model.Session
-	for _, p := range sortInto(cells, func(c *cell) *model.Session { return c.session }) {
-		sessions = append(sessions, *p.key)
+func tasksOf(ctx context.Context, ix *index.Index, versions []index.Version) ([]task.Task, error) {
+	sessions := make([]model.Session, len(versions))
+	for i := range versions {
+		sessions[i] = versions[i].Session
 	}
-	tasks, err := task.Group(ctx, ix, sessions)
-	if err != nil {
-		return nil, 0, err
-	}
+	return task.Group(ctx, ix, sessions)
+}
+
+// works returns the n costliest tasks of the cells, and how many there are.
+func works(cells []*cell, tasks []task.Task, n int) ([]Work, int) {
 	identity := func(s *model.Session) [3]string { return [3]string{string(s.Source), s.Owner, s.ID} }
 	taskOf := map[[3]string]*task.Task{}
 	for i := range tasks {
@@ -64,7 +64,7 @@ func works(ctx context.Context, ix *index.Index, cells []*cell, n int) ([]Work, 
 	for _, p := range first(piles, n) {
 		all = append(all, workOf(p))
 	}
-	return all, len(piles), nil
+	return all, len(piles)
 }
 
 func workOf(p *pile[*task.Task]) Work {

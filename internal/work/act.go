@@ -27,11 +27,19 @@ func MayWrite(c *model.Call) bool {
 func (st *Step) IsRun() bool { return st.Call != nil && st.Call.Action == model.Shell && !st.Echo }
 
 // Acts reports whether the step is a call that [Acts], other than one of ours.
-func (st *Step) Acts() bool { return st.Call != nil && !st.Echo && Acts(st.Call) }
+func (st *Step) Acts() bool { return st.Call != nil && !st.Echo && st.callActs() }
+
+// callActs remembers [Acts], which is asked of a run for each failure that is open.
+func (st *Step) callActs() bool {
+	if !st.actsKnown {
+		st.acts, st.actsKnown = Acts(st.Call), true
+	}
+	return st.acts
+}
 
 // Looks reports whether a run only looks around. One of builtins alone, such as
 // "exit 2", neither looks nor acts.
-func (st *Step) Looks() bool { return len(st.Call.Steps) > 0 && !Acts(st.Call) }
+func (st *Step) Looks() bool { return len(st.Call.Steps) > 0 && !st.callActs() }
 
 // Checks reports whether the step is a test, lint or build that was run on the
 // work, and not declined, cancelled or run on the code as it was before.

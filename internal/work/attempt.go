@@ -16,8 +16,9 @@ func (s *Session) Attempts(f *Failure) (attempts []*Step) {
 	if len(f.Runs) < 2 || f.End == Expected || f.End == Preexisting || !first.Acts() || first.Call.Check == model.CI {
 		return nil
 	}
+	const recent = 200 // steps, among which a test that was written first would be
 	from := first.At
-	for from > 0 && !s.Steps[from].IsPrompt() {
+	for from > max(first.At-recent, 0) && !s.Steps[from].IsPrompt() {
 		from--
 	}
 	var anyCode, anyTests bool

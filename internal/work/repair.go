@@ -14,7 +14,7 @@ import (
 // whose program or flag it names, or else the ones that the run was for.
 func (s *Session) Suspects(failed *Step) []shell.Command {
 	_, message := shell.Message(failed.Call.Cause)
-	named := wordsIn(message)
+	named := WordsIn(message)
 	suspects := slices.DeleteFunc(slices.Clone(s.Script(failed).Commands()), func(c shell.Command) bool {
 		isNamedFlag := func(word string) bool { return isFlag(word) && slices.Contains(named, word) }
 		return len(c.Words) == 0 || !slices.Contains(named, path.Base(c.Words[0])) && !slices.ContainsFunc(c.Words, isNamedFlag)
@@ -25,7 +25,8 @@ func (s *Session) Suspects(failed *Step) []shell.Command {
 	return suspects
 }
 
-func wordsIn(message string) []string {
+// WordsIn returns the words of an error, without the marks that quote or separate them.
+func WordsIn(message string) []string {
 	return strings.FieldsFunc(message, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("'\"`‘’“”:,", r) })
 }
 

@@ -32,7 +32,7 @@ func (s *Session) RewordingOf(failed *Step) (Rewording, bool) {
 	if worked == nil {
 		return Rewording{}, false
 	}
-	named := wordsIn(failed.Call.Cause)
+	named := WordsIn(failed.Call.Cause)
 	lacksFile := strings.Contains(strings.ToLower(failed.Call.Cause), "no such file")
 	before, after := s.Script(failed).Commands(), s.Script(worked).Commands()
 	for _, old := range slices.Concat(s.Suspects(failed), before) {

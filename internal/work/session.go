@@ -48,6 +48,8 @@ type Step struct {
 	Lead bool
 	// Baseline marks a check that was run with the work stashed.
 	Baseline bool
+
+	acts, actsKnown bool
 }
 
 // Pointer returns the step's [mN].

@@ -48,8 +48,7 @@ func (s *Session) Setbacks() []Setback {
 		if now.said.Via != model.MidTurn && !speech.IsAcknowledgement(now.said.Text) {
 			b.Redone = slices.DeleteFunc(slices.Clone(now.edited), func(file string) bool { return !pending[file] })
 		}
-		b.Faulty = before.worked && speech.ReportsFault(Spoken(now.said.Event)) || len(b.Redone) > 0 && quotesError(now.said.Text)
-		if b.Kind = setbackKind(&b, &before); b.Kind != "" && !now.said.Inherited {
+		if b.classify(&before); b.Kind != "" && !now.said.Inherited {
 			all = append(all, b)
 		}
 		if now.committed {
@@ -64,21 +63,24 @@ func (s *Session) Setbacks() []Setback {
 	return all
 }
 
-func setbackKind(b *Setback, before *exchange) SetbackKind {
-	text := Spoken(b.Said.Event)
-	switch {
-	case before.said == nil, b.Said.Via == model.FromPlan, b.Said.Skill != "":
-		return ""
-	case speech.IsCorrection(text), b.Faulty, before.worked && speech.Objects(text):
-		return Objected
-	case speech.Restates(text), before.answered && !before.delivered && asksAgain(text, before.said.Text):
-		return Restated
-	case b.Halt != nil && !speech.IsAcknowledgement(text):
-		return Halted
-	case len(b.Redone) > 0:
-		return Revised
+// classify sets the kind of setback that a message is, given what came before it.
+func (b *Setback) classify(before *exchange) {
+	if before.said == nil || b.Said.Via == model.FromPlan || b.Said.Skill != "" {
+		return
 	}
-	return ""
+	text := Spoken(b.Said.Event)
+	said := speech.ReactionOf(text)
+	b.Faulty = before.worked && said.Faulty || len(b.Redone) > 0 && quotesError(text)
+	switch {
+	case said.Corrects, b.Faulty, before.worked && said.Objects:
+		b.Kind = Objected
+	case said.Restates, before.answered && !before.delivered && asksAgain(text, before.said.Text):
+		b.Kind = Restated
+	case b.Halt != nil && !speech.IsAcknowledgement(text):
+		b.Kind = Halted
+	case len(b.Redone) > 0 && !said.Pleased:
+		b.Kind = Revised
+	}
 }
 
 // quotesError reports whether a message has an error among the output pasted into it.
@@ -89,13 +91,13 @@ func quotesError(message string) bool {
 // asksAgain reports whether a message has nearly the same words as the one before it. A
 // short one, such as "run the tests", is often wanted twice.
 func asksAgain(message, before string) bool {
-	const fewest, most = 8, 200 // words
-	these, those := prose.Words(message), prose.Words(before)
-	if min(len(these), len(those)) < fewest || max(len(these), len(those)) > most {
+	const fewestWords, mostBytes = 8, 1000
+	if max(len(message), len(before)) > min(mostBytes, 2*len(message), 2*len(before)) {
 		return false
 	}
+	these, those := prose.Words(message), prose.Words(before)
 	shared := len(slices.DeleteFunc(slices.Clone(these), func(word string) bool { return !slices.Contains(those, word) }))
-	return 10*shared >= 9*max(len(these), len(those))
+	return shared >= fewestWords && 10*shared >= 9*max(len(these), len(those))
 }
 
 // An exchange is a message of the user's, and what happened up to the next.

@@ -19,42 +19,43 @@ var (
 	persisting = anyOf(`still`)
 	amiss      = anyOf(`not, no, doesnt, dont, didnt, isnt, cant, wont, too, fail, fails, failing, failed, broken, wrong, error, errors,
 		issue, problem, missing, get, getting, see, seeing, happens, happening, shows, showing, using`)
+	greeting  = anyOf(`hi, hello, hey`)
 	doubting  = anyOf(`hmm but, hm but, mmm but, no but, yeah but, nono, no no, erm, umm, ugh, wtf`)
 	restating = anyOf(`i mean, i meant, i actually meant, what i mean, i was talking about, im talking about, i am talking about,
 		i was referring to, i was asking, my question was, that was my question, to be clear, to clarify`)
 )
 
-// Objects reports whether a message is unhappy with the work so far. That is more than
-// [IsCorrection]: it may only doubt it. Before any work, the same words describe a task.
-func Objects(message string) bool {
-	return IsCorrection(message) || opensWith(message, func(sentence string, w words) bool {
-		shouts := strings.Contains(sentence, "!!!") && w.has(redirect)
-		return shouts || w.has(dissatisfied) || w.has(complaint) || w.opens(doubting)
-	})
+// A Reaction is what a message says about the work so far. Before any work, the words
+// that object or report a fault describe a task.
+type Reaction struct {
+	Corrects bool // see [IsCorrection]
+	Objects  bool // it is unhappy with the work, or doubts it
+	Faulty   bool // something does not work, or still does not
+	Pleased  bool // it opens with praise or thanks
+	Restates bool // it explains again what an earlier message meant
 }
 
-// ReportsFault reports whether a message says that something does not work, or still does not.
-func ReportsFault(message string) bool {
-	return opensWith(message, func(sentence string, w words) bool {
-		return w.has(faulty) || w.has(persisting) && w.has(amiss) && !isQuestion(sentence)
-	})
-}
-
-// Restates reports whether a message explains again what an earlier one meant.
-func Restates(message string) bool {
-	return opensWith(message, func(_ string, w words) bool { return w.has(restating) })
-}
-
-// opensWith reports whether one of the first sentences of a message meets a condition,
-// and is no supposition.
-func opensWith(message string, meets func(sentence string, w words) bool) bool {
+// ReactionOf reads the first sentences of a message.
+func ReactionOf(message string) (r Reaction) {
 	if IsDocument(message) {
-		return false
+		return r
 	}
 	sentences := Sentences(message)
-	return slices.ContainsFunc(sentences[:min(len(sentences), objectionSentences)], func(sentence string) bool {
+	for i, sentence := range sentences[:min(len(sentences), objectionSentences)] {
+		if len(sentence) > sentenceBytes {
+			continue
+		}
+		r.Corrects = r.Corrects || i < correctionSentences && corrects(sentence, i == 0)
 		w := wordsOf(sentence)
-		supposes := w.after(leadIn).opens(supposing) || slices.Contains(w, "if")
-		return len(sentence) <= sentenceBytes && !supposes && meets(sentence, w)
-	})
+		r.Pleased = r.Pleased || i == 0 && w.after(okay).opens(pleasantry) && !w.opens(greeting)
+		if w.after(leadIn).opens(supposing) || slices.Contains(w, "if") {
+			continue
+		}
+		shouts := strings.Contains(sentence, "!!!") && w.has(redirect)
+		persists := w.has(persisting) && w.has(amiss) && !isQuestion(sentence)
+		r.Objects = r.Objects || shouts || w.has(dissatisfied) || w.opens(doubting)
+		r.Faulty = r.Faulty || persists || w.has(faulty)
+		r.Restates = r.Restates || w.has(restating) || w.has(complaint)
+	}
+	return r
 }
