@@ -24,9 +24,10 @@ type ground int
 const (
 	groundless ground = iota
 	standing          // the code has a fault that the session did not make
+	linted            // a linter has a rule that the code broke
 	reasoned          // the finding itself suggests the advice
 	workaround        // a command got past the error, which may be chance if it is seen once
-	proven            // what worked instead, or is known to
+	proven            // what worked instead
 )
 
 // agreed returns the finding that speaks for all, and how many have its advice: of those

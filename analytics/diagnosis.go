@@ -3,8 +3,10 @@ package analytics
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/shell"
@@ -77,8 +79,8 @@ func (r *failedRun) ofCommand() (d diagnosis, found bool) {
 	case r.says("no such file or directory", "not in the working tree", "cannot find path") && shell.Misused(r.Call.Cause):
 		return r.ofPath(), true
 	case speaker == "no matches found":
-		line := "The shell is zsh, where a pattern without a match fails the command: quote arguments that have `?`, `*` or `[`."
-		d = diagnosis{speaker, "zsh refuses commands with a `?`, `*` or `[` that matches no file", advice{proven, "Put `setopt no_nomatch` in ~/.zshenv", line}}
+		line := "The shell is zsh, where a pattern without a match fails the command: quote URLs, and use `find` for files that may not exist."
+		d = diagnosis{speaker, "zsh refuses commands with a `?`, `*` or `[` that matches no file", advice{reasoned, "Put `setopt no_nomatch` in ~/.zshenv", line}}
 	case r.missingProgram() != "":
 		program := r.missingProgram()
 		line := fmt.Sprintf("`%s` is not installed here: do not run it.", program)
@@ -156,7 +158,7 @@ func (r *failedRun) ofCode() diagnosis {
 	case shell.IsSummary(r.Call.Cause):
 		return diagnosis{}
 	case rule != "" && r.Call.Check != model.Build && r.end != work.Preexisting:
-		return r.linted(rule)
+		return r.broken(rule)
 	case repaired && !fixer && r.end == work.Passed && (!hooked || r.isSpecific()):
 		action := fmt.Sprintf("Remove the cause for good: the agent has to get past it with `%s`", code(repair.Text))
 		return r.advised(advice{workaround, action, ""})
@@ -223,15 +225,15 @@ func (r *failedRun) unformatted(fixer shell.Command, known bool) diagnosis {
 	return d
 }
 
-func (r *failedRun) linted(rule string) diagnosis {
+func (r *failedRun) broken(rule string) diagnosis {
 	example := strings.TrimSpace(strings.NewReplacer("("+r.key+")", "", "["+r.key+"]", "").Replace(r.message))
-	if before, rest, found := strings.Cut(example, " (line "); found {
-		_, after, _ := strings.Cut(rest, ")")
-		example = before + after
-	}
+	example = particulars().ReplaceAllString(example, "")
 	line := fmt.Sprintf("Keep to the lint rule `%s`, which `%s` enforces. A typical finding: %s.", rule, r.name, clip(example))
-	return diagnosis{rule, fmt.Sprintf("The lint rule `%s` is broken again and again", rule), advice{reasoned, "", line}}
+	return diagnosis{rule, fmt.Sprintf("The lint rule `%s` is broken again and again", rule), advice{linted, "", line}}
 }
+
+// particulars are the parts of a linter's message that hold for one place only.
+var particulars = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \(line \d+\)|; Actual: \d+`) })
 
 // lintRule returns the rule that a cause names. Where a linter has rules of its own, as
 // in "G304: ... (gosec)", that is both. A compiler's code is no rule: it marks a bug.

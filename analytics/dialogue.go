@@ -39,11 +39,14 @@ func (s *session) setbacks() []Finding {
 				continue
 			}
 			f.cite(s, b.Said.Event)
-			if f.Quote = quote(b.Said.Text); len(b.Redone) > 0 {
+			if f.advice.ground == groundless {
+				f.Quote = quote(b.Said.Text)
+			}
+			if len(b.Redone) > 0 {
 				f.spend(t, b.Said.N, b.Last.N)
 			}
 			if a := adviceOn(b); a.ground > f.advice.ground {
-				f.advice = a
+				f.advice, f.Quote = a, quote(b.Said.Text)
 			}
 		}
 		if f.Count > 0 {
@@ -57,12 +60,12 @@ func (s *session) setbacks() []Finding {
 // adviceOn draws the lesson from a setback, if it has one: a standing instruction in the
 // user's own words, or that the user had to find out that the work did not run.
 func adviceOn(b work.Setback) advice {
-	if b.Kind == work.Revised {
-		return advice{}
-	}
-	for _, c := range speech.Constraints(b.Said.Text) {
-		if c.Force == speech.Rule && !c.ForNow && !speech.Dangles(c.Text) {
-			return advice{ground: proven, line: strings.TrimRight(quote(speech.Instruction(c.Text)), ".!") + "."}
+	const pointed = 300 // bytes; in a longer message, "never" often describes the program
+	if b.Kind != work.Revised && len(b.Said.Text) <= pointed {
+		for _, c := range speech.Constraints(b.Said.Text) {
+			if c.Force == speech.Rule && !c.ForNow && !speech.Dangles(c.Text) {
+				return advice{ground: proven, line: strings.TrimRight(quote(speech.Instruction(c.Text)), ".!") + "."}
+			}
 		}
 	}
 	if b.Kind == work.Objected && b.Faulty {

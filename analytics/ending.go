@@ -3,6 +3,7 @@ package analytics
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/work"
@@ -27,10 +28,15 @@ func (s *session) unfinished() []Finding {
 		return nil
 	}
 	f := s.finding(Unfinished, s.main(), stop.Prompt.Event)
-	f.Quote = quote(stop.Prompt.Headline())
+	f.Quote = quote(cmp.Or(w.RequestOf(stop.Prompt).Prompt, stop.Prompt).Headline())
 	switch stop.State {
-	case work.Answered, work.Asking, work.Proposed:
+	case work.Asking, work.Proposed:
 		return nil
+	case work.Answered:
+		if !isPlaceholder(stop.At.Text) {
+			return nil
+		}
+		fallthrough
 	case work.Unanswered:
 		f.Kind, f.Summary = Unanswered, "The last prompt has no answer"
 	case work.Interrupted, work.Declined:
@@ -44,12 +50,21 @@ func (s *session) unfinished() []Finding {
 		f.Summary = "The last request ended in an error of the model's API"
 		f.Quote = quote(cmp.Or(stop.At.Text, f.Quote))
 	case work.Intending, work.Working:
+		if c := stop.At.Call; c != nil && c.Action == model.Other && c.Outcome == model.NoResult { // as a question to the user is
+			return nil
+		}
 		f.Summary = "The record ends in the middle of the last request"
 	}
 	if last := work.Last(w.Steps[stop.Prompt.At:], (*work.Step).Acts); last != nil && delivers(last) {
 		return nil
 	}
 	return []Finding{f}
+}
+
+// isPlaceholder reports whether a reply is only a note that stands in for one, as "[empty reply]" is.
+func isPlaceholder(reply string) bool {
+	const longest = 20
+	return len(reply) <= longest && strings.HasPrefix(reply, "[") && strings.HasSuffix(reply, "]") && strings.Contains(reply, " ")
 }
 
 func delivers(st *work.Step) bool {

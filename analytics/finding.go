@@ -61,6 +61,8 @@ type Finding struct {
 	Summary string `json:"summary"`
 	Quote   string `json:"quote,omitempty"` // the error, or the user's words
 	Remedy  string `json:"remedy"`
+	// Instruction is the line that Remedy would add to an instruction file, if any.
+	Instruction string `json:"instruction,omitempty"`
 	Evidence
 	Count int `json:"count"` // of the reads, runs, corrections or calls
 	// Points are what it takes off one of the five scores of a [Scorecard].
@@ -106,7 +108,7 @@ func (k Kind) remedy() string {
 	case RepeatedRead:
 		return "Turn on the re-read guard: agent-history reread-guard on."
 	case Corrections:
-		return "State the constraint up front. If it lasts, make it a rule: agent-history suggest-rules."
+		return "If a correction holds beyond its task, make it a rule: agent-history suggest-rules."
 	case UnclearPrompt, Restated:
 		return "Name the file, the error or the outcome in the first prompt."
 	case RunawayCalls:
@@ -114,9 +116,9 @@ func (k Kind) remedy() string {
 	case LongPaste:
 		return "Save long text to a file and name it, so that the agent reads only what it needs."
 	case Declined, Discarded:
-		return "Ask for a plan, and agree on it before the agent edits."
+		return "If the agent often sets off the wrong way, agree on a plan before it edits."
 	case Revised:
-		return "Say what the result must do, and how the agent can check it, before it starts."
+		return "Where a follow-up asked for something that was known from the start, put that in the first prompt."
 	case FailedEdits:
 		return "Have the agent read a file before it edits it, and again after a formatter has run."
 	case Unanswered, Unfinished:
@@ -126,7 +128,7 @@ func (k Kind) remedy() string {
 	case Unchecked:
 		return "Name the tests, build or linter in the agent's instructions, and have it run them before it reports."
 	case FailingCheck:
-		return "Fix it and run it again, or note the failure in a handoff."
+		return "Unless it is meant to fail, fix it and run it again, or note it in a handoff."
 	}
 	return ""
 }

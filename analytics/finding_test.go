@@ -72,11 +72,13 @@ func TestFindings(t *testing.T) {
 
 		{"corrected", ask + worked + "user No, don't use a global.\n" + worked, Corrections},
 		{"reported again", ask + worked + "user It still doesn't retry\n" + worked, Corrections},
+		{"an error is pasted", ask + edit + commit + done + "user CI says\n  ```\n  ./a.go:3:2: undefined: retry\n  ```\n" + worked, Corrections},
 		{"a bug is reported", "user Hello\n" + done + "user The upload doesn't work\n" + worked, ""},
 		{"explained again", ask + done + "user I was talking about the download\n" + done, Restated},
 		{"sent back, in any language", ask + worked + "user Mach die Pause dazwischen länger\n" + worked, Revised},
 		{"goes on after a commit", ask + edit + pass + commit + done + "user Add a timeout too\n" + worked, ""},
 		{"pleased, and wants more", ask + worked + "user Nice! Add a timeout too\n" + worked, ""},
+		{"a document is revised", ask + "edit a.md\n  +x\n" + done + "user Mention the limit\nedit a.md\n  +y\n" + done, ""},
 		{"goes on with the next step", ask + worked + "user continue\n" + worked, ""},
 		{"stopped and steered", ask + read + "interrupt\nuser Look at the server first\n" + done, Declined},
 		{"stopped and corrected", ask + read + "interrupt\n" + redo, Corrections},
@@ -92,6 +94,7 @@ func TestFindings(t *testing.T) {
 		{"reports as it searches", ask + searches(20) + "assistant Not in the client.\n" + searches(20) + done, ""},
 
 		{"unanswered", ask + done + "user Now push\n", Unanswered},
+		{"an empty reply", ask + "assistant [empty reply]\n", Unanswered},
 		{"cut off", ask + read + "interrupt\n", Unfinished},
 		{"ends with its commit", ask + edit + pass + commit, ""},
 		{"todos not ticked off", ask + "todos\n  [ ] Commit\n" + commit + done, ""},
@@ -132,7 +135,7 @@ func TestRemedyOfACorrection(t *testing.T) {
 	for said, want := range map[string]string{
 		"No, never commit the generated client!": "Add to the agent's instructions: Never commit the generated client.",
 		"The upload still fails":                 "run it as its user would",
-		"That's wrong, I said a field.":          "State the constraint up front",
+		"That's wrong, I said a field.":          "If a correction holds beyond its task",
 	} {
 		if found := scored(t, model.Claude, ask+worked+"user "+said+"\n"+worked).Findings; len(found) != 1 || !strings.Contains(found[0].Remedy, want) {
 			t.Errorf("%s: %+v", said, found)

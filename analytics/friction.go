@@ -94,6 +94,7 @@ func patterns(entries []entry, o *Options, minSessions int) []Pattern {
 		p.Project = names[p.ProjectKey]
 		p.advise(&files)
 	}
+	keepWorstLintRules(byWorth(all))
 	found := make([]Pattern, len(all))
 	for i, p := range byWorth(all) {
 		found[i] = *p
@@ -208,6 +209,20 @@ func (p *Pattern) advise(files *instructionFiles) {
 		}
 	}
 	p.Remedy = p.advice.remedy(lacking)
+}
+
+// keepWorstLintRules makes all but a project's costliest lint rules minor. Instructions
+// that repeat the linter's manual are not read, and the linter finds the rest soon enough.
+func keepWorstLintRules(ranked []*Pattern) {
+	const most = 2
+	kept := map[string]int{}
+	for _, p := range ranked {
+		if p.Minor == "" && p.advice.ground == linted {
+			if kept[p.ProjectKey]++; kept[p.ProjectKey] > most {
+				p.Minor = "other lint rules cost more"
+			}
+		}
+	}
 }
 
 func byWorth(all []*Pattern) []*Pattern {

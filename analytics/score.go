@@ -99,7 +99,7 @@ func (c *Scorecard) FindingsCost() Cost {
 
 func scoreSurvey() survey {
 	return survey{"scores", index.Outline | index.Prose, func(s *session, _ Period, d *digest) {
-		avoidable := slices.DeleteFunc(s.errors(), func(f Finding) bool { return f.advice.ground != proven })
+		avoidable := slices.DeleteFunc(s.errors(), func(f Finding) bool { return f.advice.ground <= standing })
 		d.findings = chargedOnce(slices.Concat(
 			s.looseEnds(), s.setbacks(), s.unclearPrompt(), s.longPastes(),
 			s.discards(), avoidable, s.stuck(), s.failedEdits(), s.contextWaste(),
@@ -131,7 +131,7 @@ func (d *digest) scorecard(s *model.Session) Scorecard {
 	}
 	for i := range c.Findings {
 		if f := &c.Findings[i]; f.advice.ground != groundless {
-			f.Remedy = f.advice.remedy("the agent's instructions")
+			f.Remedy, f.Instruction = f.advice.remedy("the agent's instructions"), f.advice.line
 		} else if f.Kind == Unfinished || f.Kind == Unanswered {
 			f.Remedy = strings.Replace(f.Remedy, "ID", s.ID, 1)
 		}
@@ -191,9 +191,7 @@ func (s *Scores) charge(f *Finding, totals *Totals) (score *int, share float64) 
 		return &s.Context, 1.5 * perCall
 	case RunawayCalls:
 		return &s.Context, 0.2 * perCall
-	case Revised:
-		return &s.Rework, 0.75 * perPrompt
-	case Discarded:
+	case Revised, Discarded:
 		return &s.Rework, perPrompt
 	case FailingCommand:
 		return &s.Rework, 2.5 * perCall
@@ -202,7 +200,7 @@ func (s *Scores) charge(f *Finding, totals *Totals) (score *int, share float64) 
 	case Corrections:
 		return &s.Consistency, 1.5 * perPrompt
 	case Declined:
-		return &s.Consistency, 0.75 * perPrompt
+		return &s.Consistency, perPrompt
 	case Unanswered, Unfinished, FailingCheck:
 		return &s.Completion, 0.3
 	case OpenTodos, Unchecked:

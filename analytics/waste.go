@@ -44,7 +44,7 @@ type Loss struct {
 	Cost   Cost  `json:"cost_usd"`
 
 	kind   WasteKind
-	source string // of an output, the command or the tool; of a cache break, the cause if known
+	source string // of an output, see sourceOf; of a cache break, the cause if known
 }
 
 const (
@@ -123,9 +123,11 @@ func (s *session) outputLosses(t *thread, p Period) []Loss {
 	return losses
 }
 
-// sourceOf names the command or the tool that a call used, or is empty for a chain.
+// sourceOf names the file, the command or the tool of a call, or is empty for a chain.
 func (s *session) sourceOf(c *model.Call) string {
 	switch {
+	case c.Action == model.Read && len(c.Paths) == 1:
+		return s.file(c.Paths[0]).path
 	case c.Action != model.Shell:
 		return strings.Clone(c.Name)
 	case slices.ContainsFunc(c.Steps, func(step string) bool { return step != c.Steps[0] }), len(c.Steps) == 0:

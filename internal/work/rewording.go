@@ -150,7 +150,7 @@ func (r Rewording) Instruction(cause string) string {
 	}
 	cause = plain.Line(strings.ReplaceAll(strings.TrimPrefix(strings.TrimPrefix(cause, "error: "), "Error: "), "`", "'"), longest)
 	if r.Folder != "" {
-		return fmt.Sprintf("Run `%s` commands in the folder `%s`; elsewhere they fail with `%s`", r.Wrong, r.Folder, cause)
+		return fmt.Sprintf("Run `%s` commands in the right folder, usually `%s`; elsewhere they fail with `%s`", r.Wrong, r.Folder, cause)
 	}
 	if argument, dropped := strings.CutPrefix(r.Wrong, r.Right+" -"); dropped {
 		return fmt.Sprintf("Run `%s` without `-%s`, which fails with `%s`", r.Right, argument, cause)

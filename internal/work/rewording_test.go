@@ -13,7 +13,7 @@ func TestRewording(t *testing.T) {
 		{"git pull && tox -e py", "tox: command not found", "git pull && uv run tox -e py", "Run `uv run tox`, not `tox`, which fails with `tox: command not found`"},
 		{"cargo test cart --lib", "error: no library targets", "cargo test cart", "Run `cargo test` without `--lib`, which fails with `no library targets`"},
 		{"make tests", "No rule to make target 'tests'", "make test", "Run `make test`, not `make tests`, which fails with `No rule to make target 'tests'`"},
-		{"go vet ./...", "cannot find main module", "cd api && go vet ./...", "Run `go` commands in the folder `api`; elsewhere they fail with `cannot find main module`"},
+		{"go vet ./...", "cannot find main module", "cd api && go vet ./...", "Run `go` commands in the right folder, usually `api`; elsewhere they fail with `cannot find main module`"},
 		{"rg -n cart src lib", "rg: lib: No such file or directory", "rg cart src", ""},
 		{"go test ./a -race", "FAIL TestCart", "go test ./a", ""},
 	} {

@@ -16,8 +16,8 @@ type Setback struct {
 	Kind SetbackKind
 	Halt *Step // the interruption, refusal or rewind that came first, if any
 	Said *Step // the user's message
-	// Redone are the files that were changed in answer, and that the agent had
-	// changed before and not yet committed.
+	// Redone are the files of code that were changed in answer, and that the agent had
+	// changed before and not yet committed. A document is meant to go through drafts.
 	Redone []string
 	Last   *Step // of the work that answered the message
 	// Faulty says that the user tried the work, and found that it does not work.
@@ -41,14 +41,16 @@ func (s *Session) Setbacks() []Setback {
 	var (
 		all     []Setback
 		before  exchange
-		pending = map[string]bool{} // edited for an earlier message, and not committed
+		touched = map[string]bool{} // the files that were edited for an earlier message
+		pending = map[string]bool{} // those that were not committed since
 	)
 	for _, now := range s.exchanges() {
 		b := Setback{Halt: before.halt, Said: now.said, Last: now.last}
 		if now.said.Via != model.MidTurn && !speech.IsAcknowledgement(now.said.Text) {
-			b.Redone = slices.DeleteFunc(slices.Clone(now.edited), func(file string) bool { return !pending[file] })
+			b.Redone = slices.DeleteFunc(slices.Clone(now.edited), func(file string) bool { return !pending[file] || !IsCode(file) })
 		}
-		if b.classify(&before); b.Kind != "" && !now.said.Inherited {
+		mended := slices.ContainsFunc(now.edited, func(file string) bool { return touched[file] })
+		if b.classify(&before, mended); b.Kind != "" && !now.said.Inherited {
 			all = append(all, b)
 		}
 		if now.committed {
@@ -57,20 +59,24 @@ func (s *Session) Setbacks() []Setback {
 		for _, file := range now.uncommitted {
 			pending[file] = true
 		}
+		for _, file := range now.edited {
+			touched[file] = true
+		}
 		now.worked = now.worked || before.worked
 		before = now
 	}
 	return all
 }
 
-// classify sets the kind of setback that a message is, given what came before it.
-func (b *Setback) classify(before *exchange) {
+// classify sets the kind of setback that a message is, given what came before it. mended
+// says that the agent answered it by changing a file that it had changed before.
+func (b *Setback) classify(before *exchange, mended bool) {
 	if before.said == nil || b.Said.Via == model.FromPlan || b.Said.Skill != "" {
 		return
 	}
 	text := Spoken(b.Said.Event)
 	said := speech.ReactionOf(text)
-	b.Faulty = before.worked && said.Faulty || len(b.Redone) > 0 && quotesError(text)
+	b.Faulty = before.worked && said.Faulty || mended && quotesError(text)
 	switch {
 	case said.Corrects, b.Faulty, before.worked && said.Objects:
 		b.Kind = Objected
@@ -108,7 +114,7 @@ type exchange struct {
 	uncommitted []string // of those, the ones edited after the last commit
 
 	answered  bool // the agent had the last word
-	began     bool // it made a call
+	acting    bool // its last call was work, and no plan or question put to the user
 	worked    bool // it has edited files, now or before
 	committed bool
 	delivered bool
@@ -149,11 +155,13 @@ func (s *Session) extend(x *exchange, st *Step) {
 	if !st.Moves() {
 		return
 	}
-	x.answered, x.began = st.Kind == model.Assistant, x.began || st.Call != nil
+	if x.answered = st.Kind == model.Assistant; st.Call != nil {
+		x.acting = st.Call.Action != model.Other
+	}
 	switch {
 	case st.Kind != model.Signal:
 		x.halt = nil
-	case st.Via == model.Rewind, x.began && (st.Via == model.Interrupt || st.Via == model.Rejection):
+	case st.Via == model.Rewind, x.acting && (st.Via == model.Interrupt || st.Via == model.Rejection):
 		x.halt = st
 	}
 }

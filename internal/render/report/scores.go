@@ -34,7 +34,7 @@ type Scores struct {
 	Top      int                   `json:"-"`              // how many to print; 0 for all
 }
 
-// WriteText prints a row for each session, and the main finding of the first few.
+// WriteText prints a row for each session, and what can be learned from them.
 func (s Scores) WriteText(p *terminal.Printer) {
 	if s.Path != "" {
 		p.Println("Wrote", p.Path(s.Path))
@@ -58,17 +58,27 @@ func (s Scores) WriteText(p *terminal.Printer) {
 			money(c.Totals), plain.Line(c.Title, titleLength))
 	}
 	t.End()
-	p.Println()
-	for _, c := range shown[:min(len(shown), examples)] {
-		if len(c.Findings) > 0 {
-			f := slices.MaxFunc(c.Findings, func(a, b analytics.Finding) int { return a.Points - b.Points })
-			p.Printf("%s %s\n  → %s\n", terminal.Accent(cite(f.Evidence, 4)), f.Summary, f.Remedy)
-		}
-	}
+	writeLessons(p, shown)
 	if rest := len(s.Sessions) - len(shown); rest > 0 {
 		p.Hintf("%d more: pass %s.", rest, p.Arg("top", 0))
 	}
 	p.Hintf("For all findings of a session: %s.", p.Pick("agent-history scorecard ID", "get_session_scorecard"))
+}
+
+// writeLessons prints a few instructions that follow from what the user said in some
+// sessions. What follows from their errors is a matter for the list of friction.
+func writeLessons(p *terminal.Printer, cards []analytics.Scorecard) {
+	var lines []string
+	for _, c := range cards {
+		for _, f := range c.Findings {
+			said := f.Kind == analytics.Corrections || f.Kind == analytics.Restated || f.Kind == analytics.Declined
+			if said && f.Instruction != "" && len(lines) < examples && !slices.Contains(lines, f.Instruction) {
+				lines = append(lines, f.Instruction)
+				p.Printf("\n%s “%s”\n  → %s\n", terminal.Accent(cite(f.Evidence, 4)), f.Quote, f.Remedy)
+			}
+		}
+	}
+	p.Println()
 }
 
 // overall writes a session's score with its confidence.

@@ -15,7 +15,8 @@ var (
 		didnt say, not what, it should not, it shouldnt, this should not, too much, more than is necessary, overkill, overengineered`)
 	// faulty says that it was tried, and does not work.
 	faulty = anyOf(`doesnt work, does not work, not working, didnt work, did not work, doesnt look right, looks wrong, i dont see,
-		would have expected, i expected, same error, is now broken, no longer works, nothing happens, nothing happened`)
+		would have expected, i expected, same error, is now broken, no longer works, nothing happens, nothing happened,
+		it crashes, it is throwing, get an error, got an error, getting an error, get this error, getting this error`)
 	persisting = anyOf(`still`)
 	amiss      = anyOf(`not, no, doesnt, dont, didnt, isnt, cant, wont, too, fail, fails, failing, failed, broken, wrong, error, errors,
 		issue, problem, missing, get, getting, see, seeing, happens, happening, shows, showing, using`)

@@ -20,7 +20,8 @@ var (
 		already failing, already failed, already fails, already broken, existed before, also fails on main, not my change, not my changes`)
 	trouble = anyOf(`fail, fails, failed, failing, failure, failures, error, errors, issue, issues, warning, warnings, lint, test, tests`)
 	wanted  = anyOf(`fails as expected, fail as expected, failed as expected, failing as expected, expected to fail, expected failure,
-		supposed to fail, correctly fails, correctly fail, correctly failed, fails correctly, correctly rejects, correctly rejected`)
+		supposed to fail, for the intended reason, exactly the intended reason, for the expected reason, for the right reason,
+		correctly fails, correctly fail, correctly failed, fails correctly, correctly rejects, correctly rejected`)
 )
 
 // says reports whether the words of one of a message's sentences meet a condition.
