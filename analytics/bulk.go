@@ -43,7 +43,7 @@ func (s *session) largeOutputs() []Finding {
 		f, tokens := &found[i], t.tokens(e)
 		f.Subject, f.advice = subject, remedy
 		f.cite(s, e)
-		f.Summary = fmt.Sprintf("%s put %s tokens or more into the context", terminal.Plural(f.Count, "call"), terminal.Count(outputTokens))
+		f.Summary = terminal.Plural(f.Count, "call") + " put " + terminal.Count(outputTokens) + " tokens or more into the context"
 		f.Quote = quote(fmt.Sprintf("%s: %s tokens", s.describe(e.Call), terminal.Number(tokens)))
 		_, cost := t.carried(e, Period{})
 		cost.USD /= 2 // some of it was needed, and finding that part has its cost
@@ -57,7 +57,8 @@ func (s *session) largeOutputs() []Finding {
 func (s *session) trimming(c *model.Call) (subject string, _ advice) {
 	if c.Action == model.Read && len(c.Paths) == 1 {
 		if f := s.file(c.Paths[0]); f.inside && work.IsCode(f.path) && !isPicture(f.path) {
-			return f.path, advice{reasoned, "Split the file", fmt.Sprintf("Do not read `%s` whole: search it, then read a range.", f.path)}
+			line := fmt.Sprintf("Do not read `%s` whole: search it, then read a range.", f.path)
+			return f.path, advice{reasoned, "Split the file", line}
 		}
 	}
 	if len(c.Steps) != 1 {

@@ -79,8 +79,11 @@ func (r *failedRun) ofCommand() (d diagnosis, found bool) {
 	case r.says("no such file or directory", "not in the working tree", "cannot find path") && shell.Misused(r.Call.Cause):
 		return r.ofPath(), true
 	case speaker == "no matches found":
-		line := "The shell is zsh, where a pattern without a match fails the command: quote URLs, and use `find` for files that may not exist."
-		d = diagnosis{speaker, "zsh refuses commands with a `?`, `*` or `[` that matches no file", advice{reasoned, "Put `setopt no_nomatch` in ~/.zshenv", line}}
+		d = diagnosis{speaker, "zsh refuses commands with a `?`, `*` or `[` that matches no file", advice{
+			reasoned, "Put `setopt no_nomatch` in ~/.zshenv",
+			"The shell is zsh, where a pattern without a match fails the command: " +
+				"quote URLs, and use `find` for files that may not exist.",
+		}}
 	case r.missingProgram() != "":
 		program := r.missingProgram()
 		line := fmt.Sprintf("`%s` is not installed here: do not run it.", program)
@@ -92,7 +95,8 @@ func (r *failedRun) ofCommand() (d diagnosis, found bool) {
 		line := fmt.Sprintf("Run `%s` in the background, or with a longer time limit than the usual one.", r.name)
 		d = diagnosis{"timeout " + r.name, fmt.Sprintf("`%s` times out", r.name), advice{reasoned, "", line}}
 	case r.substitute() != "":
-		d = r.advised(advice{workaround, "", fmt.Sprintf("When `%s` fails with `%s`, use `%s`.", r.name, code(r.message), r.substitute())})
+		line := fmt.Sprintf("When `%s` fails with `%s`, use `%s`.", r.name, code(r.message), r.substitute())
+		d = r.advised(advice{workaround, "", line})
 	case shell.Misused(r.Call.Cause) && r.namesTask():
 		d = r.advised(advice{reasoned, "", fmt.Sprintf("Do not run `%s`, which fails with `%s`.", r.name, code(r.message))})
 	case shell.Misused(r.Call.Cause) && !shell.IsSummary(r.Call.Cause):
@@ -218,9 +222,14 @@ func (r *failedRun) unformatted(fixer shell.Command, known bool) diagnosis {
 	d := diagnosis{subject: "formatting", summary: "Checks fail on what a formatter puts right by itself"}
 	d.advice = advice{reasoned, "", fmt.Sprintf("Run the formatter after editing, and before `%s`.", r.name)}
 	if known {
-		flags := slices.DeleteFunc(slices.Clone(fixer.Words), func(word string) bool { return !strings.HasPrefix(word, "--") || word == "--" })
-		command := strings.Join(append([]string{work.Form(fixer)}, flags...), " ")
-		d.advice = advice{proven, "", fmt.Sprintf("Run `%s` after editing, and before any check: the checks fail on unformatted code.", command)}
+		command := work.Form(fixer)
+		for _, word := range fixer.Words {
+			if strings.HasPrefix(word, "--") && word != "--" {
+				command += " " + word
+			}
+		}
+		line := fmt.Sprintf("Run `%s` after editing, and before any check: the checks fail on unformatted code.", command)
+		d.advice = advice{proven, "", line}
 	}
 	return d
 }

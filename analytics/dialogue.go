@@ -69,7 +69,8 @@ func adviceOn(b work.Setback) advice {
 		}
 	}
 	if b.Kind == work.Objected && b.Faulty {
-		return advice{ground: reasoned, line: "Before you report that something works, run it as its user would, and look at the result."}
+		line := "Before you report that something works, run it as its user would, and look at the result."
+		return advice{ground: reasoned, line: line}
 	}
 	return advice{}
 }

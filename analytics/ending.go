@@ -119,7 +119,7 @@ func (s *session) failingChecks() []Finding {
 		if failure.End != work.Open || !run.Checks() || tried || run.Inherited {
 			continue
 		}
-		name, _ := s.command(run.Call)
+		name := s.command(run.Call)
 		if !slices.ContainsFunc(found, func(f Finding) bool { return f.Subject == name }) {
 			f := s.finding(FailingCheck, s.threadOf(run), run.Event)
 			f.Subject, f.Summary, f.Quote = name, "`"+name+"` failed, and was not seen to pass again", quote(run.Call.Cause)

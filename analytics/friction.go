@@ -93,6 +93,9 @@ func patterns(entries []entry, o *Options, minSessions int) []Pattern {
 	for _, p := range all {
 		p.Project = names[p.ProjectKey]
 		p.advise(&files)
+		for i := range p.Findings {
+			p.Findings[i].Remedy = p.Remedy
+		}
 	}
 	keepWorstLintRules(byWorth(all))
 	found := make([]Pattern, len(all))
@@ -118,7 +121,8 @@ func gather(entries []entry) (all []*Pattern, totals map[string]int) {
 		for _, f := range e.findings {
 			p := known[key{f.Kind, s.ProjectKey, f.Subject}]
 			if p == nil {
-				p = &Pattern{Kind: f.Kind, Subject: f.Subject, Project: s.Project, ProjectKey: s.ProjectKey, newest: totals[s.ProjectKey]}
+				p = &Pattern{Kind: f.Kind, Subject: f.Subject, Project: s.Project, ProjectKey: s.ProjectKey}
+				p.newest = totals[s.ProjectKey]
 				known[key{f.Kind, s.ProjectKey, f.Subject}], all = p, append(all, p)
 			}
 			p.add(s, f)
@@ -183,7 +187,7 @@ func (p *Pattern) summary() string {
 	case FailingCommand:
 		return fmt.Sprintf("`%s` kept failing (%d runs)", p.Subject, p.Count)
 	case LargeOutput:
-		return fmt.Sprintf("`%s` put %s tokens or more into the context %s", p.Subject, terminal.Count(outputTokens), terminal.Plural(p.Count, "time"))
+		return fmt.Sprintf("`%s` put %s tokens or more into the context %s", p.Subject, terminal.Count(outputTokens), times(p.Count))
 	case Corrections:
 		return fmt.Sprintf("The agent is corrected again and again (%d corrections)", p.Count)
 	case UnclearPrompt:

@@ -30,7 +30,7 @@ func (s *session) stuck() []Finding {
 			}
 		}
 		if again || len(attempts) >= many {
-			f.Subject, _ = s.command(failure.Last().Call)
+			f.Subject = s.command(failure.Last().Call)
 			f.Summary = fmt.Sprintf("`%s` failed %d times in a row", f.Subject, f.Count)
 			found = append(found, f)
 		}

@@ -99,7 +99,9 @@ func (c *Scorecard) FindingsCost() Cost {
 
 func scoreSurvey() survey {
 	return survey{"scores", index.Outline | index.Prose, func(s *session, _ Period, d *digest) {
-		avoidable := slices.DeleteFunc(s.errors(), func(f Finding) bool { return f.advice.ground <= standing })
+		avoidable := slices.DeleteFunc(s.errors(), func(f Finding) bool {
+			return f.advice.ground <= standing || f.advice.ground == workaround // which one session cannot show
+		})
 		d.findings = chargedOnce(slices.Concat(
 			s.looseEnds(), s.setbacks(), s.unclearPrompt(), s.longPastes(),
 			s.discards(), avoidable, s.stuck(), s.failedEdits(), s.contextWaste(),

@@ -155,7 +155,7 @@ func (s *session) step(signature string) step {
 // command names a shell call by the steps that do something, as in "make fmt +
 // make lint": a call has one outcome, which cannot be laid on one of its steps.
 // A call that only looks around is named by its first step.
-func (s *session) command(c *model.Call) (name string, inspects bool) {
+func (s *session) command(c *model.Call) (name string) {
 	for i, signature := range c.Steps {
 		switch st := s.step(signature); {
 		case st.inspects, slices.Contains(c.Steps[:i], signature):
@@ -166,7 +166,7 @@ func (s *session) command(c *model.Call) (name string, inspects bool) {
 		}
 	}
 	if name == "" && len(c.Steps) > 0 {
-		return s.step(c.Steps[0]).name, true
+		return s.step(c.Steps[0]).name
 	}
-	return name, name == ""
+	return name
 }

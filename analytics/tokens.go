@@ -65,8 +65,8 @@ func ReportTokens(ctx context.Context, ix *index.Index, o Options, top int) (Tok
 	for _, found := range all {
 		ledgers, losses = append(ledgers, found.ledger), append(losses, found.losses...)
 		compactions = append(compactions, found.compactions...)
-		r.Bill = r.Bill.Add(found.ledger.bill)
-		m.add(&found.ledger.meter)
+		r.Bill = r.Bill.Add(found.bill)
+		m.add(&found.meter)
 	}
 	cells := settle(ledgers)
 	r.Totals, r.Models, r.Pricing = sum(cells), groups(cells, ByModel), m.pricing()

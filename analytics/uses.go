@@ -45,7 +45,7 @@ func (u *uses) call(s *session, c *model.Call) {
 	u.tools.count(c.Name, failed)
 	switch {
 	case c.Action == model.Shell && c.Outcome != model.Rejected && c.Outcome != model.Cancelled:
-		if name, _ := s.command(c); name != "" {
+		if name := s.command(c); name != "" {
 			u.commands.count(name, failed)
 		}
 	case c.Changed():

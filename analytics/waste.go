@@ -116,7 +116,8 @@ func (s *session) outputLosses(t *thread, p Period) []Loss {
 			continue
 		}
 		if tokens, cost := t.resent(e, p); tokens > 0 {
-			summary := s.describe(e.Call) + ": " + terminal.Number(t.tokens(e)) + " tokens, re-sent " + terminal.Plural(tokens/t.tokens(e), "time")
+			size := t.tokens(e)
+			summary := fmt.Sprintf("%s: %s tokens, re-sent %s", s.describe(e.Call), terminal.Number(size), times(int(tokens/size)))
 			losses = append(losses, Loss{summary, s.evidence(t, e), tokens, cost, ResentOutput, s.sourceOf(e.Call)})
 		}
 	}
@@ -138,7 +139,7 @@ func (s *session) sourceOf(c *model.Call) string {
 
 // describe names a call in a few words.
 func (s *session) describe(c *model.Call) string {
-	if name, _ := s.command(c); name != "" {
+	if name := s.command(c); name != "" {
 		return name
 	}
 	if len(c.Paths) == 1 {

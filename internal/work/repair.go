@@ -7,7 +7,6 @@ import (
 	"unicode"
 
 	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/model"
 )
 
 // Suspects returns the commands of a failed run that its error may be about: those
@@ -17,7 +16,8 @@ func (s *Session) Suspects(failed *Step) []shell.Command {
 	named := WordsIn(message)
 	suspects := slices.DeleteFunc(slices.Clone(s.Script(failed).Commands()), func(c shell.Command) bool {
 		isNamedFlag := func(word string) bool { return isFlag(word) && slices.Contains(named, word) }
-		return len(c.Words) == 0 || !slices.Contains(named, path.Base(c.Words[0])) && !slices.ContainsFunc(c.Words, isNamedFlag)
+		isNamed := len(c.Words) > 0 && slices.Contains(named, path.Base(c.Words[0]))
+		return !isNamed && !slices.ContainsFunc(c.Words, isNamedFlag)
 	})
 	if len(suspects) == 0 {
 		return MainCommands(s.Script(failed))
@@ -48,7 +48,7 @@ func Form(c shell.Command) string {
 
 // Repair returns the command with which a remedy put a failure right. Fixer says that
 // it is a formatter, or a linter that was told to fix; any other counts only if it
-// was all that was done.
+// was all that was done, and left the code as it was.
 func (s *Session) Repair(r Remedy) (repair shell.Command, fixer, found bool) {
 	for _, st := range r.Changes {
 		if !st.IsRun() || !s.repairs(st) {
@@ -60,10 +60,13 @@ func (s *Session) Repair(r Remedy) (repair shell.Command, fixer, found bool) {
 			}
 		}
 	}
-	if len(r.Changes) == 1 && r.Changes[0].IsRun() && !r.Changes[0].MayEdit() && r.Changes[0].Call.Outcome == model.Passed {
-		if main := MainCommands(s.Script(r.Changes[0])); len(main) == 1 {
-			return main[0], false, true
-		}
+	if len(r.Changes) != 1 || !r.Changes[0].IsRun() {
+		return shell.Command{}, false, false
+	}
+	only := r.Changes[0]
+	changesCode := only.MayEdit() || len(s.Reverted(only)) > 0
+	if main := MainCommands(s.Script(only)); len(main) == 1 && !changesCode {
+		return main[0], false, true
 	}
 	return shell.Command{}, false, false
 }

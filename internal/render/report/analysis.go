@@ -44,7 +44,8 @@ func (a Analysis) WriteText(p *terminal.Printer) {
 func (a *Analysis) writeTotals(p *terminal.Printer) {
 	now := a.Totals
 	p.Printf("%s · %s · %s active · %s\n", terminal.Bold(span(a.Period, a.Days, p.Options)),
-		terminal.Plural(now.Sessions, "session"), terminal.Bold(duration(now.ActiveSeconds)), terminal.Bold(estimate(now, a.Pricing)))
+		terminal.Plural(now.Sessions,
+			"session"), terminal.Bold(duration(now.ActiveSeconds)), terminal.Bold(estimate(now, a.Pricing)))
 	writeCaveats(p, a.Pricing)
 	p.Println()
 
@@ -59,7 +60,8 @@ func (a *Analysis) writeTotals(p *terminal.Printer) {
 			duration(before.ActiveSeconds), costChange(now, *before), money(*before)))
 	}
 	if now.SessionSeconds > now.ActiveSeconds {
-		t.Row(terminal.Dim("Time"), "idle gaps out and parallel sessions once; "+duration(now.SessionSeconds)+" with each counted in full")
+		t.Row(terminal.Dim("Time"),
+			"idle gaps out and parallel sessions once; "+duration(now.SessionSeconds)+" with each counted in full")
 	}
 	var tokens, shares []string
 	for _, kind := range tokenKinds(now, a.Bill) {
@@ -93,9 +95,11 @@ func costChange(now, before analytics.Totals) string {
 func (a *Analysis) writeWork(p *terminal.Printer) {
 	const titleLength, placeLength = 42, 36
 	p.Println()
-	t := p.Table(terminal.Left(fmt.Sprintf("WORK (%d of %d)", len(a.Work), a.WorkCount)), terminal.Left("WHERE"), terminal.Right("ACTIVE"), terminal.Right("COST"), terminal.Left("DELIVERED"))
+	t := p.Table(terminal.Left(fmt.Sprintf("WORK (%d of %d)", len(a.Work), a.WorkCount)), terminal.Left("WHERE"),
+		terminal.Right("ACTIVE"), terminal.Right("COST"), terminal.Left("DELIVERED"))
 	for _, w := range a.Work {
-		t.Row(plain.Line(w.Title, titleLength), terminal.Accent(plain.Line(place(w), placeLength)), duration(w.ActiveSeconds), money(w.Totals), delivered(w))
+		t.Row(plain.Line(w.Title, titleLength), terminal.Accent(plain.Line(place(w), placeLength)),
+			duration(w.ActiveSeconds), money(w.Totals), delivered(w))
 	}
 	t.End()
 }
@@ -118,7 +122,8 @@ func (a *Analysis) writeGroups(p *terminal.Printer) {
 func writeGroups(p *terminal.Printer, by analytics.Grouping, groups []analytics.Group) {
 	const keyLength = 40
 	p.Println()
-	t := p.Table(terminal.Left(strings.ToUpper(string(by))), terminal.Right("SESSIONS"), terminal.Right("ACTIVE"), terminal.Right("CALLS"), terminal.Right("FAILED"),
+	t := p.Table(terminal.Left(strings.ToUpper(string(by))), terminal.Right("SESSIONS"), terminal.Right("ACTIVE"),
+		terminal.Right("CALLS"), terminal.Right("FAILED"),
 		terminal.Right("TOKENS IN"), terminal.Right("CACHED"), terminal.Right("OUT"), terminal.Right("COST"))
 	for _, g := range groups {
 		key := terminal.Join(plain.Line(g.Key, keyLength))
@@ -126,7 +131,8 @@ func writeGroups(p *terminal.Printer, by analytics.Grouping, groups []analytics.
 			key = terminal.Source(model.Source(g.Key))
 		}
 		t.Row(key, g.Sessions, duration(g.ActiveSeconds), terminal.Count(g.ToolCalls), terminal.Percent(g.FailedCalls, g.ToolCalls),
-			terminal.Number(g.Tokens.Context()), terminal.Percent(g.Tokens.CacheRead, g.Tokens.Context()), terminal.Number(g.Tokens.Output), money(g.Totals))
+			terminal.Number(g.Tokens.Context()), terminal.Percent(g.Tokens.CacheRead,
+				g.Tokens.Context()), terminal.Number(g.Tokens.Output), money(g.Totals))
 	}
 	t.End()
 }
@@ -181,5 +187,6 @@ func (a *Analysis) writeFriction(p *terminal.Printer) {
 		p.Println(f.Summary, terminal.Dim("("+reach(f)+")"), terminal.Accent(cite(f.Findings[0].Evidence, 1)))
 		p.Println("  →", f.Remedy)
 	}
-	p.Hintf("For more: %s.", p.Pick("agent-history friction, and agent-history token-report", "find_friction_patterns and token_report"))
+	p.Hintf("For more: %s.",
+		p.Pick("agent-history friction, and agent-history token-report", "find_friction_patterns and token_report"))
 }

@@ -131,7 +131,8 @@ func (c Charts) calendar(h *chart.Heatmap) {
 		column := make([]chart.Mark, 7)
 		for i := range column {
 			if day := week.AddDate(0, 0, i); !day.Before(from) && !day.After(to) {
-				column[i] = c.active(day.Format("Mon 2 Jan 2006"), day, day.AddDate(0, 0, 1), float64(seconds[day.Format(time.DateOnly)]))
+				column[i] = c.active(day.Format("Mon 2 Jan 2006"), day, day.AddDate(0, 0, 1),
+					float64(seconds[day.Format(time.DateOnly)]))
 			}
 		}
 		h.Columns, h.Cells = append(h.Columns, week.Format("2 Jan")), append(h.Cells, column)
@@ -163,7 +164,8 @@ func (c Charts) columns(what string, by analytics.Grouping, measure Measure, for
 		for _, b := range buckets {
 			sum := b.sum(func(d *analytics.Day) float64 { return l.sum(d, by, measure) })
 			link := c.link(selection, b.from, b.to.AddDate(0, 0, 1))
-			series.Marks = append(series.Marks, chart.Mark{Value: sum, Title: b.label + ", " + l.name + ": " + format(sum), Link: link})
+			series.Marks = append(series.Marks, chart.Mark{Value: sum, Title: b.label + ", " + l.name + ": " + format(sum),
+				Link: link})
 		}
 		if slices.ContainsFunc(series.Marks, func(m chart.Mark) bool { return m.Value > 0 }) {
 			columns.Series = append(columns.Series, series)

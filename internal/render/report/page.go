@@ -165,8 +165,10 @@ func figures(a *analytics.Analysis) []figure {
 	all := []figure{
 		{Name: "Estimated cost", Value: money(now), Note: "at API list prices"},
 		{Name: "Active time", Value: duration(now.ActiveSeconds), Note: "parallel sessions count once"},
-		{Name: "Sessions", Value: terminal.Count(now.Sessions), Note: terminal.Plural(now.Prompts, "prompt") + ", " + terminal.Plural(now.ToolCalls, "call")},
-		{Name: "Cache hit rate", Value: terminal.Percent(now.Tokens.CacheRead, now.Tokens.Context()), Note: "of " + terminal.Number(now.Tokens.Context()) + " tokens sent"},
+		{Name: "Sessions", Value: terminal.Count(now.Sessions), Note: terminal.Plural(now.Prompts,
+			"prompt") + ", " + terminal.Plural(now.ToolCalls, "call")},
+		{Name: "Cache hit rate", Value: terminal.Percent(now.Tokens.CacheRead,
+			now.Tokens.Context()), Note: "of " + terminal.Number(now.Tokens.Context()) + " tokens sent"},
 	}
 	if a.Pricing.Floor {
 		all[0].Note = "a floor, " + all[0].Note
@@ -207,7 +209,8 @@ func useBar(u analytics.Use, list []analytics.Use) template.HTML {
 		highest = max(highest, other.Count)
 	}
 	return chart.Bar(float64(highest),
-		part(vermilion, float64(u.Failed), terminal.Count(u.Failed)+" failed"), part(blue, float64(u.Count-u.Failed), terminal.Count(u.Count)+" in all"))
+		part(vermilion, float64(u.Failed), terminal.Count(u.Failed)+" failed"), part(blue, float64(u.Count-u.Failed),
+			terminal.Count(u.Count)+" in all"))
 }
 
 // Saved says where a page was written, and sums it up.
@@ -220,6 +223,7 @@ type Saved struct {
 // WriteText prints the path.
 func (s Saved) WriteText(p *terminal.Printer) {
 	p.Println("Wrote", terminal.Accent(s.Path))
-	p.Printf("%s · %s active · %s\n", terminal.Plural(s.Totals.Sessions, "session"), duration(s.Totals.ActiveSeconds), estimate(s.Totals, s.Pricing))
+	p.Printf("%s · %s active · %s\n", terminal.Plural(s.Totals.Sessions, "session"), duration(s.Totals.ActiveSeconds),
+		estimate(s.Totals, s.Pricing))
 	p.Hintf("It quotes titles, commands and errors: look it over before you share it.")
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agent-history/agent-history/analytics"
@@ -50,11 +51,13 @@ func (s Scores) WriteText(p *terminal.Printer) {
 	p.Printf("%s · %s\n", terminal.Bold(terminal.Plural(len(s.Sessions), "session")), s.averages())
 	p.Hintf("100 means that nothing was found, and ? that there was little to go by. The lowest come first.\n")
 	const titleLength = 40
-	t := p.Table(terminal.Left("ID"), terminal.Left("AGENT"), terminal.Right("SCORE"), terminal.Right("CLARITY"), terminal.Right("CONTEXT"), terminal.Right("REWORK"),
+	t := p.Table(terminal.Left("ID"), terminal.Left("AGENT"), terminal.Right("SCORE"), terminal.Right("CLARITY"),
+		terminal.Right("CONTEXT"), terminal.Right("REWORK"),
 		terminal.Right("CONSIST."), terminal.Right("COMPLETE"), terminal.Right("COST"), terminal.Left("TITLE"))
 	for _, c := range shown {
 		n := c.Scores
-		t.Row(terminal.Accent(terminal.ShortID(c.SessionID)), terminal.Source(c.Source), overall(&c), n.Clarity, n.Context, n.Rework, n.Consistency, n.Completion,
+		t.Row(terminal.Accent(terminal.ShortID(c.SessionID)), terminal.Source(c.Source), overall(&c), n.Clarity, n.Context,
+			n.Rework, n.Consistency, n.Completion,
 			money(c.Totals), plain.Line(c.Title, titleLength))
 	}
 	t.End()
@@ -89,7 +92,7 @@ func overall(c *analytics.Scorecard) string {
 	case analytics.LowConfidence:
 		return fmt.Sprint(c.Scores.Overall, "?")
 	default:
-		return fmt.Sprint(c.Scores.Overall)
+		return strconv.Itoa(c.Scores.Overall)
 	}
 }
 
@@ -135,7 +138,8 @@ type Scorecard struct{ analytics.Scorecard }
 // WriteText prints the scores, and each finding with its evidence.
 func (c Scorecard) WriteText(p *terminal.Printer) {
 	writeSession(p, &c.Scorecard)
-	p.Printf("%s · %s · %s active · %s\n\n", terminal.Plural(c.Totals.Prompts, "prompt"), terminal.Plural(c.Totals.ToolCalls, "tool call"),
+	p.Printf("%s · %s · %s active · %s\n\n", terminal.Plural(c.Totals.Prompts, "prompt"),
+		terminal.Plural(c.Totals.ToolCalls, "tool call"),
 		duration(c.Totals.ActiveSeconds), estimate(c.Totals, c.Pricing)+" at list prices")
 	const barWidth = 20
 	t := p.Table(terminal.Left(""), terminal.Right(""), terminal.Left(""))
@@ -181,7 +185,8 @@ func kindsOf(findings []analytics.Finding) []analytics.Kind {
 }
 
 func writeSession(p *terminal.Printer, c *analytics.Scorecard) {
-	p.Printf("%s · %s · %s · %s · %s\n", terminal.Bold(c.Title), terminal.Source(c.Source), c.Project, p.Date(c.Started), terminal.Accent(terminal.ShortID(c.SessionID)))
+	p.Printf("%s · %s · %s · %s · %s\n", terminal.Bold(c.Title), terminal.Source(c.Source), c.Project, p.Date(c.Started),
+		terminal.Accent(terminal.ShortID(c.SessionID)))
 }
 
 func writeFinding(p *terminal.Printer, f analytics.Finding) {

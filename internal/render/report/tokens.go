@@ -15,7 +15,8 @@ func (r Tokens) WriteText(p *terminal.Printer) {
 		return
 	}
 	tokens := r.Totals.Tokens
-	p.Printf("%s · %s · cache hit rate %s · %s\n", terminal.Bold(span(r.Period, nil, p.Options)), terminal.Plural(r.Totals.Requests, "request"),
+	p.Printf("%s · %s · cache hit rate %s · %s\n", terminal.Bold(span(r.Period, nil, p.Options)),
+		terminal.Plural(r.Totals.Requests, "request"),
 		terminal.Bold(terminal.Percent(tokens.CacheRead, tokens.Context())), terminal.Bold(estimate(r.Totals, r.Pricing)))
 	writeCaveats(p, r.Pricing)
 	p.Println()
@@ -24,7 +25,8 @@ func (r Tokens) WriteText(p *terminal.Printer) {
 
 	for _, w := range r.Waste {
 		p.Println()
-		p.Printf("%s: %s, %s tokens, %s\n", terminal.Bold(w.Summary), terminal.Plural(w.Count, "time"), terminal.Number(w.Tokens), terminal.Bold(w.Cost.String()))
+		p.Printf("%s: %s, %s tokens, %s\n", terminal.Bold(w.Summary), terminal.Plural(w.Count, "time"),
+			terminal.Number(w.Tokens), terminal.Bold(w.Cost.String()))
 		p.Println("  →", w.Remedy)
 		t := p.Table(terminal.Right(""), terminal.Right(""), terminal.Left(""), terminal.Left(""))
 		t.Indent = 2
@@ -45,7 +47,8 @@ func (r *Tokens) writeKinds(p *terminal.Printer) {
 	for _, kind := range tokenKinds(r.Totals, r.Bill) {
 		cost := analytics.Cost{USD: kind.usd, Partial: r.Totals.Cost.Partial && kind.tokens > 0}
 		share := terminal.Percent(kind.usd, r.Totals.Cost.USD)
-		t.Row(kind.name, terminal.Count(kind.tokens), cost, p.Pick(terminal.Bar(kind.usd, r.Totals.Cost.USD, barWidth)+" "+share, share))
+		t.Row(kind.name, terminal.Count(kind.tokens), cost,
+			p.Pick(terminal.Bar(kind.usd, r.Totals.Cost.USD, barWidth)+" "+share, share))
 	}
 	t.End()
 }

@@ -185,7 +185,8 @@ func place(w analytics.Work) string {
 func kept(c analytics.Compactions) string {
 	text := fmt.Sprintf("%s, %d automatic", terminal.Plural(c.Count, "compaction"), c.Auto)
 	if c.Before > 0 {
-		text += fmt.Sprintf("; they kept %s of the context (%s of %s tokens)", terminal.Percent(c.After, c.Before), terminal.Number(c.After), terminal.Number(c.Before))
+		text += fmt.Sprintf("; they kept %s of the context (%s of %s tokens)", terminal.Percent(c.After, c.Before),
+			terminal.Number(c.After), terminal.Number(c.Before))
 	}
 	return text
 }
