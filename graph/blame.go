@@ -44,7 +44,9 @@ type Blamed struct {
 	Credited int     `json:"credited,omitempty"` // how many of them a session wrote
 	Note     string  `json:"note,omitempty"`
 	// Text has all lines of the file, if some were asked about. Each is masked on its own.
-	Text []string `json:"-"`
+	// Replayed says that the file is gone, and they are what the edits on record left.
+	Text     []string `json:"-"`
+	Replayed bool     `json:"-"`
 }
 
 // An Author is a session that changed the file.

@@ -53,7 +53,7 @@ func blameLines(ctx context.Context, ix *index.Index, req BlameRequest, file *ta
 	if err != nil {
 		return result, err
 	}
-	result.Text = answer.Text
+	result.Text, result.Replayed = answer.Text, answer.Replayed
 	result.Asked, result.Credited, result.Commit = answer.Asked, answer.Credited, commitOf(answer.Commit)
 	return result, result.credit(answer.Findings, req.Max)
 }

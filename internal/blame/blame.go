@@ -91,6 +91,7 @@ func (f *Finding) Filled() (n int) {
 // An Answer is the findings for some lines.
 type Answer struct {
 	Text     []string // all lines of the file, if some were asked about
+	Replayed bool     // the file is gone, and Text is what the edits on record left
 	Findings []Finding
 	Asked    int              // lines that are not blank
 	Credited int              // those of them that have a finding
@@ -122,7 +123,7 @@ func (s *Search) Lines(ctx context.Context, path string, span Span) (Answer, err
 	for n := span.From; n <= span.To; n++ {
 		f.ask(n-1, origins[n])
 	}
-	answer := Answer{Asked: f.asked(), Text: splitLines(content)}
+	answer := Answer{Asked: f.asked(), Text: splitLines(content), Replayed: !exists}
 	answer.Findings, err = s.find(ctx, f)
 	if err == nil && origins != nil && f.credited() < answer.Asked && s.learnFormerNames(ctx, repo, f) {
 		answer.Findings, err = s.find(ctx, f)

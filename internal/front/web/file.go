@@ -18,7 +18,7 @@ const pageLines = 500
 type filePage struct {
 	Blame *graph.Blamed // of the whole file
 	Lines *graph.Blamed // of this page's lines; nil if the text is not known
-	Note  string        // why not
+	Note  string        // where the text is from, or why there is none
 	Runs  []run
 	Pager pager
 }
@@ -27,8 +27,8 @@ type filePage struct {
 type run struct {
 	Author *graph.Author
 	Change *graph.Change
-	// Again says that an earlier run has told of this edit.
-	Again   bool
+	// Brief leaves out the reason, which an earlier run has given and this one has no room for.
+	Brief   bool
 	Date    string
 	First   int
 	Numbers string
@@ -53,6 +53,9 @@ func loadFile(v *view) {
 	case lines.Text == nil:
 		page.Note = "The file is not on this machine, and the edits on record don't give all its lines."
 	default:
+		if lines.Replayed {
+			page.Note = "The file is not on this machine. This is what the edits on record left of it."
+		}
 		page.Lines, page.Pager = lines, v.pager(len(lines.Text), pageLines)
 		page.Runs = v.runs(lines, v.masked(lines.Text), page.Pager.First, page.Pager.Last)
 	}
@@ -74,6 +77,7 @@ func (v *view) masked(lines []string) []string {
 }
 
 func (v *view) runs(blamed *graph.Blamed, text []string, first, last int) []run {
+	const reasonLines = 5
 	credit := map[int]run{}
 	for i := range blamed.Results {
 		author := &blamed.Results[i]
@@ -92,13 +96,14 @@ func (v *view) runs(blamed *graph.Blamed, text []string, first, last int) []run 
 	told := map[*graph.Change]bool{}
 	for n := first; n <= last; {
 		r := credit[n]
-		r.First, r.Again, told[r.Change] = n, told[r.Change], true
+		r.First = n
 		var numbers, code strings.Builder
 		for ; n <= last && (credit[n].Change == r.Change || strings.TrimSpace(text[n-1]) == ""); n++ {
 			fmt.Fprintln(&numbers, n)
 			fmt.Fprintln(&code, text[n-1])
 		}
 		r.Numbers, r.Code = numbers.String(), markup.Code(blamed.Path, code.String())
+		r.Brief, told[r.Change] = told[r.Change] && n-r.First < reasonLines, true
 		runs = append(runs, r)
 	}
 	return runs

@@ -46,8 +46,9 @@ func (v *view) likelyFixes(query string, found *graph.Result) *graph.Fixes {
 	if len(strings.Fields(query)) == 1 {
 		return nil
 	}
+	notes := v.Notes // that there is no fix needs no remark
 	fixes := v.fixes(query)
-	if fixes != nil {
+	if v.Notes = notes; fixes != nil {
 		fixes.Results = slices.DeleteFunc(fixes.Results, func(s graph.Sighting) bool { return s.Status != graph.Solved })
 	}
 	return fixes
