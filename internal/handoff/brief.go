@@ -191,7 +191,7 @@ func (b *Brief) addSession(s *sheet, f *Facts, ago func(time.Time) string, budge
 	s.add(line{weight: major, write: list("User said", bullets, f.standing, 3, wholeItem)})
 	s.add(line{weight: minor, delay: 1, write: capped(list("Chosen", bullets, f.chosen, 1, choiceItem), wordy)})
 	s.add(line{write: list("Failing", bullets, f.failing(), 2, checkItem)})
-	s.add(line{write: f.checksLine})
+	s.add(line{write: b.besidesPullRequest(f).checksLine})
 	s.add(line{weight: minor, write: list("Failed earlier, and no later pass covers it", bullets, f.leftBehind(), 1, checkItem)})
 	s.add(line{weight: major, write: list("Open todos", "; ", f.openTodos(), 4, textItem)})
 	s.add(line{weight: major, write: capped(list("Edited", ", ", f.Files, 3, textItem), wordy)})

@@ -88,11 +88,11 @@ func lastRequest(s *work.Session, prompt *work.Step) *Request {
 	return r
 }
 
-// repeats reports whether a sentence is most of the request or of what followed it,
+// repeats reports whether a sentence is most of the request or of what came before or after it,
 // which are shown anyway. r may be nil.
 func (r *Request) repeats(sentence Quote) bool {
 	mostOf := func(q Quote) bool { return q.Pointer == sentence.Pointer && 2*len(sentence.Text) > len(q.Text) }
-	return r != nil && (mostOf(r.Quote) || len(r.Then) > 0 && mostOf(r.Then[0]))
+	return r != nil && (mostOf(r.Quote) || r.Continues != nil && mostOf(*r.Continues) || len(r.Then) > 0 && mostOf(r.Then[0]))
 }
 
 // steers reports whether a prompt only says how to go on with the request before it:

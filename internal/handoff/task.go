@@ -128,11 +128,25 @@ func (t *Task) earlierLine(size int) string {
 	})(size)
 }
 
-// delivers reports whether a sighting is of a step that the brief lists as a delivery.
-func (f *Facts) delivers(seen *task.Sighting) bool {
-	return seen.SessionID == f.SessionID && slices.ContainsFunc(f.Delivered, func(d Delivery) bool {
-		return d.Kind == work.PullRequest && d.Pointer == seen.Pointer
+// isNews reports whether a sighting tells the reader anything. A pull request is taken to be
+// open, and a push starts CI anew and is usually what resolves conflicts.
+func isNews(seen *task.Sighting) bool {
+	passing := strings.Contains(seen.Text, "pending") || strings.Contains(seen.Text, "conflicts")
+	return seen.Text != "open" && !(seen.Pushed && passing)
+}
+
+// besidesPullRequest returns the facts without the check that the pull request's line reports.
+func (b *Brief) besidesPullRequest(f *Facts) *Facts {
+	if b.Task == nil || b.Task.PullRequest == nil {
+		return f
+	}
+	rest := *f
+	rest.Checks = slices.DeleteFunc(slices.Clone(f.Checks), func(r Run) bool {
+		return r.Check == model.CI && slices.ContainsFunc(b.Task.PullRequest.Sightings(), func(seen *task.Sighting) bool {
+			return isNews(seen) && seen.SessionID == f.SessionID && seen.Pointer == r.Pointer
+		})
 	})
+	return &rest
 }
 
 // pullRequestLine gives the last known state of the pull request, or else only names it.
@@ -143,7 +157,7 @@ func (b *Brief) pullRequestLine(f *Facts) string {
 	status := b.Task.PullRequest
 	var items []string
 	for _, seen := range status.Sightings() {
-		if seen == status.State && seen.Text == "open" && f.delivers(seen) {
+		if !isNews(seen) {
 			continue
 		}
 		item := seen.Text + " " + terminal.Cite(seen.Pointer)
