@@ -15,7 +15,7 @@
 //	state/taskHistory.json                   in Cline: the folders of all tasks
 //
 // Each file is one JSON document that is rewritten whole. Sessions were checked against
-// the program. Tasks follow the extensions' source, and no real one was tried. The
+// the program. Tasks follow the extensions' source; neither extension was run. The
 // settings beside these folders hold keys, and are never opened.
 package cline
 

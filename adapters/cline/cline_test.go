@@ -81,3 +81,19 @@ func TestATaskHasItsFolderFromTheList(t *testing.T) {
 func FuzzRead(f *testing.F) { adaptertest.FuzzFile(f, cline.New) }
 
 func FuzzRoo(f *testing.F) { adaptertest.FuzzFile(f, cline.NewRoo) }
+
+func TestResultsWithoutIDsEndTheirCallsInOrder(t *testing.T) {
+	thread := adaptertest.RunFiles(t, cline.New, "7/api_conversation_history.json", `[
+		{"role":"user","content":"<environment_details>\n# Current Working Directory (/src/mill) Files\n</environment_details>"},
+		{"role":"user","content":"<environment_details>\n# Current Working Directory (/src/moved) Files\n</environment_details>"},
+		{"role":"assistant","content":[
+			{"type":"tool_use","id":"a","name":"execute_command","input":{"command":"make"}},
+			{"type":"tool_use","id":"b","name":"write_to_file","input":{"absolutePath":"wheel.go","content":"oiled"}}]},
+		{"role":"user","content":[
+			{"type":"text","text":"[execute_command for 'make'] Result:\nCommand failed with exit code 2.\nOutput:\nsqueak"},
+			{"type":"text","text":"[write_to_file for 'wheel.go'] Result:\nSaved."},
+			{"type":"text","text":"\n# task_progress RECOMMENDED"}]}]`)[0]
+	adaptertest.WantEvents(t, thread, `
+		shell execute_command 'make' failed 2 "squeak"
+		write write_to_file /src/moved/wheel.go passed "Saved."`)
+}

@@ -37,11 +37,9 @@ type task struct {
 	talk.Line
 	requests talk.Ledger
 	times    map[int64]time.Time // by the number of a message
+	folder   string              // the working directory by now
 
-	last struct { // the latest call
-		id   string
-		args jsonl.Value
-	}
+	calls []taskCall // those of the latest reply that have no result yet
 }
 
 func (ts *tasks) read(dir string, rec *adapters.Recorder) error {
@@ -99,6 +97,8 @@ func (t *task) message(m jsonl.Value) {
 		t.Say(model.Compaction, model.Auto, "")
 	case m.Get("type").Str() == "reasoning": // encrypted
 	case role == "assistant":
+		t.calls = nil
+		t.Describe(model.Info{Model: m.Get("modelInfo").Get("modelId").Str()})
 		t.reply(content.Str())
 		for block := range content.Items() {
 			t.block(block)
@@ -120,10 +120,10 @@ func (t *task) user(content jsonl.Value) {
 		switch {
 		case block.Get("type").Str() == "tool_result":
 			output, _ = cutHeading(talk.Text(block.Get("content")))
-			t.result(block.Get("tool_use_id").Str(), output, block.Get("is_error").Bool())
+			t.result(t.take(block.Get("tool_use_id").Str()), output, block.Get("is_error").Bool())
 		case headed && output == "":
 		case headed, awaited:
-			t.result(t.last.id, output, false)
+			t.result(t.take(""), output, false)
 		default:
 			t.text(text)
 		}
@@ -134,7 +134,7 @@ func (t *task) user(content jsonl.Value) {
 // cutHeading takes the line "[read_file for 'a.go'] Result:" off a result.
 func cutHeading(text string) (rest string, ok bool) {
 	_, rest, ok = strings.Cut(text, "] Result:")
-	if !ok || text[0] != '[' || !isTool(markup.LeadingID(text[1:])) {
+	if isNamed := len(text) > 1 && text[0] == '[' && 'a' <= text[1] && text[1] <= 'z'; !ok || !isNamed {
 		return text, false
 	}
 	return strings.TrimSpace(rest), true
@@ -144,7 +144,9 @@ func cutHeading(text string) (rest string, ok bool) {
 func (t *task) text(text string) {
 	switch words, rest, ok := cutWords(text); {
 	case strings.HasPrefix(text, "<environment_details>"): // the open tabs and the clock, with every request
-		t.Describe(model.Info{CWD: folderIn(text), Model: markup.Element(text, "model")})
+		t.folder = cmp.Or(folderIn(text), t.folder)
+		t.Describe(model.Info{CWD: t.folder, Model: markup.Element(text, "model")})
+	case markup.HasPrefix(strings.TrimSpace(text), "# task_progress", "# TODO LIST"): // the same reminders in every task
 	case ok:
 		t.Prompt(model.Typed, words, "")
 		t.Say(model.Injected, model.Notice, rest)

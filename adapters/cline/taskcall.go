@@ -21,6 +21,24 @@ import (
 //	<command>make</command>
 //	</execute_command>
 
+// A taskCall is a call that waits for its result.
+type taskCall struct {
+	id   string
+	args jsonl.Value
+}
+
+// take returns the call that a result with this id ends. Results without one come
+// in the order of their calls.
+func (t *task) take(id string) taskCall {
+	i := slices.IndexFunc(t.calls, func(c taskCall) bool { return id == "" || c.id == id })
+	if i < 0 {
+		return taskCall{id: id}
+	}
+	call := t.calls[i]
+	t.calls = slices.Delete(t.calls, i, i+1)
+	return call
+}
+
 // isTool reports whether a tag in a reply is a call.
 func isTool(tag string) bool {
 	return strings.Contains(tag, "_") && talk.ActionOf(tag) != model.Other || slices.Contains([]string{
@@ -88,7 +106,7 @@ func argumentsIn(inner string) jsonl.Value {
 }
 
 func (t *task) call(id, tool string, args jsonl.Value) {
-	t.last.id, t.last.args = id, args
+	t.calls = append(t.calls, taskCall{id, args})
 	arg := func(name string) string { return args.Get(name).Str() }
 	switch call := talk.Describe(tool, args); {
 	case slices.Contains([]string{"attempt_completion", "plan_mode_respond", "plan_mode_response", "act_mode_respond"}, tool):
@@ -99,8 +117,11 @@ func (t *task) call(id, tool string, args jsonl.Value) {
 		t.Tool(id, "mcp__"+arg("server_name")+"__"+arg("tool_name"), talk.Embedded(args.Get("arguments")))
 	case tool == "new_task" && arg("message") != "":
 		t.Begin(id, model.Call{Name: tool, Action: model.Subagent, Detail: arg("mode"), Input: arg("message")})
-	case call.Action == model.Edit && arg("diff") != "":
-		call.Input = replacements(arg("diff"))
+	case call.Paths != nil:
+		for i, path := range call.Paths {
+			call.Paths[i] = adapters.Resolve(t.folder, path)
+		}
+		call.Input = cmp.Or(replacements(arg("diff")), call.Input)
 		t.Begin(id, call)
 	default:
 		t.Tool(id, tool, args)
@@ -130,8 +151,8 @@ func replacements(blocks string) string {
 	return cmp.Or(diff.String(), blocks)
 }
 
-func (t *task) result(id, output string, failed bool) {
-	tool, waiting := t.Waiting(id)
+func (t *task) result(call taskCall, output string, failed bool) {
+	tool, waiting := t.Waiting(call.id)
 	verdict, _ := jsonl.Parse(output) // Roo's later releases refuse and fail in JSON
 	status := verdict.Get("status").Str()
 	words, _, spoke := cutWords(output)
@@ -140,7 +161,7 @@ func (t *task) result(id, output string, failed bool) {
 		t.text(output)
 		return
 	case status == "denied", strings.HasPrefix(output, "The user denied this operation"):
-		t.Decline(id, cmp.Or(words, verdict.Get("feedback").Str()))
+		t.Decline(call.id, cmp.Or(words, verdict.Get("feedback").Str()))
 		return
 	}
 	failed = failed || status == "error" || markup.HasPrefix(output, "The tool execution failed", "Unable to apply diff", "<error_details>")
@@ -155,9 +176,9 @@ func (t *task) result(id, output string, failed bool) {
 	case !failed && (action == model.Edit || action == model.Write):
 		reply.Output, _, _ = strings.Cut(output, "\n") // the rest is the whole file again
 	}
-	t.End(id, reply)
+	t.End(call.id, reply)
 	if tool == "ask_followup_question" && spoke {
-		t.Report(talk.Answer(t.last.args.Get("question").Str(), words, optionsOf(t.last.args)))
+		t.Report(talk.Answer(call.args.Get("question").Str(), words, optionsOf(call.args)))
 	}
 }
 
@@ -170,6 +191,8 @@ func commandReply(result string) adapters.Reply {
 	heading, output, ok := strings.Cut(result, "\nOutput:\n")
 	if ok {
 		reply.Output = output
+	} else {
+		heading, _, _ = strings.Cut(result, "\n")
 	}
 	_, after, _ := strings.Cut(strings.ToLower(heading), "exit code")
 	if code, err := strconv.Atoi(markup.LeadingID(strings.TrimLeft(after, ": "))); err == nil {

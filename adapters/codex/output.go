@@ -63,7 +63,7 @@ func (res *result) readHeading(line string) bool {
 		return true
 	}
 	if rest, ok := strings.CutPrefix(line, "Wall time"); ok {
-		res.took, _ = time.ParseDuration(strings.Trim(rest, ": seconds") + "s")
+		res.took, _ = time.ParseDuration(strings.Trim(strings.TrimSuffix(strings.TrimSpace(rest), "seconds"), ": ") + "s")
 		return true
 	}
 	return hasAnyPrefix(line, "Chunk ID:", "Original token count:", "Total output lines:", "Command:", "Warning: truncated")

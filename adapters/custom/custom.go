@@ -94,7 +94,8 @@ func (e event) read() {
 	case "command":
 		e.call(model.Call{Name: kind, Action: model.Shell, Command: e.need("command")})
 	case "read", "edit", "write":
-		e.call(model.Call{Name: kind, Action: model.Action(kind), Paths: []string{strings.TrimSpace(e.need("path"))}, Input: e.get("text").Text()})
+		file := strings.TrimSpace(e.need("path"))
+		e.call(model.Call{Name: kind, Action: model.Action(kind), Paths: []string{file}, Input: e.get("text").Text()})
 	case "tool":
 		e.call(model.Call{Name: strings.TrimSpace(e.need("name")), Action: model.Other, Input: adapters.ArgumentsOf(e.get("input"))})
 	case "":

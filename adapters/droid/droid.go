@@ -67,7 +67,7 @@ func read(ctx context.Context, log string, id model.ThreadID, rec *adapters.Reco
 		}
 		r.Line = talk.At(rec, thread, timestamp)
 	}
-	err := rec.Values(ctx, log, &r.state.At, func(line jsonl.Value) {
+	err := rec.Values(ctx, log, &r.At, func(line jsonl.Value) {
 		if line.Get("type").Str() == "session_start" {
 			r.Caller = cmp.Or(r.Caller, rec.Storable(line.Get("callingSessionId").Str()))
 		}

@@ -2,6 +2,7 @@ package vscode
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,10 +20,7 @@ type loggedCall struct{ args, result jsonl.Value }
 
 // callsIn returns the calls of a request by the ids that its parts have for them.
 func callsIn(metadata jsonl.Value) map[string]loggedCall {
-	results := make(map[string]jsonl.Value)
-	for id, result := range metadata.Get("toolCallResults").Members() {
-		results[id] = result
-	}
+	results := maps.Collect(metadata.Get("toolCallResults").Members())
 	calls := make(map[string]loggedCall)
 	for round := range metadata.Get("toolCallRounds").Items() {
 		for call := range round.Get("toolCalls").Items() {

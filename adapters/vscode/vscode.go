@@ -122,6 +122,8 @@ func (t *turn) part(part jsonl.Value) {
 		target := part.Get("inlineReference")
 		file := cmp.Or(target.Get("path").Str(), target.Get("uri").Get("path").Str())
 		t.words.WriteString("`" + cmp.Or(part.Get("name").Str(), target.Get("name").Str(), path.Base(file)) + "`")
+	case "autoModeResolution":
+		t.Describe(model.Info{Model: part.Get("resolved").Get("id").Str()})
 	case "thinking":
 		t.flush()
 		t.Say(model.Thinking, "", talk.Text(part.Get("value")))

@@ -32,7 +32,9 @@ func vsCode() *Agent {
 // inEditors returns the places of an extension's folder in VS Code, in the forks that
 // take its extensions, and in its server, which runs them over SSH and in WSL.
 func inEditors(folder Place) (places []Place) {
-	for _, editor := range []Place{"$APP/Code", "$APP/Code - Insiders", "$APP/VSCodium", "$APP/Cursor", "$APP/Windsurf", "~/.vscode-server/data"} {
+	for _, editor := range []Place{
+		"$APP/Code", "$APP/Code - Insiders", "$APP/VSCodium", "$APP/Cursor", "$APP/Windsurf", "~/.vscode-server/data",
+	} {
 		places = append(places, editor+"/User/"+folder)
 	}
 	return places

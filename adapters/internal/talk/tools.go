@@ -45,7 +45,7 @@ func ActionOf(tool string) model.Action {
 // Describe says what a call does. args is an object, or the text of a patch.
 func Describe(tool string, args jsonl.Value) model.Call {
 	arg := func(names ...string) string { return args.Either(names...).Str() }
-	call, file := model.Call{Name: tool, Action: ActionOf(tool)}, arg("file_path", "path", "absolute_path", "filepath", "filePath")
+	call, file := model.Call{Name: tool, Action: ActionOf(tool)}, arg("file_path", "path", "absolute_path", "absolutePath", "filepath", "filePath")
 	switch call.Action {
 	case model.Shell:
 		call.Command, call.Detail = arg("command"), arg("description", "summary")
