@@ -65,3 +65,21 @@ func TestAnUnmarkedForkCountsOnlyItsOwn(t *testing.T) {
 	gittest.Write(t, root, "sessions/s2.json", strings.Replace(string(origin), "\n]}", `,{"message":{"role":"user","content":"Or two"}}]}`, 1))
 	expect(t, m.pick("sessions.#.tool_calls", "sessions"), "0", "4")
 }
+
+func TestTeamKeepsCountedIDsApart(t *testing.T) {
+	c := newCrew(t)
+	first, second := c.join("first", allowsAll), c.join("second", allowsAll)
+	for _, m := range []mate{first, second} {
+		root := adaptertest.Sample(t, model.Goose)
+		adaptertest.Exec(t, filepath.Join(root, "sessions.db"), "UPDATE sessions SET working_dir = ?", m.repository("shop", shop))
+		gittest.Write(t, m.Home, ".agent-history-mcp/config.toml", "[roots]\ngoose = ['"+root+"']\n")
+	}
+	mentions(t, first.Run("team", "push", "shop", "--yes"), "Pushed 1 session")
+	mentions(t, first.Run("team", "push"), "!Pushed 1")
+	second.Run("refresh")
+	mentions(t, second.Run("team", "pull", "shop"), "Pulled 1 session")
+
+	first.Run("forget", "20260304_1", "--apply")
+	first.Run("team", "push")
+	expect(t, column(t, c.sql(c.Admin), "SELECT session_id FROM agent_history.sessions"))
+}
