@@ -5,17 +5,18 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/text/terms"
-	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
-// mostChecked bounds the sessions that are looked into for one count, to some 50 ms.
-const mostChecked = 150
+// The sessions that are looked into for one count, at about 0.3 ms each: for the first node
+// of a result, and for each of the others.
+const mostChecked, fewChecked = 150, 30
 
 // count returns how many sessions have a hub's node, also among those that were not read
-// for its links. Past mostChecked it goes by the words alone, and the count is not exact.
-func (h *hub) count(ctx context.Context, m *index.Matcher) (n int, exact bool, _ error) {
+// for its links. Past most sessions it goes by the words alone, and the count is not exact.
+func (h *hub) count(ctx context.Context, m *index.Matcher, most int) (n int, exact bool, _ error) {
 	role, words := index.Ran, terms.Keys(h.Name)
 	switch h.Kind {
 	case Path:
@@ -28,7 +29,7 @@ func (h *hub) count(ctx context.Context, m *index.Matcher) (n int, exact bool, _
 	}
 	spots, err := holding(ctx, m, words, role)
 	groups := slices.DeleteFunc(bySession(m, spots), func(g []spot) bool { return h.Kind == Path && m.Docs[g[0].Doc].ProjectKey != h.ProjectKey })
-	if err != nil || len(groups) > mostChecked {
+	if err != nil || len(groups) > most {
 		return len(groups), false, err
 	}
 	for _, group := range groups {
@@ -50,25 +51,27 @@ func (h *hub) shownAt(ctx context.Context, m *index.Matcher, spots []spot) (bool
 	if err != nil {
 		return false, err
 	}
+	if h.Kind == Path {
+		return slices.ContainsFunc(session.FilesEdited, func(file string) bool {
+			rel, _ := project.Rel(session.Root, file)
+			return rel == h.Name
+		}), nil
+	}
 	for _, at := range spots[:min(len(spots), tried)] {
 		t, err := m.Events(ctx, at.Strand, at.n, at.n+1, index.Events)
 		if err != nil {
 			return false, err
 		}
-		if e := t.Event(at.n); e != nil && e.Call != nil && h.isIn(&session, e) {
+		if e := t.Event(at.n); e != nil && e.Call != nil && h.isIn(e.Call) {
 			return true, nil
 		}
 	}
 	return false, nil
 }
 
-func (h *hub) isIn(session *model.Session, e *model.Event) bool {
-	switch h.Kind {
-	case Path:
-		return slices.Contains((&work.Session{Session: session}).Edited(&work.Step{Event: e}), h.Name)
-	case Error:
-		return formOf(e.Call.Cause) == h.id.key
-	default:
-		return slices.Contains(e.Call.Steps, h.Name)
+func (h *hub) isIn(c *model.Call) bool {
+	if h.Kind == Error {
+		return formOf(c.Cause) == h.id.key
 	}
+	return slices.Contains(c.Steps, h.Name)
 }

@@ -192,8 +192,9 @@ func (l *linker) fix(failed vertex, run *work.Step) {
 	if !remedy.Instead && len(remedy.Changes) == 0 || shell.IsSummary(run.Call.Cause) && !l.see(failed) {
 		return
 	}
-	s := Sighting{Error: failed.Name, Instead: remedy.Instead, Pass: quote("", remedy.Proof.Event, subject(remedy.Proof.Call))}
+	s := Sighting{Error: failed.Name, Instead: remedy.Instead}
 	if s.Instead {
+		s.Pass = quote("", remedy.Proof.Event, subject(remedy.Proof.Call))
 		s.Difference = difference(l.stretch.Wording(run), l.stretch.Wording(remedy.Proof))
 	}
 	var changes []*model.Event

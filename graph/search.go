@@ -180,12 +180,15 @@ func (r *Result) lead(ctx context.Context, m *index.Matcher, q *query, hubs []*h
 	for i := range r.Nodes {
 		entry, h := &r.Nodes[i], hubs[i]
 		entry.Fixes, entry.Uses = h.fixes(), h.usualUses()
-		var exact bool
+		exact, most := false, mostChecked
+		if i > 0 && h.Kind != Path { // a path's count opens no events
+			most = fewChecked
+		}
 		switch {
 		case h.Kind == Topic:
 			entry.Sessions = r.Matched
 		case i == 0, r.Read < r.Matched:
-			if entry.Sessions, exact, err = h.count(ctx, m); err != nil {
+			if entry.Sessions, exact, err = h.count(ctx, m, most); err != nil {
 				return err
 			}
 			entry.About = !exact

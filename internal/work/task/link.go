@@ -31,6 +31,10 @@ func newNode(r *index.Referrer) *node {
 		}
 	}
 	n.ticket = n.mainly(ref.PullRequest, counts(ref.Opens, ref.Requested, ref.WorksOn))
+	if n.branch.Topic == "" && slices.ContainsFunc(n.Refs, func(r ref.Ref) bool { return r.Role == ref.WorksOn && onLasting(r) }) {
+		// Work on the trunk is no part of a pull request that the user only cited.
+		n.ticket = n.mainly(ref.PullRequest, counts(ref.Opens, ref.WorksOn))
+	}
 	n.issue = n.mainly(ref.Issue, counts(ref.Requested))
 	return n
 }
@@ -38,21 +42,22 @@ func newNode(r *index.Referrer) *node {
 // mainBranch returns the topic branch that has most of n's work. Work often begins on the
 // trunk and is then put on a branch, so only later work there counts against it.
 func (n *node) mainBranch() ref.Ref {
-	isLasting := func(r ref.Ref) bool {
-		_, name := r.Topic.Split()
-		return IsLasting(name)
-	}
 	onTopic := false // references are in the order in which they were first made
 	main := n.mainly(ref.Branch, func(r ref.Ref) int {
-		if onTopic = onTopic || r.Role == ref.WorksOn && !isLasting(r); r.Role != ref.WorksOn || !onTopic {
+		if onTopic = onTopic || r.Role == ref.WorksOn && !onLasting(r); r.Role != ref.WorksOn || !onTopic {
 			return 0
 		}
 		return r.Count
 	})
-	if isLasting(main) {
+	if onLasting(main) {
 		return ref.Ref{}
 	}
 	return main
+}
+
+func onLasting(r ref.Ref) bool {
+	kind, name := r.Topic.Split()
+	return kind == ref.Branch && IsLasting(name)
 }
 
 // mainly returns the topic of a kind that has over two thirds of the weight.

@@ -119,6 +119,9 @@ func TestLinks(t *testing.T) {
 			[]string{"a\nuser Fix it.\n" + opens(88), "b\nuser Review https://github.com/acme/blog/pull/88"}, "",
 		},
 		"a pull request read for reference": {[]string{"a\nuser Fix it.\n" + opens(88), "b\nuser Do likewise.\nrun gh pr view 88"}, ""},
+		"a pull request cited for work on the trunk": {
+			[]string{"a\nuser Fix it.\n" + opens(88), "b\nuser Do it better than PR 88.\n" + edit("a.go")}, "",
+		},
 		"a session that tends many": {
 			[]string{"a\nuser One.\n" + opens(88), "b\nuser Two.\n" + opens(89), "c\nuser Merge all.\nrun gh pr merge 88\nrun gh pr merge 89"}, "",
 		},
