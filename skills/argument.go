@@ -13,10 +13,11 @@ import (
 
 // A sample is one command as it was run.
 type sample struct {
-	session *model.Session
-	text    string
-	purpose string // as the agent gave it
-	input   string // the flag that names a file which was written for it
+	session  *model.Session
+	text     string
+	purpose  string // as the agent gave it
+	input    string // the flag that names a file which was written for it
+	document string // that file's text, or else the whole script
 }
 
 // An argument is a word of a command as it was written, quotes included, in
@@ -33,9 +34,10 @@ const (
 	proseFlags  = "m am message title body notes description" // take words written for the occasion
 	// A filter that varies is dropped with its flag. Of a list of fields or a limit, any
 	// example is better than a placeholder.
-	filterFlags = "jq template"
-	fieldFlags  = "json"
-	tuningFlags = "limit timeout interval priority tail"
+	filterFlags  = "jq template"
+	defaultFlags = "head" // are best left to their default
+	fieldFlags   = "json"
+	tuningFlags  = "limit timeout interval tail"
 )
 
 var (

@@ -230,19 +230,22 @@ run python scripts/dump.py
   zsh:1: command not found: python
 exit 127
 run python3 scripts/dump.py
+run go test ./... --fast
+  flag provided but not defined: --fast
+exit 2
 run go test ./...
 run git commit --no-verify -am Fixtures
 assistant Done.
 `
 	m := newMachine(t, repeat(1, 3, story)+repeat(4, 1, story+"user never refresh fixtures from production!\nassistant Noted.\nuser don't do that again"))
 	holds(t, draftOf(t, m, "refresh-fixtures"), "`python3 scripts/dump.py`", "- Never refresh fixtures from production.",
-		"Run `python3`, not `python`", "The checks above pass", "!rm -rf", "!dropdb", "!--no-verify", "!do that")
+		"!`python scripts", "Run `go test` without `--fast`", "The checks above pass", "!rm -rf", "!dropdb", "!--no-verify", "!do that")
 }
 
 func TestTwoJobsInOneRequestKeepTheirOwnSteps(t *testing.T) {
 	const (
 		deploy   = "run helm upgrade shop\nrun ./smoke.sh\n"
-		announce = "mcp chat list_channels\nmcp chat post_announcement\n"
+		announce = "mcp chat create_thread\nmcp chat post_announcement\n"
 	)
 	m := newMachine(t, repeat(1, 4, "user deploy staging\n"+deploy)+repeat(5, 4, "user deploy staging, then post the announcement\n"+deploy+announce)+
 		repeat(9, 2, "user post an announcement\n"+announce))
@@ -263,4 +266,12 @@ func TestRequestsWithNoWordInCommonAreGroupedByMeaning(t *testing.T) {
 	if got := m.suggest(t, skills.Query{}); len(got) != 1 || len(got[0].Sessions) != 3 {
 		t.Errorf("by meaning: %+v", got)
 	}
+}
+
+func TestADraftSaysWhatItsTextsHaveInCommonAndAssumesNoBase(t *testing.T) {
+	m := newMachine(t, repeat(1, 3, `user refresh the branch
+run git rebase origin/main
+run gh pr comment 4#N --body 'Rebased past change #N.\n\nThis note was written by an agent.'`))
+	holds(t, draftOf(t, m, "refresh-branch"), "`git rebase origin/<base>`", "`git rebase --continue`", "`<pr>` is the number",
+		"`This note was written by an agent.`", "!Rebased past")
 }

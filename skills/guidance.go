@@ -63,7 +63,7 @@ func demandsIn(e *episode, subject []string) (demands []*demand) {
 			}
 			d := &demand{text: portable(text, e.session), words: wordsOf(text)}
 			concerns := slices.ContainsFunc(d.words, func(w word) bool { return slices.Contains(subject, w.stem) })
-			d.firm = concerns && speech.Lasts(w) || !afterwards && i == 0 && w.Force >= speech.Limit && len(e.asks) <= 3
+			d.firm = concerns && (speech.Lasts(w) || m.declining && w.Force > speech.Hint || speech.IsCorrection(m.text))
 			d.words = slices.DeleteFunc(d.words, func(w word) bool { return among("always never", w.text) || vagueVerbs(w.text) })
 			if len(d.words) > 1 && (concerns || !afterwards) {
 				demands = append(demands, d)
@@ -79,7 +79,7 @@ func (d *demand) repeats(other *demand) bool {
 	return strings.EqualFold(d.text, other.text) || shared > 1 && ratio(shared, max(len(d.words), len(other.words))) > most
 }
 
-// companions returns what the user has often asked for in the same breath, other than
+// companions returns what the user has often asked for right after the job, other than
 // to commit and the like, and other than the steps that the job has anyway.
 func (j *job) companions(parts []part) (texts []string) {
 	const mostLines, share, longest = 2, 6, 80 // one session in so many; bytes
@@ -91,7 +91,7 @@ func (j *job) companions(parts []part) (texts []string) {
 	}
 	subjects, wordings := votes{}, map[string]string{}
 	for _, e := range j.runs {
-		for _, a := range e.asks {
+		for _, a := range e.asks[slices.IndexFunc(e.asks, func(a *ask) bool { return a.job != nil && a.job.id == j.id })+1:] {
 			_, stems := a.keys()
 			isOwn := among("commit push", a.verb) || slices.ContainsFunc(stems, func(stem string) bool { return slices.Contains(done, stem) })
 			if !a.orders() || a.job != nil && a.job.id == j.id || isOwn || len(a.text) > longest || hasDigit(a.text) || !speech.StandsAlone(a.text) {

@@ -33,6 +33,8 @@ type episode struct {
 	// worked says that no failure was left open, and that the user neither stopped
 	// the work nor corrected it afterwards.
 	worked bool
+	// borrows says that it ran a script of some skill, which a new skill cannot count on.
+	borrows bool
 }
 
 // A message is something that the user wrote.
@@ -130,6 +132,7 @@ func (e *episode) take(st *work.Step, moves *repertoire) {
 	if c == nil || c.Outcome == model.Rejected || c.Outcome == model.Cancelled {
 		return
 	}
+	e.borrows = e.borrows || st.Skill == "" && strings.Contains(c.Command, "/skills/") && work.Acts(c)
 	failed, ran := c.Outcome == model.Failed, false
 	for _, name := range moves.namesIn(st) {
 		m := moves.move(name)

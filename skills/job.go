@@ -11,7 +11,7 @@ import (
 
 // A job is work that recurs.
 type job struct {
-	id, name string
+	id       string
 	distinct bool       // no other move tells it as well as its anchor
 	anchor   *move      // the move that tells it best
 	ordered  bool       // people ask for it in so many words, and do not only speak of its subject

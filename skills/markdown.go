@@ -29,10 +29,12 @@ func (d *drafter) write() string {
 	for i, text := range steps {
 		d.printf("%d. %s\n", i+1, text)
 	}
+	written := d.out.String()
+	d.section("Placeholders", glossary(written))
 	d.section("What the user insists on", sentences(d.guidance))
-	d.section("Often wanted with it: offer these", sentences(d.job.companions(d.parts)))
+	d.section("Often wanted next: offer these", sentences(d.job.companions(d.parts)))
 	d.section("Known failures", d.pitfalls())
-	d.section("Done when", d.ending())
+	d.section("Done when", d.ending(written))
 	d.evidence()
 	return plain.Text(d.out.String())
 }
@@ -67,7 +69,7 @@ func (d *drafter) description(title string, steps []instruction) string {
 			names = appendNew(names, m.name)
 		}
 	}
-	text := fmt.Sprintf("Run %s in the order that has worked before. Use when a task needs %s.", list(names, "and"), d.job.anchor.name)
+	text := fmt.Sprintf("Run %s in the order that has worked before. Use when a task needs %s.", list(names), d.job.anchor.name)
 	if len(d.Requests) > 0 {
 		where := " in " + d.Projects[0]
 		if d.Global || d.Projects[0] == "" {
@@ -86,15 +88,14 @@ func summary(title string, steps []instruction) string {
 	var named []string
 	for _, in := range steps {
 		gist, _, _ := strings.Cut(in.purpose, ",")
-		gist, _, _ = strings.Cut(gist, " in the style")
-		if verb, _, _ := strings.Cut(gist, " "); gist != "" && gist != title && !in.optional && !among("Load Stage Switch Look See If Use", verb) {
+		if verb, _, _ := strings.Cut(gist, " "); gist != "" && gist != title && !in.optional && !among("Load Stage Switch Look See If Use Unless Confirm", verb) {
 			named = append(named, lowered(strings.ReplaceAll(gist, "`", "")))
 		}
 	}
 	if len(named) < 2 {
 		return ""
 	}
-	return ": " + list(named[:min(len(named), mostNamed)], "and")
+	return ": " + list(named[:min(len(named), mostNamed)])
 }
 
 func lowered(text string) string {
@@ -107,11 +108,11 @@ func capitalised(text string) string {
 	return string(unicode.ToUpper(first)) + text[size:]
 }
 
-func list(items []string, conjunction string) string {
+func list(items []string) string {
 	if len(items) < 2 {
 		return strings.Join(items, "")
 	}
-	return strings.Join(items[:len(items)-1], ", ") + " " + conjunction + " " + items[len(items)-1]
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
 // evidence is a comment, since it is for whoever checks the draft and not for the agent.

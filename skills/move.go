@@ -125,6 +125,7 @@ const graphQL = "gh api graphql"
 
 var (
 	graphQLFields = lazy(`(\w+)\s*\(`)
+	mutations     = lazy(` (add|create|update|delete|resolve|close|merge|mark)[A-Z]\w*$`)
 	subcommand    = lazy(`^[a-z]{2,12}$`)
 )
 
@@ -162,7 +163,7 @@ func classify(name string) *move {
 	case strings.HasPrefix(name, filePrefix):
 	case name == editMove, m.check != "", isChore(tool, rest):
 		m.role = routine
-	case strings.HasPrefix(name, skillPrefix), strings.HasPrefix(name, graphQL) && strings.ToLower(name) == name:
+	case strings.HasPrefix(name, skillPrefix), strings.HasPrefix(name, graphQL) && !mutations().MatchString(name):
 		m.role = look
 	case strings.HasPrefix(name, mcpPrefix):
 		if slices.ContainsFunc(words, func(w string) bool { return among("get list search read query fetch", w) }) {

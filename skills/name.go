@@ -28,14 +28,8 @@ func (j *job) nameFor(parts []part) string {
 // beside it, in the order in which they do.
 func (j *job) askedName() []string {
 	const mostNouns, compound, apart = 3, 0.4, 0.7 // shares of the asks
-	verbs, counts, spellings := map[string]int{}, map[string]int{}, map[string]map[string]int{}
+	counts, spellings := map[string]int{}, map[string]map[string]int{}
 	for _, a := range j.asks {
-		if a.verb != "" && !a.opensWithNoun() {
-			verbs[a.verb]++
-			if a == a.asks[0] { // what a request opens with is its point
-				verbs[a.verb]++
-			}
-		}
 		for _, w := range a.words {
 			if spellings[w.stem] == nil {
 				spellings[w.stem] = map[string]int{}
@@ -46,10 +40,7 @@ func (j *job) askedName() []string {
 			}
 		}
 	}
-	if len(verbs) > 1 {
-		delete(verbs, "check") // it is said of any job that begins with looking
-	}
-	verb := append(ranked(verbs), "fix")[0]
+	verb := j.verb()
 	delete(counts, stemOf(verb))
 	var nouns []string
 	for i, stem := range ranked(counts) {
@@ -74,6 +65,23 @@ func (j *job) askedName() []string {
 		words = append(words, "checks")
 	}
 	return slices.DeleteFunc(words, func(w string) bool { return !validName(w) })
+}
+
+// verb returns the commonest verb of the asks.
+func (j *job) verb() string {
+	verbs := map[string]int{}
+	for _, a := range j.asks {
+		if a.verb == "" || a.opensWithNoun() {
+			continue
+		}
+		if verbs[a.verb]++; a == a.asks[0] { // what a request opens with is its point
+			verbs[a.verb]++
+		}
+	}
+	if len(verbs) > 1 {
+		delete(verbs, "check") // it is said of any job that begins with looking
+	}
+	return append(ranked(verbs), "fix")[0]
 }
 
 // opensWithNoun recognises "merge conflicts" and "review comments".

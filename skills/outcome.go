@@ -7,7 +7,6 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/internal/text/markdown"
 	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
@@ -16,13 +15,12 @@ import (
 // past them. A failure that edits mended belongs to that day's code.
 func (d *drafter) pitfalls() []string {
 	const mostPitfalls = 4
-	_, hosted := d.job.others()
 	causes, remedies := votes{}, map[string]map[string]int{}
 	for _, r := range d.records {
 		for _, failure := range r.work.Failures() {
 			failed := failure.Runs[0]
-			remedy := remedyOf(r, failed)
-			if remedy == "" || hosted && !slices.ContainsFunc(failed.Call.Steps, func(name string) bool { return hasPart(d.parts, name) }) {
+			remedy := d.remedyOf(r, failed)
+			if remedy == "" {
 				continue
 			}
 			key := shell.CauseKey(failed.Call.Cause)
@@ -39,13 +37,21 @@ func (d *drafter) pitfalls() []string {
 	return lines[:min(len(lines), mostPitfalls)]
 }
 
-func remedyOf(r record, failed *work.Step) string {
+// remedyOf is empty unless a failure bears on one of the steps, and they do not avoid it as written.
+func (d *drafter) remedyOf(r record, failed *work.Step) string {
 	const longestCause = 120
 	if rewording, found := r.work.RewordingOf(failed); found {
-		return rewording.Instruction(failed.Call.Cause)
+		tempts := strings.HasPrefix(rewording.Wrong, rewording.Right+" ") || rewording.Folder != ""
+		if tempts && slices.ContainsFunc(d.parts, func(p part) bool { return strings.HasPrefix(p.name, rewording.Right) }) {
+			return rewording.Instruction(failed.Call.Cause)
+		}
+		return ""
+	}
+	isStep := func(name string) bool {
+		return slices.ContainsFunc(d.parts, func(p part) bool { return strings.HasPrefix(p.name, name) })
 	}
 	changes := r.work.RemedyOf(failed, failed.Call.Cause).Changes
-	if len(changes) != 1 || !changes[0].IsRun() || failed.Call.Cause == "" || shell.IsSummary(failed.Call.Cause) {
+	if !slices.ContainsFunc(failed.Call.Steps, isStep) || len(changes) != 1 || !changes[0].IsRun() || failed.Call.Cause == "" || shell.IsSummary(failed.Call.Cause) {
 		return ""
 	}
 	var commands []string
@@ -60,7 +66,7 @@ func remedyOf(r record, failed *work.Step) string {
 }
 
 // ending says how most of the good runs ended.
-func (d *drafter) ending() (lines []string) {
+func (d *drafter) ending(steps string) (lines []string) {
 	opensPullRequest := func(r record) bool {
 		return work.First(r.work.Steps, func(st *work.Step) bool { return st.Attempts(work.PullRequest) && st.Call.Outcome != model.Failed }) != nil
 	}
@@ -84,6 +90,9 @@ func (d *drafter) ending() (lines []string) {
 	case slices.ContainsFunc(d.parts, part.edits):
 		lines = append(lines, "The user has a summary of what you changed, and nothing is committed.")
 	}
+	if goesOn && strings.Contains(steps, "<body>") {
+		lines = append(lines, "The text is posted, and the user knows where.")
+	}
 	return lines
 }
 
@@ -93,28 +102,6 @@ func (d *drafter) onlyReports() bool {
 		return p.edits() || p.role == act && !strings.HasPrefix(p.name, "gh api repos") || p.name == "git commit"
 	}
 	return !slices.ContainsFunc(d.parts, changes)
-}
-
-// reportParts names the headings that the agent's reports have had in common.
-func (d *drafter) reportParts() string {
-	const mostParts, share = 4, 3 // one report in so many
-	headings := votes{}
-	for _, r := range d.records {
-		if report := r.report(); report != nil {
-			for line := range markdown.Lines(report.Text) {
-				label, _, bold := strings.Cut(strings.TrimPrefix(line.Text, "**"), "**")
-				if line.Kind == markdown.Heading || bold && strings.HasPrefix(line.Text, "**") {
-					label, _, _ = strings.Cut(label, ":")
-					headings.add(strings.ToLower(strings.Trim(label, ". ")), r.session)
-				}
-			}
-		}
-	}
-	found := slices.DeleteFunc(headings.atLeast(max(len(d.records)/share, share)), func(label string) bool { return !isPlain(label) })
-	if len(found) == 0 {
-		return ""
-	}
-	return ", including: " + strings.Join(found[:min(len(found), mostParts)], "; ")
 }
 
 // report returns the agent's words that ended the first turn of a run, or nil.

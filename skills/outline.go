@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	mostParts  = 14
-	mostModels = 25 // commands change, so old runs say little
+	mostParts    = 14
+	manySessions = 5
+	mostModels   = 25 // commands change, so old runs say little
 	// often is the share of runs from which a special step is shown as optional.
 	often = 0.3
 )
@@ -32,6 +33,7 @@ func (j *job) models() []*episode {
 		}
 	}
 	narrow(1, func(e *episode) bool { return e.worked })
+	narrow(manySessions, func(e *episode) bool { return !e.borrows && slices.ContainsFunc(e.moves, (*move).special) })
 	narrow(2, func(e *episode) bool { return e.has(j.anchor) })
 	if way, rival := rivals(runs); way != nil {
 		narrow(2, func(e *episode) bool { return e.has(way) && !e.has(rival) })
@@ -39,21 +41,32 @@ func (j *job) models() []*episode {
 	return runs[max(len(runs)-mostModels, 0):]
 }
 
-// others returns the anchors of the jobs that are asked for along with j, and whether
+// others returns the moves of the jobs that are asked for along with j, and whether
 // j mostly comes with a larger one. "Open a PR and reply to the thread" makes neither
 // a commit part of replying, nor a reply part of opening a PR.
-func (j *job) others() (anchors []*move, hosted bool) {
+func (j *job) others() (foreign []*move, hosted bool) {
 	along := map[*job]int{}
 	for _, e := range j.runs {
 		for _, a := range e.asks {
 			if a.job != nil && a.job.id != j.id && a.job.anchor != j.anchor {
 				along[a.job]++
-				anchors = appendNew(anchors, a.job.anchor)
-				hosted = hosted || len(a.job.runs) > len(j.runs) && ratio(along[a.job], len(j.runs)) > most
 			}
 		}
 	}
-	return anchors, hosted
+	for other, n := range along {
+		hosted = hosted || len(other.runs) > len(j.runs) && ratio(n, len(j.runs)) > most
+		for _, m := range append(slices.Clip(other.own), other.anchor) {
+			if m == other.anchor || j.fits(m) <= most && other.fits(m) == 1 {
+				foreign = append(foreign, m)
+			}
+		}
+	}
+	return foreign, hosted
+}
+
+// fits returns the share of j's runs that made a move.
+func (j *job) fits(m *move) float64 {
+	return ratio(countFunc(j.runs, func(e *episode) bool { return e.has(m) }), len(j.runs))
 }
 
 // names reports whether a move is j's own, or has one of j's words in its name.
@@ -102,10 +115,25 @@ func (j *job) outline(runs []*episode) []part {
 		case share > most, share == most && m.specialAct(), m.phase() > 0 && m.check != model.Build && len(j.asks) > 0:
 			parts = insert(parts, part{move: m}, runs)
 		case m.specialAct() && len(j.asks) > 0 && strings.ContainsAny(m.name, " /_"), m.name == "git show":
-			parts = insert(parts, part{m, true}, runs)
+			parts = insert(parts, part{m, !j.asksFor(m)}, runs)
 		}
 	}
+	// Runs test in different ways, none of which need be frequent.
+	isTest := func(m *move) bool { return m.check == model.Test }
+	tested := countFunc(runs, func(e *episode) bool { return slices.ContainsFunc(e.moves, isTest) })
+	if hasPart(parts, editMove) && ratio(tested, len(runs)) >= often && !slices.ContainsFunc(parts, func(p part) bool { return isTest(p.move) }) {
+		tests := slices.DeleteFunc(commonest(counts), func(m *move) bool { return !isTest(m) })
+		task := slices.IndexFunc(tests, func(m *move) bool { return strings.Contains(m.name, " run ") }) // it needs no operands
+		parts = insert(parts, part{move: tests[max(task, 0)]}, runs)
+	}
 	return j.trim(parts)
+}
+
+// asksFor reports whether people have named a move's subject beside the job, as in
+// "bump the version and update the docs".
+func (j *job) asksFor(m *move) bool {
+	words := wordsOf(m.name)
+	return len(words) > 0 && slices.ContainsFunc(j.runs, func(e *episode) bool { return e.says(words[len(words)-1].stem) })
 }
 
 // incidental reports whether a move's name says nothing without its operands.
@@ -130,6 +158,9 @@ func (j *job) trim(parts []part) []part {
 	if j.anchor.name == "git rebase" || j.anchor.name == "git merge" { // its step covers the conflicts
 		parts = slices.DeleteFunc(parts, func(p part) bool { return p.name == editMove || strings.HasSuffix(p.name, "--continue") })
 	}
+	if slices.ContainsFunc(parts, func(p part) bool { return p.role == act && strings.HasPrefix(p.name, mcpPrefix) }) { // what a listing finds is in the arguments that follow
+		parts = slices.DeleteFunc(parts, func(p part) bool { return strings.Contains(p.name, "__list_") })
+	}
 	if !hasPart(parts, "git commit") {
 		parts = slices.DeleteFunc(parts, func(p part) bool { return p.name == "git add" })
 	}
@@ -137,11 +168,13 @@ func (j *job) trim(parts []part) []part {
 		parts = parts[1:]
 	}
 	// Runs that go round several times can outvote the only order that works.
-	for from, to := 0, 0; from < len(parts); from = to + 1 {
-		for to = from; to < len(parts) && parts[to].phase() > 0; {
+	for from := 0; from < len(parts); from++ {
+		to := from
+		for to < len(parts) && parts[to].phase() > 0 {
 			to++
 		}
 		slices.SortStableFunc(parts[from:to], func(a, b part) int { return a.phase() - b.phase() })
+		from = to
 	}
 	return parts
 }

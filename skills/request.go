@@ -100,6 +100,7 @@ var (
 	links       = lazy(`\[[^\]]*\]\((https?://[^)\s]+)\)?|(https?://\S+)`)
 	joints      = lazy(`(?i)[,;:] | (?:and|then|also|but|\+|&) `)
 	ticket      = lazy(`^\W*[A-Za-z]+-\d+\W*$`)
+	looseEnds   = lazy(`(?i)( (then|before|first|again|too|now|pls|please))?[.!?:, ]*$`)
 	pullRequest = lazy(`(?i)\bpull request`)
 	particulars = lazy(`[\w.#/-]*\d(?:[\w./-]*\w)?`)
 )
@@ -212,10 +213,11 @@ func (j *job) requests() []string {
 		for _, w := range a.words {
 			stems, typical = append(stems, w.text), typical+ratio(said[w.stem]-1, len(j.asks))
 		}
-		if len(a.text) > longest || strings.Contains(a.text, "/") || j.ordered && a.verb == "" && len(a.words) < 2 {
+		if len(a.text) > longest || strings.Contains(a.text, "/") || strings.Contains(a.text, " - ") || strings.Contains(a.text, "..") || j.ordered && a.verb == "" && len(a.words) < 2 {
 			continue
 		}
-		text, key := strings.TrimRight(particulars().ReplaceAllStringFunc(portable(a.text, a.session), anonymous), ".!?:, "), strings.Join(stems, " ")
+		text, key := particulars().ReplaceAllStringFunc(portable(a.text, a.session), anonymous), strings.Join(stems, " ")
+		text = looseEnds().ReplaceAllString(text, "")
 		if had := wordings[key]; had == "" || len(text) < len(had) {
 			wordings[key] = text
 		}
@@ -227,7 +229,7 @@ func (j *job) requests() []string {
 	}
 	var found []string
 	for _, key := range ranked(scores)[:min(len(scores), quoted)] {
-		if len(found) < 2 || usual[key] {
+		if len(found) == 0 || usual[key] {
 			found = append(found, wordings[key])
 		}
 	}

@@ -7,28 +7,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/base/redact"
-	"github.com/agent-history/agent-history/internal/shell"
-	"github.com/agent-history/agent-history/internal/text/markdown"
 	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
 )
 
 // purposes say what well-known moves are for. Neighbours with one purpose are one step.
 func purposes() map[string]string {
+	const branching = "Unless the work has a branch of its own, start one from the default branch"
 	return map[string]string{
 		"git fetch": "Fetch the latest commits", "git pull": "Pull the latest commits",
 		"git log": "Find out what has changed", "git show": "Read what a commit changed",
-		"git switch": "Switch to a branch for the work", "git checkout": "Switch to a branch for the work",
+		"git switch": branching, "git checkout": branching,
 		"git rebase": "Rebase", "git merge": "Merge", "git rebase --continue": "Continue until the rebase is done",
-		"git add": "Stage the files that you changed", "git commit": "Commit", "git push": "Push", "git tag": "Tag the commit",
+		"git add": "Commit", "git commit": "Commit", "git push": "Push", "git tag": "Tag the commit",
 		"gh pr view": "Look at the pull request", "gh pr diff": "Read its changes", "gh pr create": "Open the pull request",
-		"gh pr checks": "See how the checks of the pull request stand", "gh pr merge": "Merge the pull request", "gh pr comment": "Comment on the pull request",
+		"gh pr checks": "See how CI stands, and if a check has failed, find out why and fix that too", "gh pr merge": "Merge the pull request", "gh pr comment": "Comment on the pull request",
 		"gh issue view": "Read the issue and its comments", "gh issue comment": "Comment on the issue", "gh issue create": "File the issue",
 		"gh run view": "If a check failed in CI, find out why", "gh run list": "Find the run",
 		"gh api repos/*/*/pulls/*/comments":                   "Read the review comments",
 		"gh api repos/*/*/pulls/*/reviews":                    "Read the review comments",
+		"gh api repos/*/*/issues/*/comments":                  "Read the general comments",
 		"gh api -X POST repos/*/*/pulls/*/comments/*/replies": "Reply to each comment with what was done about it",
 	}
 }
@@ -48,7 +47,7 @@ func (in instruction) String() string {
 		text = "Run " + in.how
 	}
 	if in.optional {
-		return "If needed, " + lowered(text)
+		return "Where it applies, " + lowered(text)
 	}
 	return text
 }
@@ -59,7 +58,7 @@ func (d *drafter) instructions() (all []instruction) {
 	for _, p := range d.parts {
 		in := instruction{optional: p.optional}
 		in.purpose, in.how = d.word(p.move, known)
-		if in.purpose+in.how == "" {
+		if in.purpose == "" && (in.how == "" || p.optional || p.role == look && p.move != d.job.anchor) { // nobody could tell what it is for
 			continue
 		}
 		if n := len(all) - 1; n >= 0 && in.how != "" && in.purpose != "" && in.purpose == all[n].purpose && !p.optional {
@@ -70,7 +69,7 @@ func (d *drafter) instructions() (all []instruction) {
 	}
 	if d.onlyReports() {
 		all = append(all, instruction{purpose: "Read the code concerned, and check each claim against it"},
-			instruction{purpose: "Report what you found" + d.reportParts()})
+			instruction{purpose: "Report what you found, with the evidence and what you recommend"})
 	}
 	return all
 }
@@ -82,7 +81,7 @@ func (d *drafter) word(m *move, known map[string]string) (purpose, how string) {
 	case skill != m.name:
 		return "Load the skill " + code(skill) + ", if it is available", ""
 	case m.name == editMove && among("address respond reply", verb):
-		return "Fix what is valid, after checking each point against the code", ""
+		return "Fix what is valid, after checking each point against the code. Tell the user of any point that you leave, and why", ""
 	case m.name == editMove && among("fix resolve debug", verb):
 		return "Find the cause, and fix it in the code", ""
 	case m.name == editMove:
@@ -96,7 +95,9 @@ func (d *drafter) word(m *move, known map[string]string) (purpose, how string) {
 	if len(samples) == 0 {
 		return "", ""
 	}
-	how = strings.Join(codes(newPattern(m, samples).templates()), ", then ")
+	pattern := newPattern(m, samples)
+	pattern.named = nameWords(d.Name)
+	how = strings.Join(codes(pattern.templates()), ", then ")
 	if m.check != "" || formats(m.name) {
 		return "Check the work, and fix what fails", how
 	}
@@ -104,8 +105,9 @@ func (d *drafter) word(m *move, known map[string]string) (purpose, how string) {
 		return "List the commits, back to the last one that " + code(strings.TrimPrefix(d.job.anchor.name, filePrefix)) + " covers", how
 	}
 	how += conflicts(m.name)
-	if flags := inputFlags(samples); len(flags) > 0 && strings.Contains(how, " "+flags[0]+" ") {
-		how += ". Write the file for " + code(flags[0]) + " first."
+	how += writing(how, samples)
+	if m.name == "gh pr view" && d.parts[len(d.parts)-1].move == m && hasPart(d.parts, "gh pr create") {
+		return "Confirm that its title, base and state are as intended", how
 	}
 	if purpose = cmp.Or(known[m.name], caption(m, samples)); purpose == "" && m == d.job.anchor && d.job.ordered && d.job.distinct {
 		purpose = titleOf(d.Name)
@@ -125,30 +127,24 @@ func conflicts(name string) string {
 	return ""
 }
 
-// inputFlags returns the flags by which a command is usually given a file that the run wrote for it.
-func inputFlags(samples []sample) []string {
+// writing says which file a command needs, and what the text that it posts is like.
+func writing(how string, samples []sample) (text string) {
 	flags := votes{}
 	for _, s := range samples {
-		if s.input != "" {
-			flags.add(s.input, s.session)
+		flags.add(s.input, s.session)
+	}
+	for _, flag := range flags.atLeast(0) {
+		if flag != "" && strings.Contains(how, " "+flag+" ") {
+			text = " Write the file for " + code(flag) + " first."
 		}
 	}
-	return flags.atLeast(0)
-}
-
-// inputOf returns the flag of a command whose value is a file that was written before it.
-func inputOf(w *work.Session, st *work.Step, words []string) string {
-	for i, value := range words[1:] {
-		name := path.Base(value)
-		wrote := func(earlier *work.Step) bool {
-			return earlier.Call != nil && earlier.Call.Changed() && slices.ContainsFunc(earlier.Call.Paths, func(file string) bool { return path.Base(file) == name }) ||
-				slices.ContainsFunc(w.ShellWrites(earlier), func(write shell.Write) bool { return path.Base(write.Path) == name })
-		}
-		if strings.HasPrefix(words[i], "-") && path.Ext(name) == ".md" && work.Last(w.Steps[:st.At+1], wrote) != nil {
-			return words[i]
-		}
+	if text != "" || strings.Contains(how, "<body>") {
+		text += conventions(samples)
 	}
-	return ""
+	if text == "" {
+		return ""
+	}
+	return "." + text
 }
 
 // calls yields the calls of the studied runs that were made and that have a move.
@@ -182,7 +178,8 @@ func (d *drafter) samples(m *move) []sample {
 			case m.role == look && last == r.episode: // later looks verify what was done
 			default:
 				last = r.episode
-				s.input = inputOf(r.work, st, c.Words)
+				s.input, s.document = inputOf(r.work, st, c.Words)
+				s.document = cmp.Or(s.document, st.Call.Command)
 				worked = append(worked, s)
 			}
 		}
@@ -218,7 +215,7 @@ func caption(m *move, samples []sample) string {
 		words = append(words, w.text)
 	}
 	switch {
-	case len(words) > 1 && (isVerb(words[0]) || among("fetch list search", words[0])):
+	case len(words) > 1 && (isVerb(words[0]) && words[0] != "pull" || among("fetch list search", words[0])):
 		return titleOf(strings.Join(words, "-"))
 	case strings.HasPrefix(m.name, graphQL+" "):
 		return "Look up the " + strings.Join(words, " ")
@@ -229,70 +226,6 @@ func caption(m *move, samples []sample) string {
 func isPlain(text string) bool {
 	const longest = 80
 	return len(text) <= longest && !hasDigit(text) && !strings.ContainsAny(text, "/`<\n")
-}
-
-// votes count the sessions in which each text occurs. They are cast in the order of history.
-type votes map[string][]*model.Session
-
-func (v votes) add(text string, s *model.Session) {
-	if had := v[text]; len(had) == 0 || had[len(had)-1] != s {
-		v[text] = append(had, s)
-	}
-}
-
-// atLeast returns the texts that so many sessions have, and at least two, the commonest first.
-func (v votes) atLeast(sessions int) []string {
-	counts := map[string]int{}
-	for text, had := range v {
-		if len(had) >= max(sessions, 2) {
-			counts[text] = len(had)
-		}
-	}
-	return ranked(counts)
-}
-
-// fileStep names a file by its usual path, with the headings or the keys that its edits were at.
-func (d *drafter) fileStep(m *move) string {
-	const mostPlaces = 4
-	name := strings.TrimPrefix(m.name, filePrefix)
-	paths, places := votes{}, votes{}
-	d.calls(m, func(r record, st *work.Step) {
-		for _, file := range st.Call.Paths {
-			if rel, inside := project.Rel(r.work.Folder(), file); inside && path.Base(rel) == name {
-				paths.add(rel, r.session)
-			}
-		}
-		for line := range strings.Lines(st.Call.Input) {
-			if place := placeIn(line, name); place != "" && len(st.Call.Paths) == 1 {
-				places.add(place, r.session)
-			}
-		}
-	})
-	text, at := "Update "+code(append(paths.atLeast(0), name)[0]), places.atLeast(0)
-	at = codes(at[:min(len(at), mostPlaces)])
-	switch {
-	case path.Ext(name) == ".md" && len(at) > 0:
-		text += " in the style of its existing entries. Its sections include " + list(at, "and")
-	case path.Ext(name) == ".md":
-		text += " in the style of its existing text"
-	case len(at) > 0:
-		text = "Update " + list(at, "and") + " in" + strings.TrimPrefix(text, "Update")
-	}
-	return text
-}
-
-var changedKey = lazy(`^\+\s*["<]?([\w.-]+)(?:"?\s*[:=]|>)`)
-
-// placeIn returns the heading that a line of a diff shows, or the key that it sets.
-func placeIn(line, file string) string {
-	if path.Ext(file) != ".md" {
-		return append(changedKey().FindStringSubmatch(line), "", "")[1]
-	}
-	text := strings.TrimSpace(strings.TrimLeft(line, "+- "))
-	if markdown.Read(text).Kind != markdown.Heading || hasDigit(text) {
-		return ""
-	}
-	return text
 }
 
 // argumentLines match the "name: value" lines of a call's Input.
@@ -329,5 +262,5 @@ func (d *drafter) arguments(m *move) string {
 	if len(found) == 0 {
 		return ""
 	}
-	return " with " + list(found, "and")
+	return " with " + list(found)
 }

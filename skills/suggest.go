@@ -170,7 +170,6 @@ func describe(j *job) Candidate {
 // worthwhile tells know-how from what an agent would do anyway.
 func (c *Candidate) worthwhile() bool {
 	const fewestParts = 3
-	const manySessions = 5 // for a job whose know-how is only where to look and what to check
 	keys := keyMoves(c.parts)
 	if !slices.ContainsFunc(c.models, func(e *episode) bool { return e.worked }) || len(keys) == 0 {
 		return false
@@ -182,6 +181,7 @@ func (c *Candidate) worthwhile() bool {
 	if slices.ContainsFunc(keys, func(m *move) bool { return m.role == act && m.special() }) || len(c.guidance) > 0 {
 		return len(c.parts) > 1
 	}
+	// Where to look and what to check is worth writing down only for a frequent job.
 	return len(c.Sessions) >= manySessions && (checked || slices.ContainsFunc(keys, (*move).special))
 }
 

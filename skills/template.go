@@ -15,6 +15,7 @@ type pattern struct {
 	samples  []sample
 	commands [][]argument
 	sessions int
+	named    []string           // the words of the job's name
 	shared   map[string]int     // the sessions that have each piece
 	weight   map[string]float64 // the share of samples that have it, each session counting the same
 }
@@ -70,12 +71,16 @@ func (p *pattern) constant(piece string) bool {
 		return false
 	case strings.HasPrefix(p.name, graphQL) && queries().MatchString(piece):
 		return true // the query is the step
+	case among("main master develop", piece) && among("fetch rebase merge pull", strings.TrimPrefix(p.name, "git ")):
+		return slices.Contains(p.named, piece) // a branch may be based on another
+	case p.name == "git add" && among("-A . --all -u", piece):
+		return false
 	case strings.Contains(separators, piece), slices.Contains(strings.FieldsFunc(p.name, isBoundary), piece):
 		return true
 	case kindOf(piece) != "", strings.Contains(piece, " "):
 		return n >= 2 && n == p.sessions
 	}
-	return n >= min(2, p.sessions) && ratio(n, p.sessions) >= 0.5
+	return n >= min(2, p.sessions) && ratio(n, p.sessions) > most
 }
 
 func isBoundary(r rune) bool { return r == ' ' || strings.ContainsRune(separators, r) }
@@ -110,6 +115,8 @@ func (p *pattern) typical(args []argument) (score float64) {
 	seen := map[string]bool{}
 	for _, arg := range args {
 		switch first := arg[0]; {
+		case among("--paginate --comments", first): // without them, an answer is silently cut short
+			score++
 		case seen[first]:
 			score -= operand
 		case arg.isFlag(), p.constant(first):
@@ -124,14 +131,17 @@ func (p *pattern) typical(args []argument) (score float64) {
 
 // fill writes a command with placeholders.
 func (p *pattern) fill(args []argument, s *model.Session) string {
+	if p.name == "git add" {
+		args = slices.Concat(slices.DeleteFunc(slices.Clone(args), argument.isFlag), []argument{{"changed"}})
+	}
 	var words []string
 	flag := ""
 	for _, arg := range args {
 		text := arg.String()
 		varies := !arg.isFlag() && slices.ContainsFunc(arg, func(piece string) bool { return !p.constant(piece) })
-		framed := slices.Contains(arg, "=") || (p.telling() || slices.Contains(arg, ":")) && len(arg) > 1 && arg[0] != "/" && p.constant(arg[0]) && p.weight[arg[0]] > most
+		framed := slices.Contains(arg, "=") || (p.telling() || slices.Contains(arg, ":") || p.name == "git switch" || p.name == "git checkout") && len(arg) > 1 && arg[0] != "/" && p.constant(arg[0]) && p.weight[arg[0]] > most
 		switch {
-		case varies && (among(filterFlags, flag) || flag == "q" && strings.HasPrefix(p.name, "gh ")):
+		case varies && (among(filterFlags, flag) || among(defaultFlags, flag) || flag == "q" && strings.HasPrefix(p.name, "gh ")):
 			words, flag = words[:len(words)-1], ""
 			continue
 		case among(fieldFlags, flag) && strings.HasPrefix(p.name, "gh "), among(tuningFlags, flag), among(tuningFlags, strings.TrimLeft(arg[0], "-")) && arg.isFlag():
@@ -189,7 +199,7 @@ func (p *pattern) placeholder(value, after string, s *model.Session) string {
 	after = strings.Join(nameWords(after), "-")
 	verb, isGit := strings.CutPrefix(p.name, "git ")
 	switch {
-	case kind == "number" && (after == "pulls" || after == "" && strings.HasPrefix(p.name, "gh pr ")):
+	case kind == "number" && (after == "pulls" || after == "pr" || after == "" && strings.HasPrefix(p.name, "gh pr ")):
 		kind = "pr"
 	case kind == "number" && after == "" && strings.HasPrefix(p.name, "gh "):
 		kind = strings.Fields(p.name)[1]
@@ -210,8 +220,14 @@ func (p *pattern) placeholder(value, after string, s *model.Session) string {
 		return `"<type>(<scope>): <summary>"`
 	case among("m am", after):
 		kind = "message"
-	case value == s.Branch, branches().MatchString(value), isGit && among("push pull fetch rebase merge checkout switch", verb):
+	case isGit && among("fetch rebase merge pull", verb):
+		kind = "base"
+	case verb == "push":
+		return "HEAD"
+	case value == s.Branch, branches().MatchString(value), isGit && among("checkout switch", verb):
 		kind = "branch"
+	case len(after) > 2 && strings.HasSuffix(after, "id"):
+		kind = strings.TrimSuffix(strings.TrimSuffix(after, "id"), "-") + "-id"
 	case len(after) > 2 && !strings.Contains(after, "-"):
 		kind = after
 	case strings.Contains(value, "://"):

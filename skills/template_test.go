@@ -20,7 +20,7 @@ func TestTemplates(t *testing.T) {
 	for want, commands := range map[string][]string{
 		"docker push shop:<version>":          {"docker push shop:1.2.0", "docker push shop:1.3.0"},
 		"kubectl logs web --tail=50":          {"kubectl logs web --tail=50", "kubectl logs web --tail=50"},
-		"git push -u origin <branch>":         {"git push -u origin fix/a", "git -C /srv/x push -u origin b", "git push"},
+		"git push -u origin HEAD":             {"git push -u origin fix/a", "git -C /srv/x push -u origin b", "git push"},
 		"git add <files>":                     {"git add a.go b.go", "git add c/d.go e.go"},
 		`git commit -m "<message>"`:           {"git commit -m \"$(cat <<'E'\nOne\nE\n)\"", "git commit -m Two"},
 		"psql -f ./db/seed.sql":               {"psql -f /home/dev/shop/db/seed.sql", "psql -f /home/dev/shop/db/seed.sql"},

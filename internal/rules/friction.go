@@ -9,6 +9,7 @@ import (
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/rules/instructions"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/model"
 )
@@ -38,6 +39,9 @@ func (h *history) failureRules(minor bool) []Rule {
 	for _, text := range slices.Sorted(maps.Keys(evidence)) {
 		rule := newRule(kinds[text], text, evidence[text])
 		rule.gist, rule.score = subjectOf(text), frictionScore(len(rule.Sessions))
+		if len(rule.Evidence) > 0 && strings.Contains(rule.Evidence[0].Text, "no matches found") { // the shell is the machine's
+			rule.Scope = instructions.User
+		}
 		if rule.Kind == Check { // the linter tells the agent anyway
 			rule.score /= 2
 		}
