@@ -19,6 +19,9 @@ func (m *Matcher) Vocabulary(ctx context.Context, prefix string) ([]Term, error)
 
 // Known returns those of the terms that some passage holds.
 func (m *Matcher) Known(ctx context.Context, terms []string) ([]Term, error) {
+	if len(terms) == 0 {
+		return nil, nil // in JSON it could be null, for which FTS5 reads the whole vocabulary
+	}
 	list, err := json.Marshal(terms)
 	if err != nil {
 		return nil, err

@@ -57,12 +57,8 @@ func (s *Session) FailureOf(run *Step) *Failure {
 	if !run.IsRun() || run.Call.Outcome != model.Failed {
 		return nil
 	}
-	for _, f := range s.Failures() {
-		if slices.Contains(f.Runs, run) {
-			return f
-		}
-	}
-	return nil
+	s.Failures()
+	return run.failure
 }
 
 // fail adds a failed run to the open failure that it repeats, or to a new one.
@@ -76,7 +72,7 @@ func (s *Session) fail(open []*Failure, run *Step) []*Failure {
 		s.failures = append(s.failures, open[i])
 	}
 	f := open[i]
-	*f = Failure{Runs: append(f.Runs, run)}
+	*f, run.failure = Failure{Runs: append(f.Runs, run)}, f
 	return open
 }
 

@@ -50,6 +50,7 @@ type Step struct {
 	Baseline bool
 
 	acts, actsKnown bool
+	failure         *Failure // that it is a run of
 }
 
 // Pointer returns the step's [mN].

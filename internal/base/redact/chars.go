@@ -156,13 +156,18 @@ func containsFold(s, part string) bool {
 
 // anyWord reports whether match(s, w) holds for a word w of a spaced list.
 func anyWord(s string, match func(s, w string) bool, list string) bool {
-	for list != "" {
-		var w string
-		if w, list, _ = strings.Cut(list, " "); match(s, w) {
+	for start, end := 0, 0; start < len(list); start = end + 1 {
+		end = start
+		for end < len(list) && list[end] != ' ' { // the words are too short for strings.Cut to pay
+			end++
+		}
+		if match(s, list[start:end]) {
 			return true
 		}
 	}
 	return false
 }
 
-func listed(s, list string) bool { return anyWord(s, strings.EqualFold, list) }
+func listed(s, list string) bool {
+	return anyWord(s, func(s, w string) bool { return len(s) == len(w) && strings.EqualFold(s, w) }, list)
+}

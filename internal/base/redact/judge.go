@@ -36,15 +36,20 @@ func (p pair) isSecret() bool {
 	if rest, ok := strings.CutPrefix(v, Marker); ok { // an earlier version may have stopped too soon
 		return r >= likely && p.quote == "" && p.syntax >= colon && has(rest, alnum)
 	}
-	if r == harmless || len(v) < minPassword || p.isReference() || p.isUnrelated() {
-		return false
-	}
-	generated := random(v)
+	// Most values fail on their looks, which are quicker to judge than references.
+	return r != harmless && len(v) >= minPassword && p.looksSecret(r) && !p.isReference() && !p.isUnrelated()
+}
+
+// looksSecret reports whether the value shows enough for a name of rank r.
+func (p pair) looksSecret(r rank) bool {
+	v := p.value
 	switch {
 	case r == doubtful:
-		isKey := !isHash(v) && !isHashedName(v) || isHash(v) && p.namesHashedKey()
-		return generated && len(v) >= minKey && p.syntax > flag && isKey
-	case generated:
+		if len(v) < minKey || p.syntax <= flag || !random(v) {
+			return false
+		}
+		return !isHash(v) && !isHashedName(v) || isHash(v) && p.namesHashedKey()
+	case random(v):
 		return p.syntax != adjacent || len(v) >= minKey || r != likely
 	case r == possible:
 		return chosen(v) && (p.syntax != adjacent || p.name.isVariable() || p.name.suffix == "")
