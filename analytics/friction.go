@@ -229,9 +229,12 @@ func keepWorstLintRules(ranked []*Pattern) {
 	}
 }
 
+// minorLast orders two things by whether they have a reason to be minor.
+func minorLast(a, b string) int { return min(len(a), 1) - min(len(b), 1) }
+
 func byWorth(all []*Pattern) []*Pattern {
 	slices.SortStableFunc(all, func(a, b *Pattern) int {
-		return cmp.Or(min(len(a.Minor), 1)-min(len(b.Minor), 1), cmp.Compare(b.saving(), a.saving()), b.Sessions-a.Sessions)
+		return cmp.Or(minorLast(a.Minor, b.Minor), cmp.Compare(b.saving(), a.saving()), b.Sessions-a.Sessions)
 	})
 	return all
 }

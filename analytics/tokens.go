@@ -73,7 +73,7 @@ func ReportTokens(ctx context.Context, ix *index.Index, o Options, top int) (Tok
 	if sent := r.Totals.Tokens.Context(); sent > 0 {
 		r.CacheHitRate = float64(r.Totals.Tokens.CacheRead) / float64(sent)
 	}
-	r.Waste, r.Compactions = wastes(losses, top), sumCompactions(compactions, top)
+	r.Waste, r.Compactions = wastes(losses, r.Totals.Cost, top), sumCompactions(compactions, top)
 	return r, nil
 }
 

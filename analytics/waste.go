@@ -30,10 +30,12 @@ type Waste struct {
 	Kind    WasteKind `json:"kind"`
 	Summary string    `json:"summary"`
 	Remedy  string    `json:"remedy"`
-	Count   int       `json:"count"`
-	Tokens  int64     `json:"tokens"`
-	Cost    Cost      `json:"cost_usd"` // for the cache, beyond what reading it would have cost
-	Largest []Loss    `json:"largest"`
+	// Minor says why the waste is not worth acting on. It is empty if it is.
+	Minor   string `json:"minor,omitempty"`
+	Count   int    `json:"count"`
+	Tokens  int64  `json:"tokens"`
+	Cost    Cost   `json:"cost_usd"` // for the cache, beyond what reading it would have cost
+	Largest []Loss `json:"largest"`
 }
 
 // A Loss is one instance of waste.
@@ -55,6 +57,9 @@ const (
 	// largeOutput is the size in tokens from which output is worth trimming. All
 	// output is re-sent, and the small ones are the price of working at all.
 	largeOutput = 2000
+
+	// leastPercent is the share of a period's cost from which a waste is worth a change of habit.
+	leastPercent = 2
 
 	modelSwitch = "a switch of model"
 )
@@ -88,6 +93,9 @@ func (s *session) cacheLosses(t *thread, p Period) []Loss {
 			loss.kind, loss.source, loss.Summary = CacheBreak, modelSwitch, "after a switch to "+r.Model
 		case gap > life:
 			loss.kind, loss.Summary = IdleRewrite, "after a pause of "+terminal.Duration(gap)
+			if last := t.Event(before.At - 1); last != nil && last.Turn == e.Turn {
+				loss.Summary = "after the agent had waited " + terminal.Duration(gap)
+			}
 		case r.Tokens.CacheWrite > 0:
 			loss.kind, loss.Summary = CacheBreak, "the cached prompt no longer matched"
 		default:
@@ -148,8 +156,9 @@ func (s *session) describe(c *model.Call) string {
 	return c.Name
 }
 
-// wastes sums up losses by kind, the costliest first. One without a remedy comes last.
-func wastes(losses []Loss, top int) []Waste {
+// wastes sums up losses by kind, in a period that cost so much. Those worth acting on
+// come first, and then the costliest.
+func wastes(losses []Loss, total Cost, top int) []Waste {
 	costlier := func(a, b Cost, aTokens, bTokens int64) int {
 		return cmp.Or(cmp.Compare(b.USD, a.USD), cmp.Compare(bTokens, aTokens))
 	}
@@ -170,17 +179,19 @@ func wastes(losses []Loss, top int) []Waste {
 			}
 		}
 		w.Largest, w.Remedy = first(w.Largest, top), w.remedy(bySource)
+		switch {
+		case w.Kind == CacheBreak && 2*bySource[modelSwitch] < w.Tokens:
+			w.Minor = "the transcripts show no cause for most of it"
+		case !w.Cost.Partial && 100*w.Cost.USD < leastPercent*total.USD:
+			w.Minor = fmt.Sprintf("it is under %d%% of the cost", leastPercent)
+		}
 	}
 	all = slices.DeleteFunc(all, func(w Waste) bool { return w.Count == 0 })
-	slices.SortStableFunc(all, func(a, b Waste) int { return costlier(a.Cost, b.Cost, a.Tokens, b.Tokens) })
-	if i := slices.IndexFunc(all, func(w Waste) bool { return w.Remedy == unexplainedBreaks }); i >= 0 {
-		all = slices.Concat(all[:i], all[i+1:], all[i:i+1])
-	}
+	slices.SortStableFunc(all, func(a, b Waste) int {
+		return cmp.Or(minorLast(a.Minor, b.Minor), costlier(a.Cost, b.Cost, a.Tokens, b.Tokens))
+	})
 	return all
 }
-
-const unexplainedBreaks = "The transcripts show no cause for most of this, and so nothing to change. " +
-	"The agent may have altered its own prompt, as it can when the mode or the MCP servers change."
 
 // remedy says what to do, given the tokens that each source wasted.
 func (w *Waste) remedy(bySource map[string]int64) string {
@@ -190,10 +201,7 @@ func (w *Waste) remedy(bySource map[string]int64) string {
 	case Reread:
 		return RepeatedRead.remedy()
 	case CacheBreak:
-		if 2*bySource[modelSwitch] < w.Tokens {
-			return unexplainedBreaks
-		}
-		return "Most of this followed a switch of model. Switch at the start of a session, or after compacting it."
+		return "Choose the model, the mode and the MCP servers at the start of a session, and keep them."
 	case ResentOutput:
 	}
 	const named = 3

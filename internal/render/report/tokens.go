@@ -27,7 +27,11 @@ func (r Tokens) WriteText(p *terminal.Printer) {
 		p.Println()
 		p.Printf("%s: %s, %s tokens, %s\n", terminal.Bold(w.Summary), terminal.Plural(w.Count, "time"),
 			terminal.Number(w.Tokens), terminal.Bold(w.Cost.String()))
-		p.Println("  →", w.Remedy)
+		if w.Minor == "" {
+			p.Println("  →", w.Remedy)
+		} else {
+			p.Hintf("  Not worth acting on: %s.", w.Minor)
+		}
 		t := p.Table(terminal.Right(""), terminal.Right(""), terminal.Left(""), terminal.Left(""))
 		t.Indent = 2
 		for _, loss := range w.Largest {
