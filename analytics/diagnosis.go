@@ -222,13 +222,14 @@ func (r *failedRun) unformatted(fixer shell.Command, known bool) diagnosis {
 	d := diagnosis{subject: "formatting", summary: "Checks fail on what a formatter puts right by itself"}
 	d.advice = advice{reasoned, "", fmt.Sprintf("Run the formatter after editing, and before `%s`.", r.name)}
 	if known {
-		command := work.Form(fixer)
+		words := []string{work.Form(fixer)}
 		for _, word := range fixer.Words {
 			if strings.HasPrefix(word, "--") && word != "--" {
-				command += " " + word
+				words = append(words, word)
 			}
 		}
-		line := fmt.Sprintf("Run `%s` after editing, and before any check: the checks fail on unformatted code.", command)
+		line := fmt.Sprintf("Run `%s` after editing, and before any check: the checks fail on unformatted code.",
+			strings.Join(words, " "))
 		d.advice = advice{proven, "", line}
 	}
 	return d

@@ -164,8 +164,10 @@ func (c Charts) columns(what string, by analytics.Grouping, measure Measure, for
 		for _, b := range buckets {
 			sum := b.sum(func(d *analytics.Day) float64 { return l.sum(d, by, measure) })
 			link := c.link(selection, b.from, b.to.AddDate(0, 0, 1))
-			series.Marks = append(series.Marks, chart.Mark{Value: sum, Title: b.label + ", " + l.name + ": " + format(sum),
-				Link: link})
+			series.Marks = append(series.Marks, chart.Mark{
+				Value: sum, Title: b.label + ", " + l.name + ": " + format(sum),
+				Link: link,
+			})
 		}
 		if slices.ContainsFunc(series.Marks, func(m chart.Mark) bool { return m.Value > 0 }) {
 			columns.Series = append(columns.Series, series)
