@@ -51,7 +51,7 @@ type constraint struct {
 // isDoubtful reports whether c may be a part of one task, or not the user's at all.
 func (c *constraint) isDoubtful() bool {
 	weak := c.buried && c.said.Force < speech.Rule || c.aside && c.said.Force == speech.Preference
-	return weak || c.said.OfTheTask() || c.amid && c.said.RefersBack()
+	return weak || c.said.OfTheTask() || (c.amid || c.aside) && c.said.RefersBack()
 }
 
 // compare ranks by force, and then oldest first: the early constraint is the one

@@ -25,12 +25,14 @@ type Delivery struct {
 func (w *runs) delivered(numbered bool) []Delivery {
 	var list []Delivery
 	var rewritten, takenBack bool // what became of the commits that were made up to here
+	closed := false               // one of the pull requests that were opened up to here
 	lacks := func(kind work.DeliveryKind) bool {
-		has := slices.ContainsFunc(list, func(d Delivery) bool { return d.Kind == kind && (kind != work.PullRequest || d.unnumbered) })
+		has := slices.ContainsFunc(list, func(d Delivery) bool { return d.Kind == kind && (kind != work.PullRequest || d.unnumbered || closed) })
 		return !has && len(list) < listed && (kind != work.Commit || !takenBack)
 	}
 	for i := range slices.Backward(w.Steps) {
 		st := &w.Steps[i]
+		closed = closed || st.IsRun() && slices.Contains(st.Call.Steps, "gh pr close")
 		if !st.Attempts(work.Commit) {
 			rewritten, takenBack = rewritten || w.Rebases(st), takenBack || w.Uncommits(st)
 		}

@@ -118,6 +118,13 @@ func (w *runs) deadEnds(unresolved []Run) (list []Run) {
 	return list
 }
 
+// isLastTry reports whether a failed edit is of the last request, and nothing after it
+// may have changed a file.
+func (w *runs) isLastTry(edit *work.Step) bool {
+	goesOn := func(st *work.Step) bool { return work.Begins(st.Event) || st.MayEdit() || st.Acts() && !st.IsRun() }
+	return work.First(w.Steps[edit.At+1:], goesOn) == nil
+}
+
 // dropped says why a call ended an approach, or is empty.
 func (w *runs) dropped(st *work.Step) string {
 	editedAgain := func(file string) bool {
@@ -128,6 +135,9 @@ func (w *runs) dropped(st *work.Step) string {
 	}
 	c := st.Call
 	ofTheWork := func(file string) bool { _, ok := project.WorkFile(w.Folder(), file); return ok }
+	if c.Outcome == model.Failed && !st.IsRun() && st.Lead && slices.ContainsFunc(c.Paths, ofTheWork) && w.isLastTry(st) {
+		return "did not apply, and was not tried again"
+	}
 	if c.Outcome != model.Rejected || !st.Lead || len(c.Paths) > 0 && !slices.ContainsFunc(c.Paths, ofTheWork) {
 		return ""
 	}

@@ -97,7 +97,7 @@ func checkItem(r Run, size int) string {
 }
 
 func deadEndItem(r Run, size int) string {
-	if r.Outcome == model.Failed {
+	if r.givenUp {
 		return fmt.Sprintf("%s %s failed %d times: %s", terminal.Cite(r.Pointer), r.label(), r.Times, textItem(r.Error, size))
 	}
 	return terminal.Cite(r.Pointer) + " " + r.label() + " " + textItem(r.Error, size)

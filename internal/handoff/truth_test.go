@@ -42,17 +42,18 @@ func TestABriefClaimsOnlyWhatTheRecordShows(t *testing.T) {
 				"assistant Let me look.\nrun go test ./... | grep db\n  db: open\n",
 			"Failing: `go test ./...`", "not from this work",
 		},
-		"a commit taken back": {commit + "run git reset --soft HEAD~1\n" + done, "Edited", "Delivered"},
-		"a rebased commit":    {commit + "run git pull --rebase\n  Successfully rebased and updated.\n" + done, "Delivered: commit [", "4be1c07"},
-		"an earlier push":     {"run git push\n" + edit + done, "push [m1] (before the edit of cart.go)", "Next:"},
-		"two pull requests":   {opened("7") + opened("8") + done, "PR #8 [m2], PR #7 [m1]", "Worked on"},
-		"a stale probe":       {pass + edit + "run go test ./... | awk NF\n  x\n" + edit + done, "`go test ./...` passed [m1]; before", "not shown"},
-		"a pasted suggestion": {done + "user Look at this report. Suggested fix: do not parse the path twice.\n" + done, "report", "User said"},
-		"skipped hooks":       {edit + "run git commit --no-verify -am x\n" + done, "(with --no-verify)", "Checks"},
-		"an empty check":      {edit + "run go test -run Nope .\n  ok  \tshop\t0.1s [no tests to run]\n" + done, "Edited", "passed"},
-		"a courtesy":          {"assistant Done. What would you like to do next?\n", "finished its turn", "Next:"},
-		"a buried caveat":     {report + "  None of it is pushed or tested, and I could not run the migration.\n" + details, "could not run the migration. … ", "Next:"},
-		"a short request":     {done + "user refunds next\n" + edit + done + "user commit\n" + done, "before that [m2]: refunds next", "Next:"},
+		"a commit taken back":   {commit + "run git reset --soft HEAD~1\n" + done, "Edited", "Delivered"},
+		"a rebased commit":      {commit + "run git pull --rebase\n  Successfully rebased and updated.\n" + done, "Delivered: commit [", "4be1c07"},
+		"an earlier push":       {"run git push\n" + edit + done, "push [m1] (before the edit of cart.go)", "Next:"},
+		"two pull requests":     {opened("7") + opened("8") + done, "PR #8 [m2], PR #7 [m1]", "Worked on"},
+		"a stale probe":         {pass + edit + "run go test ./... | awk NF\n  x\n" + edit + done, "`go test ./...` passed [m1]; before", "not shown"},
+		"a pasted suggestion":   {done + "user Look at this report. Suggested fix: do not parse the path twice.\n" + done, "report", "User said"},
+		"skipped hooks":         {edit + "run git commit --no-verify -am x\n" + done, "(with --no-verify)", "Checks"},
+		"an empty check":        {edit + "run go test -run Nope .\n  ok  \tshop\t0.1s [no tests to run]\n" + done, "Edited", "passed"},
+		"a courtesy":            {"assistant Done. What would you like to do next?\n", "finished its turn", "Next:"},
+		"a buried caveat":       {report + "  None of it is pushed or tested, and I could not run the migration.\n" + details, "could not run the migration. … ", "Next:"},
+		"a short request":       {done + "user refunds next\n" + edit + done + "user commit\n" + done, "before that [m2]: refunds next", "Next:"},
+		"a closed pull request": {opened("7") + opened("8") + "run gh pr close 7\n" + done, "PR #8", "#7"},
 		"what worked": {
 			"run python gen.py\n  zsh: command not found: python\nexit 127\nrun python3 gen.py\n" + done,
 			"Worked instead: `python3 gen.py`", "Failing",
@@ -87,6 +88,7 @@ func TestWhoseWordsCount(t *testing.T) {
 	answer := func(text string) model.Event {
 		return model.Event{Kind: model.User, Via: model.Answer, Choice: &model.Choice{Question: "Format", Answer: text}}
 	}
+	failedEdit := model.Call{Action: model.Edit, Paths: []string{"plan.go"}, Ending: model.Ending{Outcome: model.Failed}}
 	undone := typed("Never use the database.")
 	undone.Undone = true
 	for name, c := range map[string]struct {
@@ -103,6 +105,10 @@ func TestWhoseWordsCount(t *testing.T) {
 		"words around a paste": {
 			[]model.Event{{Kind: model.User, Via: model.Typed, Text: "see why I get     " + strings.Repeat("│ hook refused ", 300) + "\nand fix"}},
 			"see why I get │ hook refused", "pasted text",
+		},
+		"an edit that failed": {
+			[]model.Event{ask, {Kind: model.Tool, Call: &failedEdit}, {Kind: model.Assistant, Text: "All applied."}},
+			"`edit plan.go` did not apply", "Edited",
 		},
 		"a counter-question": {[]model.Event{ask, answer("CSV"), answer("Which is faster?")}, "CSV", "faster"},
 		"a pasted log":       {[]model.Event{ask, answer("CSV"), answer("12:00:01 a b\n12:00:02 c d")}, "CSV", "12:00"},

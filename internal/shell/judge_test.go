@@ -72,6 +72,7 @@ var judgeCases = []struct {
 	{"bun test | wc -l", 0, "40\n", model.Unknown},
 	{"timeout 9 make test | tail", 0, "starting\n", model.Unknown},
 	{"cargo fmt --check | tail -3", 0, "+    let x = 1;\n+}\n }\n", model.Unknown},
+	{"vale --output line a.md | head; ./lint.sh", 0, "a.md:1:2:House.Words:Too vague.\nSummary: 0 error(s)\n", model.Failed},
 	{"gofmt -l .", 0, "cart/a.go\n", model.Failed},
 
 	// What the script echoes.

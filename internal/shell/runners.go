@@ -343,7 +343,8 @@ var runners = [...]runner{
 	{commands: "forge:test", language: "solidity", check: model.Test, partly: []string{`Suite result: ok`}, failed: []string{`Suite result: FAILED`}},
 	{commands: "terraform:validate tofu:validate tflint", check: model.Lint, passed: []string{`Success! The configuration is valid`}, errors: []string{`│ Error: `}},
 	{commands: "hadolint yamllint actionlint markdownlint typos codespell commitlint", check: model.Lint, traits: silent},
-	{commands: "markdownlint-cli2 vale sqlfluff semgrep", check: model.Lint},
+	{commands: "markdownlint-cli2 sqlfluff semgrep", check: model.Lint},
+	{commands: "vale", check: model.Lint, traits: silent, findings: []string{`\S+\.mdx?:\d+:\d+:[\w-]+\.\w+:`}},
 
 	// Task runners and build systems for any language
 	{
