@@ -2,21 +2,21 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"time"
 )
 
-// A bench is what the cases work with.
+// A bench is what the cases work with: one program, one history and one index.
 type bench struct {
 	options
-	ctx      context.Context
-	progress io.Writer
+	ctx     context.Context
+	started time.Time // is now for the sessions that cases write, so that each round writes the same
 
 	dir    string // holds all that the run writes
 	data   string // the binary's AGENT_HISTORY_HOME
@@ -24,34 +24,34 @@ type bench struct {
 	built  bool // data holds a whole index
 }
 
-func newBench(ctx context.Context, opts options, progress io.Writer) (_ *bench, err error) {
-	b := &bench{options: opts, ctx: ctx, progress: progress}
+// newBench returns a bench that has no history yet.
+func newBench(ctx context.Context, opts options) (_ *bench, err error) {
+	b := &bench{options: opts, ctx: ctx, started: time.Now()}
 	if b.binary, err = exec.LookPath(b.binary); err != nil {
 		return nil, fmt.Errorf("%w; build it and name it with -binary", err)
 	}
-	for _, path := range []*string{&b.binary, &b.home, &b.scratch} {
+	for _, path := range []*string{&b.binary, &b.baseline, &b.home, &b.scratch} {
 		if *path != "" {
 			if *path, err = filepath.Abs(*path); err != nil {
 				return nil, err
 			}
 		}
 	}
-	if b.dir, err = os.MkdirTemp(b.scratch, "agent-history-bench-"); err != nil {
-		return nil, err
-	}
-	b.data = filepath.Join(b.dir, "data")
-	if b.mirror, err = newMirror(b.home, filepath.Join(b.dir, "home")); err != nil {
-		return nil, errors.Join(err, b.close())
-	}
-	return b, nil
+	b.dir, err = os.MkdirTemp(b.scratch, "agent-history-bench-")
+	return b, err
 }
 
-func (b *bench) close() error { return os.RemoveAll(b.dir) }
+// with returns a bench like b on a history, with an empty index of the given name.
+func (b *bench) with(m *mirror, name string) *bench {
+	other := *b
+	other.mirror, other.data, other.built = m, filepath.Join(b.dir, name+"-data"), false
+	return &other
+}
 
 // command prepares a run of the binary in the mirror.
 func (b *bench) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(b.ctx, b.binary, args...)
-	cmd.Dir = b.mirror.home
+	cmd.Dir = cmp.Or(b.mirror.project, b.mirror.home)
 	cmd.Env = []string{"HOME=" + b.mirror.home, "USERPROFILE=" + b.mirror.home, "AGENT_HISTORY_HOME=" + b.data, "PATH=" + os.Getenv("PATH")}
 	return cmd
 }
@@ -61,7 +61,6 @@ func (b *bench) index() error {
 	if b.built {
 		return nil
 	}
-	fmt.Fprintln(b.progress, "building the index")
 	_, err := measure(b.command("refresh"))
 	b.built = err == nil
 	return err
@@ -92,20 +91,4 @@ func (b *bench) ask(reply any, args ...string) error {
 		return fmt.Errorf("decode the reply of %s: %w", args[0], err)
 	}
 	return nil
-}
-
-// scan measures the baseline: ripgrep looking for a word in the same files.
-func (b *bench) scan() (sample, error) {
-	const noMatch = 1
-	args := append([]string{"--no-config", "-c", "--hidden", "--no-ignore", "--", b.rare}, b.mirror.sources...)
-	return warmMedian(b.runs, func() (sample, error) {
-		s, err := measure(exec.CommandContext(b.ctx, "rg", args...))
-		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == noMatch {
-			return s, nil
-		}
-		if err != nil {
-			return s, fmt.Errorf("the baseline needs ripgrep: %w", err)
-		}
-		return s, nil
-	})
 }

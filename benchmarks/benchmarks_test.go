@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -73,8 +74,52 @@ func TestRowOfMedians(t *testing.T) {
 		return sample{cpu: d, wall: 50 * d, peak: 123_400_000}, nil
 	})
 	var out strings.Builder
-	table{&out}.row("a", result{sample: s, note: "b"}, sample{cpu: time.Second})
+	table{&out}.cells(comparison("a", result{sample: s, note: "b"}, sample{cpu: time.Second})...)
 	if want := "| a | 40 ms | 1.0 s | 0.040× | 2.0 s | 123 MB | b |\n"; err != nil || out.String() != want {
 		t.Errorf("got %q, %v; want %q", out.String(), err, want)
+	}
+}
+
+func TestExcess(t *testing.T) {
+	const ms = time.Millisecond
+	for _, c := range []struct {
+		name       string
+		usual, big sample
+		over       bool
+	}{
+		{"search/common", sample{cpu: 10 * ms}, sample{cpu: 120 * ms, peak: 2 * maxBuildMemory}, false},
+		{"search/common", sample{cpu: 10 * ms}, sample{cpu: 121 * ms}, true},
+		{"build/cold", sample{cpu: 10 * ms}, sample{cpu: 10 * ms, peak: maxBuildMemory + 1}, true},
+	} {
+		if got := excess(c.name, c.usual, c.big); (got != "") != c.over {
+			t.Errorf("%s from %v to %v: got %q", c.name, c.usual, c.big, got)
+		}
+	}
+}
+
+// Commands and flags change, and the benchmarks are seldom run.
+func TestEveryGrowthCaseRuns(t *testing.T) {
+	binary := filepath.Join(t.TempDir(), "agent-history.exe") // Windows needs the ending
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-tags", "fts5", "-buildvcs=false", "-o", binary, "../cmd/agent-history").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	b, err := newBench(t.Context(), options{binary: binary, scratch: t.TempDir(), runs: 1, rare: plantedWord, common: "test", sentence: defaultSentence})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, s := range allShapes() {
+		h, err := s.history(b, 2)
+		if err != nil {
+			t.Fatal(err)
+		}
+		cases := growthCases()
+		if i > 0 {
+			cases = cases[:1] // the build
+		}
+		for _, c := range cases {
+			if _, err := c.run(h); err != nil {
+				t.Errorf("%s, %s: %v", s.name, c.about, err)
+			}
+		}
 	}
 }

@@ -23,6 +23,7 @@ type result struct {
 // alone.
 func allCases() []benchCase {
 	return slices.Concat(
+		floorCases(),
 		indexCases(),
 		searchCases(),
 		skillsCases(),

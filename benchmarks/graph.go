@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/agent-history/agent-history/fixtures"
 	"github.com/agent-history/agent-history/model"
@@ -52,7 +51,7 @@ func (b *bench) blameLine() (result, error) {
 		return result{}, err
 	}
 	file := filepath.Join(dir, "main.go")
-	_, err := fixtures.Write(b.mirror.home, model.Claude, script.String(), time.Now())
+	_, err := fixtures.Write(b.mirror.home, model.Claude, script.String(), b.started)
 	if err := errors.Join(err, os.WriteFile(file, []byte(text.String()), 0o600)); err != nil {
 		return result{}, err
 	}

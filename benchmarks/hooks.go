@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/model"
@@ -18,6 +18,7 @@ func hookCases() []benchCase {
 		{"hook/pre-tool-use", "pre-tool-use hook", guardedRead},
 		{"hook/nothing-due", "session-start hook, nothing due", nothingDue},
 		{"hook/session-start", "session-start hook, the brief", startBrief},
+		{"hook/user-prompt", "user-prompt hook, a sentence", promptReminder},
 		{"hook/pre-compact", "pre-compact hook, indexed up to the last turn", compactIndexed},
 		{"hook/pre-compact-unseen", "pre-compact hook, never seen", compactUnseen},
 	}
@@ -30,6 +31,7 @@ type payload struct {
 	Session    string            `json:"session_id"`
 	Dir        string            `json:"cwd,omitempty"`
 	Transcript string            `json:"transcript_path,omitempty"`
+	Prompt     string            `json:"prompt,omitempty"`
 	Tool       string            `json:"tool_name,omitempty"`
 	Input      map[string]string `json:"tool_input,omitempty"`
 }
@@ -52,10 +54,16 @@ func (b *bench) hook(data, name string, client model.Source, p payload) (_ sampl
 	return s, out.String(), err
 }
 
-// beside measures another program, to be named in a case's note.
-func (b *bench) beside(program string, args ...string) (string, error) {
-	s, err := warmMedian(b.runs, func() (sample, error) { return measure(exec.CommandContext(b.ctx, program, args...)) })
-	return fmt.Sprintf("`%s` takes %s of CPU, %s of wall time", program, duration(s.cpu), duration(s.wall)), err
+// timeHook measures a hook on a whole index.
+func (b *bench) timeHook(name string, client model.Source, p payload) (result, error) {
+	if err := b.index(); err != nil {
+		return result{}, err
+	}
+	s, err := warmMedian(b.runs, func() (sample, error) {
+		s, _, err := b.hook(b.data, name, client, p)
+		return s, err
+	})
+	return result{sample: s}, err
 }
 
 func guardedRead(b *bench) (result, error) {
@@ -69,17 +77,25 @@ func guardedRead(b *bench) (result, error) {
 	if err == nil && !refused {
 		err = errors.New("the guard refused no repeated read")
 	}
-	note, noBaseline := b.beside("true")
-	return result{sample: s, note: note}, errors.Join(err, noBaseline)
+	return result{sample: s}, err
 }
 
 func nothingDue(b *bench) (result, error) {
-	p := payload{Event: "postToolUse", Session: "bench"}
-	s, err := warmMedian(b.runs, func() (sample, error) {
-		s, _, err := b.hook(b.data, "session-start", model.Cursor, p)
-		return s, err
-	})
-	return result{sample: s}, err
+	return b.timeHook("session-start", model.Cursor, payload{Event: "postToolUse", Session: "bench"})
+}
+
+// promptReminder sends a prompt in the project of the longest session.
+func promptReminder(b *bench) (result, error) {
+	var reply struct{ Sessions []model.Session }
+	if err := b.ask(&reply, "sessions", "-n", "0"); err != nil {
+		return result{}, err
+	}
+	p := payload{Event: "UserPromptSubmit", Session: "bench", Dir: longest(reply.Sessions).CWD, Prompt: b.sentence}
+	return b.timeHook("user-prompt", model.Claude, p)
+}
+
+func longest(sessions []model.Session) model.Session {
+	return slices.MaxFunc(sessions, func(a, b model.Session) int { return a.Events - b.Events })
 }
 
 // startBrief starts Gemini CLI in the folder of each of the newest sessions, and
@@ -123,13 +139,7 @@ func compactIndexed(b *bench) (result, error) {
 }
 
 func compactUnseen(b *bench) (result, error) {
-	r, err := b.compact(func() (string, error) { return os.MkdirTemp(b.dir, "data") })
-	if err != nil || b.mirror.largest.path == "" {
-		return r, err
-	}
-	note, err := b.beside("jq", "empty", b.mirror.largest.path)
-	r.note += "; " + note
-	return r, err
+	return b.compact(func() (string, error) { return os.MkdirTemp(b.dir, "data") })
 }
 
 // compact measures pre-compact on the largest session. prepare returns the folder

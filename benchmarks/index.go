@@ -9,6 +9,7 @@ import (
 
 func indexCases() []benchCase {
 	return []benchCase{
+		{"start/version", "--version", func(b *bench) (result, error) { return b.time("--version") }},
 		{"build/cold", "first build", coldBuild},
 		{"build/store", "store", storeSize},
 		{"refresh/unchanged", "refresh, nothing changed", func(b *bench) (result, error) { return b.time("refresh") }},
@@ -17,12 +18,10 @@ func indexCases() []benchCase {
 }
 
 func coldBuild(b *bench) (result, error) {
-	s, err := median(b.builds, func() (sample, error) {
-		if err := os.RemoveAll(b.data); err != nil {
-			return sample{}, err
-		}
-		return measure(b.command("refresh"))
-	})
+	if err := os.RemoveAll(b.data); err != nil {
+		return result{}, err
+	}
+	s, err := measure(b.command("refresh"))
 	if b.built = err == nil; err != nil {
 		return result{}, err
 	}

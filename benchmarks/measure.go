@@ -3,8 +3,10 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -40,18 +42,28 @@ func cost(cmd *exec.Cmd) sample {
 	return sample{cpu: state.UserTime() + state.SystemTime(), peak: peakMemory(state)}
 }
 
-// median takes n samples, and returns the median of each figure by itself.
-func median(n int, take func() (sample, error)) (sample, error) {
-	var cpu, wall []time.Duration
-	var peak []int64
-	for range n {
-		s, err := take()
-		if err != nil {
+// median takes n samples, and returns their [medianOf].
+func median(n int, take func() (sample, error)) (_ sample, err error) {
+	samples := make([]sample, n)
+	for i := range samples {
+		if samples[i], err = take(); err != nil {
 			return sample{}, err
 		}
+	}
+	return medianOf(samples), nil
+}
+
+// medianOf returns the median of each figure by itself.
+func medianOf(samples []sample) sample {
+	if len(samples) == 0 {
+		return sample{}
+	}
+	var cpu, wall []time.Duration
+	var peak []int64
+	for _, s := range samples {
 		cpu, wall, peak = append(cpu, s.cpu), append(wall, s.wall), append(peak, s.peak)
 	}
-	return sample{cpu: middle(cpu), wall: middle(wall), peak: middle(peak)}, nil
+	return sample{cpu: middle(cpu), wall: middle(wall), peak: middle(peak)}
 }
 
 // warmMedian is median, after one sample that fills the caches.
@@ -66,4 +78,10 @@ func middle[T ~int64](values []T) T {
 	slices.Sort(values)
 	n := len(values)
 	return (values[(n-1)/2] + values[n/2]) / 2
+}
+
+// forgetPeak keeps the memory that writing a history took out of later figures.
+func forgetPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // only Linux has the file, or the need
 }

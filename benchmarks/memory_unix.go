@@ -9,7 +9,7 @@ import (
 )
 
 // peakMemory has a floor on Linux, where a process inherits the peak of the one
-// that started it: this program's, some 15 MB.
+// that started it: this program's, some 15 MB after [forgetPeak].
 func peakMemory(state *os.ProcessState) int64 {
 	usage, ok := state.SysUsage().(*syscall.Rusage)
 	if !ok {

@@ -17,17 +17,23 @@ import (
 // plantedWord is in one session of every mirror.
 const plantedWord = "quillwort"
 
+// misspeltWord is two mistakes away from it, which is the most work to correct.
+const misspeltWord = "quilwirt"
+
 // A mirror is a home folder with a copy of another's history, so that a session
 // can grow. Links would do for the rest, but each costs a refresh two
 // look-ups, where a file costs one.
 type mirror struct {
 	home    string
+	project string   // where commands run; by default the home
 	sources []string // the files and folders of history
 	files   int
 	size    int64
 
 	largest  session // of those that are logs; empty if there is none
 	appended int     // prompts added to it
+
+	newest []fixtures.Session // of a shape: two for commands to name
 }
 
 type session struct {
@@ -38,7 +44,7 @@ type session struct {
 
 // A place is where an agent keeps history: a pattern below the home folder.
 // Naming these, rather than the agents' folders, keeps logins and caches out of
-// the baseline.
+// the copy.
 type place struct {
 	source  model.Source
 	pattern string

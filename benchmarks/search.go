@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os/exec"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -18,6 +19,7 @@ const serverCalls = 50
 func searchCases() []benchCase {
 	return []benchCase{
 		{"search/rare", "search, rare word", func(b *bench) (result, error) { return b.search(b.rare) }},
+		{"search/misspelt", "search, misspelt word", func(b *bench) (result, error) { return b.search(misspeltWord) }},
 		{"search/common", "search, common word", func(b *bench) (result, error) { return b.search(b.common) }},
 		{"search/sentence", "search, sentence", func(b *bench) (result, error) { return b.search(b.sentence) }},
 		{"server/rare", "search in a running server, rare word", func(b *bench) (result, error) { return b.searchInServer(b.rare) }},
@@ -68,21 +70,36 @@ func (b *bench) searchInServer(query string) (result, error) {
 // serve has a new server search n times. It returns the CPU time and memory of
 // the whole process, and the median wall time of a search.
 func (b *bench) serve(query string, n int) (sample, error) {
-	cmd := b.command("serve")
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "benchmarks", Version: "1"}, nil).Connect(b.ctx, &mcp.CommandTransport{Command: cmd}, nil)
+	session, cmd, err := b.connect()
 	if err != nil {
-		return sample{}, fmt.Errorf("start the server: %w", err)
+		return sample{}, err
 	}
 	call, err := median(n, func() (sample, error) {
 		start := time.Now()
-		reply, err := session.CallTool(b.ctx, &mcp.CallToolParams{Name: "search_history", Arguments: map[string]string{"query": query}})
-		if err == nil && reply.IsError {
-			err = errors.New("search_history answered with an error")
-		}
+		err := b.call(session, "search_history", map[string]string{"query": query})
 		return sample{wall: time.Since(start)}, err
 	})
 	err = errors.Join(err, session.Close())
 	s := cost(cmd)
 	s.wall = call.wall
 	return s, err
+}
+
+// connect starts an MCP server.
+func (b *bench) connect() (*mcp.ClientSession, *exec.Cmd, error) {
+	cmd := b.command("serve")
+	client := mcp.NewClient(&mcp.Implementation{Name: "benchmarks", Version: "1"}, nil)
+	session, err := client.Connect(b.ctx, &mcp.CommandTransport{Command: cmd}, nil)
+	if err != nil {
+		return nil, nil, fmt.Errorf("start the server: %w", err)
+	}
+	return session, cmd, nil
+}
+
+func (b *bench) call(session *mcp.ClientSession, tool string, args map[string]string) error {
+	reply, err := session.CallTool(b.ctx, &mcp.CallToolParams{Name: tool, Arguments: args})
+	if err == nil && reply.IsError {
+		return fmt.Errorf("%s answered with an error", tool)
+	}
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -13,15 +14,11 @@ import (
 // A table writes results as Markdown.
 type table struct{ out io.Writer }
 
-func (t table) begin(b *bench) {
-	fmt.Fprintf(t.out, "%s of history in %d files; %s/%s, %d cores; median of %d runs (%d for builds).\n\n",
-		megabytes(b.mirror.size), b.mirror.files, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs, b.builds)
-	t.cells("case", "CPU", "rg's", "× rg", "wall", "peak memory", "note")
-	t.cells("---", "--:", "--:", "--:", "--:", "--:", "---")
-}
-
-func (t table) row(label string, r result, baseline sample) {
-	t.cells(label, duration(r.cpu), duration(baseline.cpu), multiple(r.cpu, baseline.cpu), duration(r.wall), megabytes(r.peak), r.note)
+// begin writes the headings. The first column and the last are text, the rest numbers.
+func (t table) begin(headings ...string) {
+	fmt.Fprintf(t.out, "%s/%s, %d cores.\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	t.cells(headings...)
+	t.cells(slices.Concat([]string{"---"}, slices.Repeat([]string{"--:"}, len(headings)-2), []string{"---"})...)
 }
 
 func (t table) cells(cells ...string) { fmt.Fprintf(t.out, "| %s |\n", strings.Join(cells, " | ")) }

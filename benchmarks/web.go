@@ -80,8 +80,7 @@ func (b *bench) weighPages() (r result, _ error) {
 		fmt.Fprintf(&script, "user %s, case %d\nrun go vet\n  main.go:%[2]d: undefined: limit\nexit 1\nedit main.go\n  +const limit = %[2]d\n", b.sentence, i)
 		fmt.Fprintf(&script, "run go vet\nassistant The %s passes now.\n", b.common)
 	}
-	small := *b
-	small.mirror, small.data, small.built = &mirror{home: filepath.Join(b.dir, "small")}, filepath.Join(b.dir, "small-data"), false
+	small := b.with(&mirror{home: filepath.Join(b.dir, "small")}, "small")
 	if _, err := fixtures.Write(small.mirror.home, model.Claude, script.String(), time.Now()); err != nil {
 		return r, err
 	}
@@ -109,7 +108,7 @@ func (b *bench) subjects() (*strings.Replacer, error) {
 	if len(list.Sessions) < 2 {
 		return nil, errors.New("there are no sessions but the planted one")
 	}
-	longest := slices.MaxFunc(list.Sessions, func(a, b model.Session) int { return a.Events - b.Events })
+	longest := longest(list.Sessions)
 	lately := list.Sessions[1].Ended // the newest may be the planted one
 	file, err := busiestFile(list.Sessions)
 	pairs := []string{
