@@ -15,7 +15,7 @@ import (
 const mostChecked, fewChecked = 150, 30
 
 // count returns how many sessions have a hub's node, also among those that were not read
-// for its links. Past most sessions it goes by the words alone, and the count is not exact.
+// for its links. Past most sessions it checks an even sample, and the count is not exact.
 func (h *hub) count(ctx context.Context, m *index.Matcher, most int) (n int, exact bool, _ error) {
 	role, words := index.Ran, terms.Keys(h.Name)
 	switch h.Kind {
@@ -29,11 +29,12 @@ func (h *hub) count(ctx context.Context, m *index.Matcher, most int) (n int, exa
 	}
 	spots, err := holding(ctx, m, words, role)
 	groups := slices.DeleteFunc(bySession(m, spots), func(g []spot) bool { return h.Kind == Path && m.Docs[g[0].Doc].ProjectKey != h.ProjectKey })
-	if err != nil || len(groups) > most {
-		return len(groups), false, err
+	if err != nil {
+		return 0, false, err
 	}
-	for _, group := range groups {
-		shown, err := h.shownAt(ctx, m, group)
+	checked := min(len(groups), most)
+	for i := range checked {
+		shown, err := h.shownAt(ctx, m, groups[i*len(groups)/checked])
 		if err != nil {
 			return 0, false, err
 		}
@@ -41,7 +42,7 @@ func (h *hub) count(ctx context.Context, m *index.Matcher, most int) (n int, exa
 			n++
 		}
 	}
-	return max(n, len(h.witnesses)), true, nil
+	return max(n*len(groups)/max(checked, 1), len(h.witnesses)), checked == len(groups), nil
 }
 
 // shownAt reports whether any of a session's spots has the hub's node.

@@ -35,7 +35,7 @@ const (
 	Solved     Status = "solved"     // something was changed and the command then passed, or another command worked
 	Reported   Status = "reported"   // a person pasted it, and no run shows that it went away
 	Retried    Status = "retried"    // the command passed later, with no change on record
-	Unresolved Status = "unresolved" // no pass followed
+	Unresolved Status = "unresolved" // nothing shows what solved it
 )
 
 func (s Status) rank() int { return slices.Index([]Status{Solved, Reported, Retried, Unresolved}, s) }

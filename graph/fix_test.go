@@ -1,6 +1,7 @@
 package graph_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/agent-history/agent-history/graph"
@@ -163,11 +164,14 @@ func TestFixNamesOnlyWhatCanHaveHelped(t *testing.T) {
 	const passes = "run go test ./cart\n  ok  \tshop/cart\t0.1s"
 	const fetch = "run git fetch origin\n  fatal: total is off by a cent\nexit 128\n"
 	for steps, want := range map[string]string{
-		test + "edit cart.go\n  +round\nrun go fmt ./...\n" + passes:                                          "s solved cart.go",
-		test + "run node -e 'console.log(1)'\nrun deployer status\n" + passes:                                 "s retried",
-		test + "run go generate ./cart && go test ./cart\n  ok  \tshop/cart\t0.1s":                            "s solved go generate ./cart",
-		fetch + "run deployer list\nrun git remote set-url origin x && git fetch origin":                      "s solved git remote set-url origin x",
-		"run ls cart/\n  ls: total is off by a cent: No such file or directory\nexit 2\nrun ls -l docs/ web/": "s unresolved",
+		test + "edit cart.go\n  +round\nrun go fmt ./...\n" + passes:                                            "s solved cart.go",
+		test + "run node -e 'console.log(1)'\nrun deployer status\n" + passes:                                   "s retried",
+		test + "run go generate ./cart && go test ./cart\n  ok  \tshop/cart\t0.1s":                              "s solved go generate ./cart",
+		"run deployer send cart\n  Error: total is off by a cent\nexit 1\nrun deployer status":                  "s unresolved",
+		"run git commit -m Round\n  error: total is off by a cent\nexit 1\nrun git commit --no-verify -m Round": "s unresolved",
+		test + strings.Repeat("edit other.go\n  +more\n", 70) + passes:                                          "s unresolved",
+		fetch + "run deployer list\nrun git remote set-url origin x && git fetch origin":                        "s solved git remote set-url origin x",
+		"run ls cart/\n  ls: total is off by a cent: No such file or directory\nexit 2\nrun ls -l docs/ web/":   "s unresolved",
 	} {
 		equal(t, steps, newMachine(t, "session s\nuser Go.\n"+steps).fixes("total is off by a cent"), want)
 	}

@@ -52,7 +52,7 @@ func (s *Sighting) writeText(p *terminal.Printer) {
 	case Retried:
 		p.Println(terminal.Dim("  It passed later, with no change on record."))
 	case Unresolved:
-		p.Println(terminal.Dim("  No pass followed."))
+		p.Println(terminal.Dim("  Nothing shows what solved it."))
 	case Solved:
 	}
 }

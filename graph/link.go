@@ -156,10 +156,23 @@ func (l *linker) call(call vertex, e *model.Event, request *work.Step) (wanted b
 		return wanted
 	}
 	failed := errorVertex(e)
+	if blamesOtherStep(e.Call, call.Name) {
+		l.see(failed)
+		return wanted
+	}
 	for _, v := range callers {
 		l.link(v, FailsWith, Breaks, failed, 1)
 	}
 	return wanted
+}
+
+// blamesOtherStep reports whether a script's error names the program of another step, and not this one's.
+func blamesOtherStep(c *model.Call, signature string) bool {
+	named := func(step string) bool {
+		program, _, _ := strings.Cut(step, " ")
+		return slices.Contains(strings.Fields(strings.ReplaceAll(c.Cause, ":", " ")), program)
+	}
+	return !named(signature) && slices.ContainsFunc(c.Steps, named)
 }
 
 // sideCommands notes the wanted commands of a script besides its main one.
@@ -235,7 +248,7 @@ func (l *linker) talk(said *model.Event, around []work.Step, weight float64) {
 		e := around[i].Event
 		done = addVertices(done, l.paths(e)...)
 		if around[i].IsRun() && around[i].Acts() && e.Call.Outcome == model.Failed && e.Call.Cause != "" {
-			if held, _ := l.query.fit(e.Call.Cause); held >= leastShare { // others merely happened meanwhile
+			if held, _ := l.query.fit(e.Call.Cause); held >= l.query.needed { // others merely happened meanwhile
 				done = addVertices(done, errorVertex(e))
 			}
 		}

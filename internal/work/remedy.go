@@ -1,6 +1,7 @@
 package work
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,6 +18,10 @@ type Remedy struct {
 	Instead bool
 }
 
+// An agent that works on an error runs the command again within attentionSteps, or makes
+// few changes.
+const attentionSteps, fewChanges = 60, 3
+
 // RemedyOf returns the remedy for the error that a line of a failed run's output states.
 func (s *Session) RemedyOf(failed *Step, line string) Remedy {
 	failure := s.FailureOf(failed)
@@ -30,21 +35,54 @@ func (s *Session) RemedyOf(failed *Step, line string) Remedy {
 	if failure.End == Superseded {
 		r.Proof = First(s.Steps[failure.Last().At:], func(st *Step) bool { return s.confirms(st, failed) })
 	}
-	if r.Proof == nil {
-		return r
+	if r.Proof == nil || s.sidesteps(r.Proof, failed) {
+		return Remedy{}
 	}
 	r.Changes = s.changesUpTo(failed, s.lastNeeded(failure, failed, r.Proof))
 	if len(r.Changes) == 0 {
 		r.Changes = s.changesUpTo(failed, r.Proof)
 	}
+	if n := len(r.Changes); n > fewChanges && r.Changes[n-1].At-failure.Last().At > attentionSteps {
+		return Remedy{} // the work had moved on, and any of it may have done it
+	}
 	if !slices.Contains(r.Changes, r.Proof) && s.preparesItself(r.Proof, failed) {
 		r.Changes = append(slices.DeleteFunc(r.Changes, (*Step).IsRun), r.Proof) // the runs before it did not help
 	}
 	r.Instead = len(r.Changes) == 0 && failure.End == Corrected && !s.sameWording(r.Proof, failed)
-	if failed.Looks() && !resembles(r.Proof.Call.Command, failed.Call.Command) {
-		return Remedy{} // the agent looked at something else
+	if (r.Instead || failed.Looks()) && failed.Call.Check == "" && !s.resemblesInPart(r.Proof, failed) {
+		return Remedy{} // the agent turned to something else
 	}
 	return r
+}
+
+// sidesteps reports whether a run passed by leaving out what a failed one was for: it
+// skips git's hooks, or only asks for help or a status.
+func (s *Session) sidesteps(run, failed *Step) bool {
+	skipsHooks := func(st *Step) bool { return strings.Contains(st.Call.Command, "--no-verify") }
+	onlyAsks := func(st *Step) bool {
+		return !slices.ContainsFunc(MainCommands(s.Script(st)), func(c shell.Command) bool { return !asks(c) })
+	}
+	return skipsHooks(run) && !skipsHooks(failed) || onlyAsks(run) && !onlyAsks(failed)
+}
+
+// asks reports whether a command of any program only asks it something.
+func asks(c shell.Command) bool {
+	return slices.Contains(c.Words, "--help") || len(c.Words) > 1 && slices.Contains([]string{"--version", "list", "show", "status"}, c.Words[1])
+}
+
+// resemblesInPart reports whether a run has a command that is like one that a failed run
+// was for: in most of its words, or in the file or the number that it is about.
+func (s *Session) resemblesInPart(run, failed *Step) bool {
+	now := s.Wording(run)
+	return slices.ContainsFunc(s.Wording(failed), func(old string) bool {
+		_, operands, _ := strings.Cut(old, " ")
+		subject := func(word string) bool {
+			name, _, _ := strings.Cut(path.Base(strings.Trim(word, `'"`)), "?")
+			return len(name) > 1 && strings.ContainsAny(name, ".0123456789") && strings.Contains(strings.Join(now, " "), name)
+		}
+		return slices.ContainsFunc(now, func(text string) bool { return resembles(old, text) }) ||
+			failed.Acts() && slices.ContainsFunc(strings.Fields(operands), subject)
+	})
 }
 
 // preparesItself reports whether a run changes something that a failed one did not, and
@@ -70,8 +108,8 @@ func isChange(c shell.Command) bool {
 	if c.Nested || len(c.Words) < 2 {
 		return !c.Nested && c.Check == "" && changesFiles(c.Signature)
 	}
-	asks := slices.Contains([]string{"-e", "-c", "-", "--eval", "--version", "--help", "list", "show", "status"}, c.Words[1])
-	return isFixer(c) || !asks && c.Check == "" && changesFiles(c.Signature)
+	tries := slices.Contains([]string{"-e", "-c", "-", "--eval"}, c.Words[1])
+	return isFixer(c) || !tries && !asks(c) && c.Check == "" && changesFiles(c.Signature)
 }
 
 // confirms reports whether a step is a passed check like a failed one, and not the
@@ -99,7 +137,7 @@ func (s *Session) replacement(failed *Step, line string) *Step {
 		c := run.Call
 		ran := c.Outcome == model.Passed || c.Outcome == model.Unknown || c.Outcome == model.Failed && c.Check != "" && !blamesCommand(c, &model.Call{})
 		switch {
-		case !ran, run.Acts() != failed.Acts(), !blamesCommand(&blamed, c):
+		case !ran, s.sidesteps(run, failed), run.Acts() != failed.Acts(), !blamesCommand(&blamed, c):
 		case s.sameWording(run, failed):
 			return nil // something else has changed
 		case failed.Acts() && shell.SameAim(s.Script(run), s.Script(failed)), resembles(c.Command, failed.Call.Command):
@@ -169,10 +207,12 @@ func (s *Session) isRepairable(failed *Step) bool {
 }
 
 func keepsBooks(signature string) bool {
-	return strings.HasPrefix(signature, "gh ") || slices.Contains([]string{"git add", "git commit", "git push", "git fetch"}, signature)
+	return slices.Contains([]string{"git add", "git commit", "git push", "git fetch"}, signature)
 }
 
-func changesFiles(signature string) bool { return !keepsBooks(signature) && !shell.Inspects(signature) }
+func changesFiles(signature string) bool {
+	return !keepsBooks(signature) && !shell.Inspects(signature) && !strings.HasPrefix(signature, "gh ")
+}
 
 // prepares reports whether a step installs or generates what code needs.
 func prepares(signature string) bool {

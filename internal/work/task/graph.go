@@ -10,8 +10,8 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
-// maxSharing is how many sessions may refer to a topic for it to link any. The longest
-// task in seven teams' histories has a quarter of that. It also bounds what is read.
+// maxSharing is how many sessions may refer to a topic for it to link any. No task in
+// seven teams' histories has a quarter of that. It also bounds what is read.
 const maxSharing = 48
 
 type identity struct {

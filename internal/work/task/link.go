@@ -15,7 +15,7 @@ const (
 	// how long a plan waits to be carried out. Most pull requests are merged within days.
 	topicLife = 30 * 24 * time.Hour
 	// maxTopicSessions is how many sessions a topic branch takes. In seven teams'
-	// histories the busiest has 8, and the quietest lasting branch 35.
+	// histories none has a third of that.
 	maxTopicSessions = 24
 )
 
