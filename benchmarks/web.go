@@ -50,23 +50,33 @@ func webCases() (cases []benchCase) {
 	return append(cases, benchCase{"web/weight", "web app, every page with 20,000 small sessions", (*bench).weighPages})
 }
 
-// timePage notes the first request apart, which may fill caches. CPU time is a share
-// of the whole server's, start included.
+// timePage notes the first request apart, since it may store digests. The CPU time of a
+// request is the difference between two servers, of which one got more of them.
 func (b *bench) timePage(page webPage) (r result, _ error) {
-	server, err := b.withWeb(func(get func(webPage) (sample, int, error)) error {
-		first, size, err := get(page)
-		if err != nil {
-			return err
-		}
-		r.note = fmt.Sprintf("%d kB; the first of %d in a row took %s", size/1000, 1+b.runs, duration(first.wall))
-		r.sample, err = median(b.runs, func() (sample, error) {
-			s, _, err := get(page)
-			return s, err
+	var walls []time.Duration
+	serve := func(requests int) (sample, error) {
+		return b.withWeb(func(get func(webPage) (sample, int, error)) error {
+			for range requests {
+				s, size, err := get(page)
+				if err != nil {
+					return err
+				}
+				walls = append(walls, s.wall)
+				r.note = fmt.Sprintf("%d kB; the first ever took %s", size/1000, duration(walls[0]))
+			}
+			return nil
 		})
-		return err
-	})
-	r.cpu, r.peak = server.cpu/time.Duration(1+b.runs), server.peak
-	return r, err
+	}
+	var servers [3]sample
+	for i, requests := range []int{1, 1, 1 + b.runs} {
+		var err error
+		if servers[i], err = serve(requests); err != nil {
+			return result{}, err
+		}
+	}
+	r.cpu, r.peak = (servers[2].cpu-servers[1].cpu)/time.Duration(b.runs), servers[2].peak
+	r.wall = middle(walls[len(walls)-b.runs:])
+	return r, nil
 }
 
 // weighPages uses a history of its own, of many sessions in many projects.

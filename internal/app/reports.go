@@ -16,8 +16,8 @@ import (
 	"github.com/agent-history/agent-history/internal/base/safefile"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/report"
-	"github.com/agent-history/agent-history/internal/rules/instructions"
 	"github.com/agent-history/agent-history/model"
+	"github.com/agent-history/agent-history/internal/rules/instructions"
 )
 
 // ReviewOptions is [App.Filter] for package analytics. They cover all time, and only the user's own sessions.
@@ -151,6 +151,15 @@ func (a *App) Scorecard(ctx context.Context, id string, preferred Sources) (anal
 	ix, session, err := a.Session(ctx, id, preferred)
 	if err != nil {
 		return analytics.Scorecard{}, err
+	}
+	// Score has the session's digest, but leaves out one in which nothing was done.
+	only := index.Filter{IDs: []string{session.ID}, Sources: []model.Source{session.Source}, Own: session.Owner == "", Owner: session.Owner}
+	cards, err := analytics.Score(ctx, ix, analytics.Options{Filter: only, Zone: a.Env.Zone, Prices: settings.Prices})
+	if err != nil {
+		return analytics.Scorecard{}, err
+	}
+	if len(cards) > 0 {
+		return cards[0], nil
 	}
 	t, err := ix.Transcript(ctx, session, index.Outline|index.Prose)
 	if err != nil {
