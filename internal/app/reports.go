@@ -16,8 +16,8 @@ import (
 	"github.com/agent-history/agent-history/internal/base/safefile"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/render/report"
-	"github.com/agent-history/agent-history/model"
 	"github.com/agent-history/agent-history/internal/rules/instructions"
+	"github.com/agent-history/agent-history/model"
 )
 
 // ReviewOptions is [App.Filter] for package analytics. They cover all time, and only the user's own sessions.
