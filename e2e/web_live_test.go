@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -47,14 +48,8 @@ func TestWebOutlivesItsServer(t *testing.T) {
 	session := m.History(model.Claude, "user Run the suite.\nrun make slow\n  the suite broke\nexit 2\n"+times(40, "assistant Waiting, #.\n"))[0]
 	whole, err := os.ReadFile(session.Path)
 	succeed(t, err)
-	var early, late string // the call's result comes last
-	for line := range strings.Lines(string(whole)) {
-		if strings.Contains(line, "the suite broke") {
-			late += line
-		} else {
-			early += line
-		}
-	}
+	late := regexp.MustCompile(".*the suite broke.*\n").FindString(string(whole)) // the call's result comes last
+	early := strings.Replace(string(whole), late, "", 1)
 	succeed(t, os.WriteFile(session.Path, []byte(early), 0o600))
 
 	tab := browsertest.NewTab(t)

@@ -1,7 +1,7 @@
 package e2e
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -25,7 +25,7 @@ func (m *machine) Browse() (tab *browsertest.Tab, base string) {
 func times(n int, script string) string {
 	var all strings.Builder
 	for i := range n {
-		all.WriteString(strings.ReplaceAll(script, "#", fmt.Sprint(i+1)))
+		all.WriteString(strings.ReplaceAll(script, "#", strconv.Itoa(i+1)))
 	}
 	return all.String()
 }

@@ -18,6 +18,10 @@ func TestWebShowsTextAsItIs(t *testing.T) {
 		hostileStory)[0].ID
 	tab, base := m.Browse()
 
+	tab.Open(base + "/?q=dull+certificate+rotation+schedule+for+kubernetes")
+	tab.Expect(`text("#results").includes("No session matches well")`)
+
+	tab.Open(base + "/")
 	tab.Press("wombat")
 	tab.Click(".result .item")
 	tab.Expect(`text("#m2 .folded .best") == "wombats" && visible("#m2 .folded .best") && text("#m2").includes("left out")`)

@@ -16,7 +16,7 @@ import (
 func analyticsArea() op.Area {
 	return op.Area{
 		Name: "analytics", Title: "Time, cost and friction",
-		Ops:     []op.Op{Analyze().Op, TokenReport().Op, Friction().Op, reportOp(), scoreOp(), Scorecard().Op, compareOp()},
+		Ops:     []op.Op{analyzeOp(), tokenReportOp(), frictionOp(), reportOp(), scoreOp(), Scorecard().Op, compareOp()},
 		Prompts: []op.Prompt{weeklyReviewPrompt()},
 	}
 }
@@ -50,9 +50,8 @@ type analyzeArgs struct {
 
 func (in analyzeArgs) ReplyTokens() int { return op.BudgetFor(in.Top, 5) }
 
-// Analyze is the operation analyze_sessions.
-func Analyze() op.Of[report.Analysis] {
-	return op.Typed(op.Spec{
+func analyzeOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "analyze_sessions",
 		Command: "analyze",
 		Summary: "Review a period: work done, active time, tokens, cost and friction.",
@@ -82,9 +81,8 @@ type tokenReportArgs struct {
 
 func (in tokenReportArgs) ReplyTokens() int { return op.BudgetFor(in.Top, 5) }
 
-// TokenReport is the operation token_report.
-func TokenReport() op.Of[report.Tokens] {
-	return op.Typed(op.Spec{
+func tokenReportOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "token_report",
 		Command: "token-report",
 		Summary: "Show cache use, compactions and wasted tokens, with remedies.",
@@ -111,9 +109,8 @@ type frictionArgs struct {
 
 func (in frictionArgs) ReplyTokens() int { return op.BudgetFor(in.Top, 10) }
 
-// Friction is the operation find_friction_patterns.
-func Friction() op.Of[report.Friction] {
-	return op.Typed(op.Spec{
+func frictionOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "find_friction_patterns",
 		Command: "friction",
 		Summary: "Find what keeps going wrong across sessions.",

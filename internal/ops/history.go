@@ -13,7 +13,7 @@ import (
 )
 
 func historyArea() op.Area {
-	sessions := []op.Op{Search().Op, Sessions().Op, Show().Op, refreshOp(), forgetOp()}
+	sessions := []op.Op{Search().Op, sessionsOp(), showOp(), refreshOp(), forgetOp()}
 	return op.Area{Name: "history", Title: "Sessions", Ops: append(sessions, semanticOps()...)}
 }
 
@@ -46,9 +46,8 @@ type sessionsArgs struct {
 
 func (in sessionsArgs) ReplyTokens() int { return op.BudgetFor(in.Limit, 50) }
 
-// Sessions is the operation list_sessions.
-func Sessions() op.Of[transcript.List] {
-	return op.Typed(op.Spec{
+func sessionsOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "list_sessions",
 		Command: "sessions",
 		Summary: "List sessions of all agents, newest first.",
@@ -104,9 +103,8 @@ func (s Shown) WriteText(p *terminal.Printer) {
 	}
 }
 
-// Show is the operation get_session.
-func Show() op.Of[Shown] {
-	return op.Typed(op.Spec{
+func showOp() op.Op {
+	return op.Define(op.Spec{
 		Tool:    "get_session",
 		Command: "show",
 		Summary: "Read a session's messages in order, a page at a time.",

@@ -15,7 +15,7 @@ import (
 // Served returns the operations of the HTTP surface: the tools that change
 // nothing, and a few that only pages need.
 func Served() []op.Op {
-	all := append(All(), ListProjects().Op, ListScorecards().Op, GetProjectMemory().Op)
+	all := append(All(), ListProjects().Op, listScorecardsOp(), GetProjectMemory().Op)
 	return slices.DeleteFunc(all, func(o op.Op) bool { return !o.On(app.HTTP) })
 }
 
@@ -48,10 +48,10 @@ type Scorecards struct {
 	Sessions []analytics.Scorecard `json:"sessions"`
 }
 
-// ListScorecards is score_sessions without its way of writing a file.
-func ListScorecards() op.Of[Scorecards] {
+// listScorecardsOp is score_sessions without its way of writing a file.
+func listScorecardsOp() op.Op {
 	spec := op.Spec{Tool: "list_scorecards", Summary: "Score the sessions of a period.", Effect: op.ReadOnly}
-	return op.Typed(spec, func(ctx context.Context, a *app.App, in reviewArgs) (list Scorecards, _ error) {
+	return op.Define(spec, func(ctx context.Context, a *app.App, in reviewArgs) (list Scorecards, _ error) {
 		ix, o, err := in.open(ctx, a)
 		if err == nil {
 			list.Sessions, err = analytics.Score(ctx, ix, o)

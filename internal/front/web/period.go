@@ -66,8 +66,13 @@ func (v *view) Step(n int) string {
 // Presets lead to the usual periods.
 func (v *view) Presets() (links []option) {
 	for _, preset := range [][2]string{
-		{"Any time", ""}, {"Today", "today"}, {"This week", "this week"}, {"This month", "this month"},
-		{"7 days", "past 6 days"}, {"30 days", "past 29 days"}, {"90 days", "past 89 days"},
+		{"Any time", ""},
+		{"Today", "today"},
+		{"This week", "this week"},
+		{"This month", "this month"},
+		{"7 days", "past 6 days"}, // and today
+		{"30 days", "past 29 days"},
+		{"90 days", "past 89 days"},
 	} {
 		p := v.named(preset[1])
 		links = append(links, option{v.withPeriod(p), preset[0], p.from.Equal(v.period.from) && p.to.Equal(v.period.to)})

@@ -2,8 +2,8 @@ package transcript
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/plain"
@@ -78,7 +78,7 @@ func (e *Event) State() string { return e.state }
 
 func stateOf(e *model.Event) string {
 	if e.Call == nil {
-		return fmt.Sprint(e.Size)
+		return strconv.Itoa(e.Size)
 	}
-	return fmt.Sprint(e.Call.Outcome, e.Size)
+	return string(e.Call.Outcome) + strconv.Itoa(e.Size)
 }
