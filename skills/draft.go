@@ -109,7 +109,7 @@ func (d Draft) Evidence() string {
 		tell(r.episode, "worked", r.report())
 	}
 	if d.Candidate.job != nil {
-		wrong := slices.DeleteFunc(slices.Clone(d.Candidate.job.runs), func(e *episode) bool { return e.worked })
+		wrong := slices.DeleteFunc(slices.Clone(d.Candidate.job.runs), (*episode).wentWell)
 		for _, e := range slices.Backward(wrong[max(len(wrong)-bad, 0):]) {
 			tell(e, "was stopped, corrected or left failing", nil)
 		}

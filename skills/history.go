@@ -30,9 +30,7 @@ type episode struct {
 	uses        []use   // one for each skill
 	calls       int     // commands that ran
 	failures    int
-	// worked says that no failure was left open, and that the user neither stopped
-	// the work nor corrected it afterwards.
-	worked bool
+	worked      bool // see [ended]
 	// borrows says that it ran a script of some skill, which a new skill cannot count on.
 	borrows bool
 }
@@ -56,63 +54,64 @@ type use struct {
 	way   Way
 }
 
-// load returns the episodes of the sessions that match, those of the oldest first.
-func load(ctx context.Context, ix *index.Index, f index.Filter) ([]model.Session, []*episode, error) {
+// listed returns the sessions that match, the oldest first.
+func listed(ctx context.Context, ix *index.Index, f index.Filter) ([]model.Session, error) {
 	sessions, err := ix.Sessions(ctx, f)
-	if err != nil {
-		return nil, nil, err
-	}
 	slices.SortFunc(sessions, func(a, b model.Session) int {
 		return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Source, b.Source))
 	})
+	return sessions, err
+}
+
+// load returns the episodes of sessions. Reading their asks takes most of the time, so that is optional.
+func load(ctx context.Context, ix *index.Index, sessions []model.Session, withAsks bool) ([]*episode, error) {
 	var moves repertoire
 	episodes := make([][]*episode, len(sessions))
-	err = ix.Scan(ctx, sessions, index.Events, func(i int, t *model.Transcript) {
-		episodes[i] = episodesOf(&sessions[i], work.Of(t).Standing(), &moves)
+	err := ix.Scan(ctx, sessions, index.Events, func(i int, t *model.Transcript) {
+		episodes[i] = episodesOf(&sessions[i], work.Of(t).Standing(), &moves, withAsks)
 	})
 	var seen work.Originals
-	return sessions, slices.DeleteFunc(slices.Concat(episodes...), func(e *episode) bool { return seen.Repeats(e.time, e.request) }), err
+	return slices.DeleteFunc(slices.Concat(episodes...), func(e *episode) bool { return seen.Repeats(e.time, e.request) }), err
 }
 
 // episodesOf keeps only strings and numbers of w: see [index.Index.Scan].
-func episodesOf(s *model.Session, w *work.Session, moves *repertoire) []*episode {
-	var open []int
-	for _, f := range w.Failures() {
-		if f.End == work.Open {
-			open = append(open, f.Last().At)
-		}
-	}
-	var all []*episode
+func episodesOf(s *model.Session, w *work.Session, moves *repertoire, withAsks bool) (all []*episode) {
 	for _, r := range w.Requests() {
 		first := &r.Steps[0]
 		if first.Inherited {
 			continue
 		}
 		e := &episode{session: s, first: first.N, time: cmp.Or(first.Time, s.Ended)}
-		if r.Prompt != nil {
-			e.request = opening(r.Prompt.Headline())
-			if r.Prompt.Via != model.FromPlan { // a plan is one piece of work
-				e.asks = asksOf(e)
-			}
-		}
 		for i := range r.Steps {
 			e.take(&r.Steps[i], moves)
 		}
-		seen := map[*move]bool{}
-		for _, s := range e.steps {
-			if !seen[s.move] {
-				e.moves, seen[s.move] = append(e.moves, s.move), true
+		if r.Prompt != nil && withAsks {
+			e.request = opening(r.Prompt.Headline())
+			if r.Prompt.Via != model.FromPlan && len(e.steps) > 0 { // a plan is one piece of work
+				e.asks = asksOf(e)
 			}
 		}
-		last := work.Last(r.Steps, (*work.Step).Moves)
-		leftOpen := slices.ContainsFunc(open, func(at int) bool { return first.At <= at && at < first.At+len(r.Steps) })
-		e.worked = last != nil && last.Kind != model.Signal && !leftOpen
+		// Only an episode with a telling move can be a job's model.
+		e.worked = !slices.ContainsFunc(e.moves, (*move).telling) || ended(w, r, e.failures > 0)
 		if n := len(all); n > 0 {
-			all[n-1].next, all[n-1].worked = e, all[n-1].worked && !speech.IsCorrection(e.request)
+			all[n-1].next = e
 		}
 		all = append(all, e)
 	}
 	return all
+}
+
+// ended reports whether the work on a request was not stopped, and left no failure open.
+func ended(w *work.Session, r work.Request, failed bool) bool {
+	if last := work.Last(r.Steps, (*work.Step).Moves); last == nil || last.Kind == model.Signal {
+		return false
+	}
+	return !failed || !slices.ContainsFunc(w.Part(r).Failures(), func(f *work.Failure) bool { return f.End == work.Open })
+}
+
+// wentWell reports whether the work ended well, and the user did not correct it afterwards.
+func (e *episode) wentWell() bool {
+	return e.worked && (e.next == nil || !speech.IsCorrection(e.next.request))
 }
 
 func (e *episode) take(st *work.Step, moves *repertoire) {
@@ -143,7 +142,7 @@ func (e *episode) take(st *work.Step, moves *repertoire) {
 		if n := len(e.steps); n > 0 && e.steps[n-1].move == m {
 			e.steps[n-1].failed = failed
 		} else if !failed || !shell.Misused(c.Cause) {
-			e.steps = append(e.steps, step{m, failed})
+			e.steps, e.moves = append(e.steps, step{m, failed}), appendNew(e.moves, m)
 		}
 	}
 	if ran && st.IsRun() {

@@ -24,7 +24,8 @@ func (d *drafter) printf(format string, args ...any) { fmt.Fprintf(&d.out, forma
 
 func (d *drafter) write() string {
 	title, steps := titleOf(d.Name), d.instructions()
-	d.printf("---\nname: %s\ndescription: %s\nmetadata:\n  %s: %s\n---\n\n", yamlName(d.Name), strconv.Quote(d.description(title, steps)), candidateKey, d.ID)
+	d.printf("---\nname: %s\ndescription: %s\n", yamlName(d.Name), strconv.Quote(d.description(title, steps)))
+	d.printf("metadata:\n  %s: %s\n---\n\n", candidateKey, d.ID)
 	d.printf("# %s\n\n## Steps\n\n", title)
 	for i, text := range steps {
 		d.printf("%d. %s\n", i+1, text)
@@ -88,7 +89,9 @@ func summary(title string, steps []instruction) string {
 	var named []string
 	for _, in := range steps {
 		gist, _, _ := strings.Cut(in.purpose, ",")
-		if verb, _, _ := strings.Cut(gist, " "); gist != "" && gist != title && !in.optional && !among("Load Stage Switch Look See If Use Unless Confirm", verb) {
+		verb, _, _ := strings.Cut(gist, " ")
+		minor := in.optional || among("Load Look See If Use Unless Confirm", verb)
+		if gist != "" && gist != title && !minor {
 			named = append(named, lowered(strings.ReplaceAll(gist, "`", "")))
 		}
 	}

@@ -112,10 +112,11 @@ func (r *repertoire) namesIn(st *work.Step) (names []string) {
 // may well be about one document or manifest.
 func editOf(file string) string {
 	name := path.Base(project.Clean(file))
+	const documents = ".md .rst .adoc .txt .json .toml .yaml .yml .xml .cfg .gradle .properties .gemspec .csproj"
 	switch {
 	case project.IsPlan(file), strings.HasPrefix(file, "/tmp/"), name == "MEMORY.md":
 		return ""
-	case among(".md .rst .adoc .txt .json .toml .yaml .yml .xml .cfg .gradle .properties .gemspec .csproj", path.Ext(name)), name == strings.ToUpper(name):
+	case among(documents, path.Ext(name)), name == strings.ToUpper(name):
 		return filePrefix + name
 	}
 	return editMove

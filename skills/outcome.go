@@ -51,7 +51,8 @@ func (d *drafter) remedyOf(r record, failed *work.Step) string {
 		return slices.ContainsFunc(d.parts, func(p part) bool { return strings.HasPrefix(p.name, name) })
 	}
 	changes := r.work.RemedyOf(failed, failed.Call.Cause).Changes
-	if !slices.ContainsFunc(failed.Call.Steps, isStep) || len(changes) != 1 || !changes[0].IsRun() || failed.Call.Cause == "" || shell.IsSummary(failed.Call.Cause) {
+	oneCommand, hasCause := len(changes) == 1 && changes[0].IsRun(), failed.Call.Cause != "" && !shell.IsSummary(failed.Call.Cause)
+	if !oneCommand || !hasCause || !slices.ContainsFunc(failed.Call.Steps, isStep) {
 		return ""
 	}
 	var commands []string

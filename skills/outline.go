@@ -32,7 +32,7 @@ func (j *job) models() []*episode {
 			runs = kept
 		}
 	}
-	narrow(1, func(e *episode) bool { return e.worked })
+	narrow(1, (*episode).wentWell)
 	narrow(manySessions, func(e *episode) bool { return !e.borrows && slices.ContainsFunc(e.moves, (*move).special) })
 	narrow(2, func(e *episode) bool { return e.has(j.anchor) })
 	if way, rival := rivals(runs); way != nil {
@@ -138,8 +138,9 @@ func (j *job) asksFor(m *move) bool {
 
 // incidental reports whether a move's name says nothing without its operands.
 func (m *move) incidental() bool {
-	return m.role == routine && m.check == "" && m.name != editMove && !formats(m.name) &&
-		(!strings.Contains(m.name, " ") || among("cat echo printf sed", strings.Fields(m.name)[0]) || strings.HasPrefix(m.name, "git stash"))
+	program, rest, _ := strings.Cut(m.name, " ")
+	bare := rest == "" || among("cat echo printf sed", program) || strings.HasPrefix(m.name, "git stash")
+	return bare && m.role == routine && m.phase() == 0
 }
 
 // asksToDestroy reports whether deleting something is what people want of j.

@@ -46,6 +46,7 @@ var (
 	symptoms  = prose.NewList(`fail fails failing failed failure failures broken red flaky`)
 	questions = prose.NewList(`what whats why how when where which who is are was were does did do should has have isnt`)
 	negations = prose.NewList(`dont never no not without`)
+	joints    = prose.NewList(`and then also but + &`)
 	padding   = prose.NewList(`nice nicely following recent latest upcoming current additional accordingly necessary needed ensure`)
 )
 
@@ -65,21 +66,39 @@ func stemOf(text string) string {
 	return terms.Stem(text)
 }
 
+// knownWords remembers what [wordsIn] gave, since a history has far fewer words than uses of them.
+var knownWords sync.Map
+
 // wordsOf returns the distinct words of a text or a name, without numbers and ids.
 func wordsOf(text string) (words []word) {
 	for _, raw := range terms.Words(text) {
-		parts := terms.Parts(raw)
-		if strings.ContainsFunc(raw, terms.Unspaced) {
-			parts = terms.Of(raw)
-		} else if len(parts) == 0 || raw == "PRs" {
-			parts = []string{raw}
+		if raw != "e2e" && hasDigit(raw) {
+			continue
 		}
-		for _, part := range parts {
-			text := terms.Fold(part)
-			idle := prose.IsFiller(text) && text != "make" || padding(text) || len([]rune(text)) < 2 || text != "e2e" && hasDigit(text)
-			if w := (word{stemOf(text), text}); !idle && !hasStem(words, w.stem) {
+		known, found := knownWords.Load(raw)
+		if !found {
+			known, _ = knownWords.LoadOrStore(strings.Clone(raw), wordsIn(strings.Clone(raw)))
+		}
+		for _, w := range known.([]word) {
+			if !hasStem(words, w.stem) {
 				words = append(words, w)
 			}
+		}
+	}
+	return words
+}
+
+// wordsIn returns no word for a stop word, and several for "ReleaseNotes" or a script without spaces.
+func wordsIn(raw string) (words []word) {
+	parts := terms.Parts(raw)
+	if strings.ContainsFunc(raw, terms.Unspaced) {
+		parts = terms.Of(raw)
+	} else if len(parts) == 0 || raw == "PRs" || raw == "e2e" {
+		parts = []string{raw}
+	}
+	for _, part := range parts {
+		if text := terms.Fold(part); len([]rune(text)) > 1 && !padding(text) && (text == "make" || !prose.IsFiller(text)) {
+			words = append(words, word{stemOf(text), text})
 		}
 	}
 	return words
@@ -98,10 +117,8 @@ func opening(prompt string) string {
 
 var (
 	links       = lazy(`\[[^\]]*\]\((https?://[^)\s]+)\)?|(https?://\S+)`)
-	joints      = lazy(`(?i)[,;:] | (?:and|then|also|but|\+|&) `)
 	ticket      = lazy(`^\W*[A-Za-z]+-\d+\W*$`)
 	looseEnds   = lazy(`(?i)( (then|before|first|again|too|now|pls|please))?[.!?:, ]*$`)
-	pullRequest = lazy(`(?i)\bpull request`)
 	particulars = lazy(`[\w.#/-]*\d(?:[\w./-]*\w)?`)
 )
 
@@ -113,14 +130,17 @@ func lazy(pattern string) func() *regexp.Regexp {
 func asksOf(e *episode) (asks []*ask) {
 	text, linked := withoutLinks(e.request)
 	for _, sentence := range prose.Sentences(text) {
-		from := 0
-		for _, joint := range append(joints().FindAllStringIndex(sentence, -1), []int{len(sentence), len(sentence)}) {
-			next := newAsk(e, sentence[joint[1]:])
-			if a := newAsk(e, sentence[from:joint[0]]); joint[0] == len(sentence) || next.orders() || a.verb == "" {
-				if from = joint[1]; len(a.words) > 0 && len(asks) < mostAsks {
-					asks = append(asks, a)
-				}
+		var last *ask
+		for _, clause := range clausesOf(sentence) {
+			next := newAsk(e, strings.TrimLeft(clause, ",;:+& "))
+			if last != nil && last.verb != "" && !next.orders() { // "address the feedback and the failing checks"
+				last.extend(clause, next.words)
+			} else if last = next; len(last.words) > 0 && len(asks) < mostAsks {
+				asks = append(asks, last)
 			}
+		}
+		if len(asks) == mostAsks {
+			break
 		}
 	}
 	// An order without an object is about what the request links to.
@@ -132,9 +152,33 @@ func asksOf(e *episode) (asks []*ask) {
 	return asks
 }
 
+// clausesOf cuts a sentence before each mark or word that can join two orders.
+func clausesOf(sentence string) (clauses []string) {
+	from := 0
+	for at := 1; at < len(sentence)-1; at++ {
+		next, _, spaced := strings.Cut(sentence[at+1:], " ")
+		if strings.IndexByte(",;:", sentence[at]) >= 0 && spaced && next == "" || sentence[at] == ' ' && spaced && joints(next) {
+			clauses, from = append(clauses, sentence[from:at]), at
+		}
+	}
+	return append(clauses, sentence[from:])
+}
+
+func (a *ask) extend(clause string, words []word) {
+	a.text += strings.TrimRight(clause, ".")
+	for _, w := range words {
+		if len(a.words) < askWords && !hasStem(a.words, w.stem) {
+			a.words = append(a.words, w)
+		}
+	}
+}
+
 // withoutLinks puts for each address the kind of thing that it leads to, such as
 // "<issue>", and returns the first kind too.
 func withoutLinks(text string) (_, first string) {
+	if !strings.Contains(text, "://") {
+		return text, ""
+	}
 	kinds := map[string]string{
 		"issues": "issue", "browse": "issue", "issue": "issue", "pull": "pr", "merge_requests": "mr", "pull-requests": "pr",
 		"discussions": "discussion", "actions": "ci", "pipelines": "ci", "jobs": "ci",
@@ -157,8 +201,8 @@ func newAsk(e *episode, clause string) *ask {
 		return a
 	}
 	var names []string
-	for field := range strings.FieldsSeq(pullRequest().ReplaceAllString(a.text, "pr")) {
-		if field != "<url>" && !ticket().MatchString(field) { // of a file, only the name counts
+	for field := range strings.FieldsSeq(strings.ReplaceAll(a.text, "pull request", "pr")) {
+		if field != "<url>" && (!hasDigit(field) || !ticket().MatchString(field)) { // of a file, only the name counts
 			names = append(names, strings.TrimSuffix(path.Base(field), path.Ext(strings.TrimRight(field, ".?!"))))
 		}
 	}
@@ -213,7 +257,8 @@ func (j *job) requests() []string {
 		for _, w := range a.words {
 			stems, typical = append(stems, w.text), typical+ratio(said[w.stem]-1, len(j.asks))
 		}
-		if len(a.text) > longest || strings.Contains(a.text, "/") || strings.Contains(a.text, " - ") || strings.Contains(a.text, "..") || j.ordered && a.verb == "" && len(a.words) < 2 {
+		rambles := len(a.text) > longest || strings.Contains(a.text, " - ") || strings.Contains(a.text, "..")
+		if rambles || strings.Contains(a.text, "/") || j.ordered && a.verb == "" && len(a.words) < 2 {
 			continue
 		}
 		text, key := particulars().ReplaceAllStringFunc(portable(a.text, a.session), anonymous), strings.Join(stems, " ")

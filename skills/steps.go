@@ -58,10 +58,12 @@ func (d *drafter) instructions() (all []instruction) {
 	for _, p := range d.parts {
 		in := instruction{optional: p.optional}
 		in.purpose, in.how = d.word(p.move, known)
-		if in.purpose == "" && (in.how == "" || p.optional || p.role == look && p.move != d.job.anchor) { // nobody could tell what it is for
+		dispensable := p.optional || p.role == look && p.move != d.job.anchor
+		if in.purpose == "" && (in.how == "" || dispensable) { // nobody could tell what it is for
 			continue
 		}
-		if n := len(all) - 1; n >= 0 && in.how != "" && in.purpose != "" && in.purpose == all[n].purpose && !p.optional {
+		joins := in.how != "" && in.purpose != "" && !p.optional
+		if n := len(all) - 1; joins && n >= 0 && in.purpose == all[n].purpose {
 			all[n].how += ", then " + in.how
 		} else {
 			all = append(all, in)

@@ -90,7 +90,11 @@ type Suggestions struct {
 
 // Suggest returns the candidates, the most valuable first.
 func (l Library) Suggest(ctx context.Context, q Query) (Suggestions, error) {
-	sessions, episodes, err := load(ctx, l.Index, l.Filter)
+	sessions, err := listed(ctx, l.Index, l.Filter)
+	if err != nil {
+		return Suggestions{}, err
+	}
+	episodes, err := load(ctx, l.Index, sessions, true)
 	if err != nil {
 		return Suggestions{}, err
 	}
@@ -171,7 +175,7 @@ func describe(j *job) Candidate {
 func (c *Candidate) worthwhile() bool {
 	const fewestParts = 3
 	keys := keyMoves(c.parts)
-	if !slices.ContainsFunc(c.models, func(e *episode) bool { return e.worked }) || len(keys) == 0 {
+	if !slices.ContainsFunc(c.models, (*episode).wentWell) || len(keys) == 0 {
 		return false
 	}
 	if !c.job.ordered {

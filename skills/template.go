@@ -115,8 +115,12 @@ func (p *pattern) typical(args []argument) (score float64) {
 	seen := map[string]bool{}
 	for _, arg := range args {
 		switch first := arg[0]; {
-		case among("--paginate --comments", first): // without them, an answer is silently cut short
+		case first == "--paginate": // without it, an answer is silently cut short
 			score++
+		case slices.Contains(arg, ","): // a list of fields is better for each that other runs wanted too
+			for _, field := range arg {
+				score += operand * p.weight[field]
+			}
 		case seen[first]:
 			score -= operand
 		case arg.isFlag(), p.constant(first):
@@ -139,13 +143,13 @@ func (p *pattern) fill(args []argument, s *model.Session) string {
 	for _, arg := range args {
 		text := arg.String()
 		varies := !arg.isFlag() && slices.ContainsFunc(arg, func(piece string) bool { return !p.constant(piece) })
-		framed := slices.Contains(arg, "=") || (p.telling() || slices.Contains(arg, ":") || p.name == "git switch" || p.name == "git checkout") && len(arg) > 1 && arg[0] != "/" && p.constant(arg[0]) && p.weight[arg[0]] > most
 		switch {
 		case varies && (among(filterFlags, flag) || among(defaultFlags, flag) || flag == "q" && strings.HasPrefix(p.name, "gh ")):
 			words, flag = words[:len(words)-1], ""
 			continue
-		case among(fieldFlags, flag) && strings.HasPrefix(p.name, "gh "), among(tuningFlags, flag), among(tuningFlags, strings.TrimLeft(arg[0], "-")) && arg.isFlag():
-		case varies && !framed:
+		case among(fieldFlags, flag) && strings.HasPrefix(p.name, "gh "):
+		case among(tuningFlags, flag), arg.isFlag() && among(tuningFlags, strings.TrimLeft(arg[0], "-")):
+		case varies && !p.framed(arg):
 			text = p.placeholder(text, flag, s)
 		default:
 			text = p.fillPieces(arg, flag, s)
@@ -162,6 +166,13 @@ func (p *pattern) fill(args []argument, s *model.Session) string {
 }
 
 var skillPlaceholders = lazy(skillFolder + `([\w-]+)/`)
+
+// framed reports whether an argument has a fixed start: "tag=…", "shop:…", "team/…".
+func (p *pattern) framed(arg argument) bool {
+	matters := p.telling() || slices.Contains(arg, ":") || p.name == "git switch" || p.name == "git checkout"
+	fixed := len(arg) > 1 && arg[0] != "/" && p.constant(arg[0]) && p.weight[arg[0]] > most
+	return slices.Contains(arg, "=") || matters && fixed
+}
 
 // fillPieces keeps the pieces of an argument that are constant. Neighbours that
 // vary become one placeholder.

@@ -73,9 +73,9 @@ func sections(headings []string) string {
 	case len(headings) == 0:
 		return ""
 	case len(headings) > 1 && level(headings[0]) < level(headings[1]):
-		return ". New entries go under " + code(headings[0]) + ", in a section such as " + strings.Join(codes(headings[1:]), " or ")
+		return ". New entries go under " + code(headings[0]) + ", in a section such as " + strings.Join(codes(headings[1:]), ", ")
 	}
-	return ". New entries go in a section such as " + strings.Join(codes(headings), " or ")
+	return ". New entries go in a section such as " + strings.Join(codes(headings), ", ")
 }
 
 var (
@@ -145,7 +145,8 @@ func conventions(samples []sample) string {
 				continue
 			}
 			for _, sentence := range prose.Sentences(line) {
-				if isPlain(sentence) && len(prose.Words(sentence)) >= fewestWords && !strings.ContainsAny(sentence, "{=$") && !strings.Contains(sentence, " -") {
+				isCode := strings.ContainsAny(sentence, "{=$") || strings.Contains(sentence, " -")
+				if !isCode && isPlain(sentence) && len(prose.Words(sentence)) >= fewestWords {
 					sentences.add(sentence, s.session)
 				}
 			}

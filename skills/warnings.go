@@ -44,7 +44,8 @@ func warnings(h header, body string) (all []string) {
 	}
 	for c := range commandsIn(text) {
 		if isRisky(c) {
-			all = appendNew(all, fmt.Sprintf("It runs %s, which deletes or overrides something. Keep that only if it is the job.", code(plain.Line(c.Text, longestName))))
+			command := code(plain.Line(c.Text, longestName))
+			all = appendNew(all, "It runs "+command+", which deletes or overrides something. Keep that only if it is the job.")
 		}
 	}
 	return all

@@ -64,11 +64,13 @@ func remarksOf(ctx context.Context, s *model.Session, events []model.Event) []re
 	return all
 }
 
+var ordersAnswer = prose.NewList(`reply respond return`)
+
 // isProbe recognises a session in which a program put one question to the agent, and
 // said what form the answer must have.
 func isProbe(events []model.Event) bool {
 	return slices.ContainsFunc(events, func(e model.Event) bool {
-		return e.IsPrompt() && slices.ContainsFunc(prose.Words(e.Text), func(word string) bool { return word == "reply" || word == "respond" || word == "return" })
+		return e.IsPrompt() && slices.ContainsFunc(prose.Words(e.Text), ordersAnswer)
 	})
 }
 

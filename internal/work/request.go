@@ -64,3 +64,12 @@ func (r Request) Conclusion() *Step {
 	}
 	return last
 }
+
+// Part returns the work on one request as a session of its own, which knows nothing of what came after.
+func (s *Session) Part(r Request) *Session {
+	part := &Session{Session: s.Session, Steps: make([]Step, 0, len(r.Steps)), load: s.load}
+	for _, st := range r.Steps {
+		part.add(st)
+	}
+	return part
+}

@@ -84,7 +84,8 @@ func Directs(sentence string) bool {
 	if len(all) > 1 && (isLabel(sentence, all[0]) || all[0].opens(condition) || all[0].opens(sequence)) && isOrder(all[1]) {
 		return true
 	}
-	return isOrder(all[0]) && (len(all) == 1 || !isLabel(sentence, all[0]) || forbids(all[0])) || wordsOf(sentence).has(insisting) && Instructs(sentence)
+	labelled := len(all) > 1 && isLabel(sentence, all[0]) && !forbids(all[0])
+	return isOrder(all[0]) && !labelled || wordsOf(sentence).has(insisting) && Instructs(sentence)
 }
 
 // isLabel recognises the opening of "Build tool: make".
