@@ -90,8 +90,8 @@ func (e *Entry) settleTasks(ctx context.Context, ix *index.Index) error {
 		if e.Kind == Topic && t.weight < passing*tasks[0].weight {
 			break
 		}
-		its := &whole[slices.IndexFunc(whole, func(w task.Task) bool { return w.Holds(&t.session) })]
-		ending, err := task.EndOf(ctx, ix, its)
+		its := whole[slices.IndexFunc(whole, func(w task.Task) bool { return w.Holds(&t.session) })].Around(&t.session)
+		ending, err := task.EndOf(ctx, ix, &its)
 		if err != nil {
 			return err
 		}

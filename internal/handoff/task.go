@@ -21,6 +21,7 @@ type Task struct {
 	Title       string       `json:"title"`
 	Before      []Relative   `json:"before"`                 // its sessions before that one, the first one first
 	ContinuedIn []Relative   `json:"continued_in"`           // those after it
+	Planned     []Relative   `json:"planned,omitempty"`      // those that carried out its plan for new work
 	PullRequest *task.Status `json:"pull_request,omitempty"` // as that session left it
 }
 
@@ -75,7 +76,8 @@ func (b *Brief) dropSavedElsewhere(q *Query, chosen []*model.Transcript) {
 }
 
 // taskOf describes the task of session s, or returns nil if there is nothing to say.
-func taskOf(ctx context.Context, ix *index.Index, q *Query, t *task.Task, s *work.Session, f *Facts) (*Task, error) {
+func taskOf(ctx context.Context, ix *index.Index, q *Query, whole *task.Task, s *work.Session, f *Facts) (*Task, error) {
+	t := whole.Around(s.Session)
 	about := Task{Title: t.Title}
 	relatives := func(sessions []model.Session) (all []Relative) {
 		for _, other := range sessions {
@@ -86,6 +88,7 @@ func taskOf(ctx context.Context, ix *index.Index, q *Query, t *task.Task, s *wor
 		return all
 	}
 	about.Before, about.ContinuedIn = relatives(t.Before(s.Session)), relatives(t.After(s.Session))
+	about.Planned = relatives(whole.Planned(s.Session))
 	number := cmp.Or(q.PullRequest, f.pullRequest, t.PullRequest)
 	if number > 0 {
 		status, err := t.StatusOf(ctx, ix, number, s)
@@ -94,7 +97,7 @@ func taskOf(ctx context.Context, ix *index.Index, q *Query, t *task.Task, s *wor
 		}
 		about.PullRequest = &status
 	}
-	if len(about.Before)+len(about.ContinuedIn) == 0 && number == 0 {
+	if len(about.Before)+len(about.ContinuedIn)+len(about.Planned) == 0 && number == 0 {
 		return nil, nil
 	}
 	return &about, nil
@@ -102,11 +105,14 @@ func taskOf(ctx context.Context, ix *index.Index, q *Query, t *task.Task, s *wor
 
 // continuedLine warns that the session is not where its work stands.
 func (t *Task) continuedLine(ago func(time.Time) string) string {
-	if t == nil || len(t.ContinuedIn) == 0 {
+	if t == nil || len(t.ContinuedIn)+len(t.Planned) == 0 {
 		return ""
 	}
 	name := func(r Relative) string {
 		return fmt.Sprintf("%s (%s, %s)", terminal.ShortID(r.SessionID), r.Source, ago(r.Ended))
+	}
+	if len(t.ContinuedIn) == 0 {
+		return oneLine("A plan made here for other work was continued in " + name(t.Planned[0]) + ": " + textItem(t.Planned[0].Title, 1))
 	}
 	text := "This work was continued in " + name(t.ContinuedIn[0])
 	if last := len(t.ContinuedIn) - 1; last > 0 {

@@ -34,16 +34,21 @@ func (r *Result) AddTasks(ctx context.Context, ix *index.Index, remote bool) err
 	if err != nil {
 		return err
 	}
-	for t := range slices.Values(tasks) {
-		ending, err := task.EndOf(ctx, ix, &t)
-		if err != nil {
-			return err
+	endings := map[string]task.Ending{} // by the latest session
+	for i := range told {
+		at := slices.IndexFunc(tasks, func(t task.Task) bool { return t.Holds(&told[i].session) })
+		if at < 0 {
+			continue
 		}
-		for i := range told {
-			if t.Holds(&told[i].session) {
-				told[i].Task = &Task{Sessions: len(t.Sessions), Ending: ending}
+		t := tasks[at].Around(&told[i].session)
+		ending, known := endings[t.Latest().ID]
+		if !known {
+			if ending, err = task.EndOf(ctx, ix, &t); err != nil {
+				return err
 			}
+			endings[ending.SessionID] = ending
 		}
+		told[i].Task = &Task{Sessions: len(t.Sessions), Ending: ending}
 	}
 	return nil
 }

@@ -52,7 +52,11 @@ func readReport(output string, whole bool) (r report) {
 		}
 		rest = next
 	}
-	if state, failed := shell.CIState(output); r.ci == "" && state != model.Passed {
+	switch state, failed := shell.CIState(output); {
+	case r.ci != "":
+	case state == model.Passed && !whole:
+		r.ci = "CI passed in the jobs shown"
+	default:
 		r.ci = describeCI(state, failed)
 	}
 	return r

@@ -1,7 +1,6 @@
 package task
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -195,15 +194,6 @@ func (g *graph) linkByID(topic ref.Topic, sharing []*node) {
 			g.edges = append(g.edges, edge{from: named[0].node, to: h.node, reason: reasons[h.ref.Role]})
 		}
 	}
-}
-
-// shareFile reports whether two sessions changed the same file, in any worktree.
-func shareFile(a, b *node) bool {
-	changed := map[string]bool{}
-	for _, file := range a.FilesEdited {
-		changed[path.Clean("/"+strings.TrimPrefix(file, a.Root))] = true
-	}
-	return slices.ContainsFunc(b.FilesEdited, func(file string) bool { return changed[path.Clean("/"+strings.TrimPrefix(file, b.Root))] })
 }
 
 // linkToWriter links each session that began with a plan to the last one before it

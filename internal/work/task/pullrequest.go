@@ -1,7 +1,6 @@
 package task
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -128,7 +127,7 @@ func reportOf(s *work.Session, st *work.Step, asking []shell.Command) report {
 		has := func(flag string) bool { return slices.Contains(c.Words, flag) }
 		switch verb := c.Signature[strings.LastIndexByte(c.Signature, ' ')+1:]; {
 		case verb == "checks" && st.Call.Check == model.CI:
-			r.ci = cmp.Or(r.ci, describeCI(model.Passed, ""))
+			r.ci = describeCI(model.Passed, "")
 		case r.state != "":
 		case verb == "merge" && !has("--auto") && !has("--disable-auto") && !strings.Contains(output, "merge queue"):
 			r.state = merged

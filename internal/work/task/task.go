@@ -40,6 +40,8 @@ type Link struct {
 	To     string `json:"to"`
 	Reason Reason `json:"reason"`
 	Name   string `json:"name,omitempty"` // of the branch or the file, or the number of the pull request or the issue
+	// NewWork says that a plan was for another job than the one its planner had done.
+	NewWork bool `json:"new_work,omitempty"`
 }
 
 // A Reason is a way in which sessions are linked.
@@ -58,6 +60,8 @@ const (
 // String says what the later session has to do with the earlier one.
 func (l Link) String() string {
 	switch {
+	case l.NewWork:
+		return "carries out its plan for new work"
 	case l.Reason == Plan && l.Name != "":
 		return "starts from " + l.Name
 	case l.Reason == Plan:
@@ -122,7 +126,8 @@ func Group(ctx context.Context, ix *index.Index, sessions []model.Session) ([]Ta
 		members[n.root()] = append(members[n.root()], n)
 	}
 	for _, e := range joining {
-		links[e.to.root()] = append(links[e.to.root()], Link{From: e.from.ID, To: e.to.ID, Reason: e.reason, Name: e.name})
+		l := Link{From: e.from.ID, To: e.to.ID, Reason: e.reason, Name: e.name, NewWork: e.startsNewWork()}
+		links[e.to.root()] = append(links[e.to.root()], l)
 	}
 	var tasks []Task
 	for _, n := range given {

@@ -208,6 +208,25 @@ func TestAPlanKnownByItsNameGoesToTheLastSessionWithThatName(t *testing.T) {
 	}
 }
 
+func TestAChainOfPlansIsSeveralJobs(t *testing.T) {
+	job := func(id, begins, file, plans string) string {
+		return id + "\nuser Implement the following plan:\n  # " + begins + "\n" + edit(file) + "write /home/dev/.claude/plans/p.md\n  # " + plans
+	}
+	h := newHistory(t, job("a", "One", "tax.go", "Two"), job("b", "Two", "tax.go", "Three"), job("c", "Three", "cart.go", "Four"))
+	whole := h.of("a")
+	var got []string
+	for _, s := range whole.Sessions {
+		var ids []string
+		for _, member := range whole.Around(&s).Sessions {
+			ids = append(ids, member.ID)
+		}
+		got = append(got, fmt.Sprintf("%s:%s+%d", s.ID, strings.Join(ids, ""), len(whole.Planned(&s))))
+	}
+	if want := []string{"a:ab+0", "b:ab+1", "c:bc+0"}; !slices.Equal(got, want) {
+		t.Errorf("each session's job and plans for new work are %q, want %q", got, want)
+	}
+}
+
 func TestAPullRequestThatTheAgentRecorded(t *testing.T) {
 	h := newHistory(t, "a\nuser Fix it.\nassistant Done.")
 	line := `{"type":"pr-link","sessionId":"a","prNumber":88,"prUrl":"https://github.com/acme/shop/pull/88"}` + "\n"
@@ -241,7 +260,7 @@ func TestStatus(t *testing.T) {
 		"run gh pr checks 88\n  lint\tpass\t3s\turl\n  unit\tfail\t9s\turl\nexit 1":              "open; CI failed (unit)",
 		"run gh pr checks\n  lint\tpass\t3s\turl\n  unit\tpending\t0\turl\nexit 8":               "open; CI pending",
 		"run gh pr checks 88\n  lint\tpass\t3s\turl\nrun git push":                               "open; CI passed, outdated",
-		"run gh pr checks 88 | grep lint\n  lint\tpass\t3s\turl":                                 "open",
+		"run gh pr checks 88 | grep lint\n  lint\tpass\t3s\turl":                                 "open; CI passed in the jobs shown",
 		"run gh pr checks 12\n  unit\tfail\t9s\turl\nexit 1":                                     "",
 		"run gh pr view 88\n  state:\tDRAFT\n  reviewers:\tkim (Changes requested)":              "draft; changes requested",
 		"run gh pr view 88 --json state && gh pr view 12 --json state\n  {\"state\":\"MERGED\"}": "open",
