@@ -17,10 +17,11 @@ import (
 func TestReportInABrowser(t *testing.T) {
 	browser := browsertest.New(t)
 	const prompt = `<script>document.title="ran"</script><img src=x onerror=alert(1)>`
-	failing := "run ./deploy.sh\n  error: <script>bad</script> {{secret}} " + strings.Repeat("wide", 20) + "\nexit 1\n"
-	steps := "model </title></svg><script>m</script>\nuser " + prompt + "\n" + failing + failing + "edit <script>f.go\n  +x\nassistant Done.\n"
+	// Friction is shown only with a remedy, and from three sessions on.
+	failing := "run python gen.py\n  <script>bad</script> {{secret}}" + strings.Repeat("wide", 8) + ": python: command not found\nexit 127\nrun python3 gen.py\n"
+	steps := "model </title></svg><script>m</script>\nuser " + prompt + "\n" + failing + "edit <script>f.go\n  +x\nassistant Done.\n"
 	m := newMachine(t)
-	m.History(model.Claude, "session a\n"+steps+"session b\nbranch <script>b\n"+steps)
+	m.History(model.Claude, "session a\n"+steps+"session b\nbranch <script>b\n"+steps+"session c\n"+steps)
 	path := filepath.Join(m.Home, "report.html")
 	m.Run("report", "-o", path)
 	if page, err := os.ReadFile(path); err != nil || strings.Contains(string(page), fixtures.Secret) {

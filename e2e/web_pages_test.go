@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -99,13 +100,23 @@ func TestWebTask(t *testing.T) {
 	tab.Expect(`text(".event:focus").includes("4f2a91c")`)
 }
 
-// The demo has something for every page.
+// Demo writes the sample history, which has something for every page. It returns the ids
+// of the newest session and of a candidate for a skill.
+func (m *machine) Demo() (session, candidate string) {
+	m.t.Helper()
+	sessions, err := fixtures.WriteDemo(m.Home, time.Now())
+	succeed(m.t, err)
+	candidates := m.pick("candidates.#.id", "skills", "suggest")
+	if len(candidates) == 0 {
+		m.t.Fatal("the demo suggests no skill")
+	}
+	return sessions[len(sessions)-1].ID, candidates[0]
+}
+
 func TestWebFitsAPhone(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	sessions, err := fixtures.WriteDemo(m.Home, fixtures.Now())
-	succeed(t, err)
-	last, skill := sessions[len(sessions)-1].ID, m.pick("candidates.#.id", "skills", "suggest")[0]
+	last, skill := m.Demo()
 	tab, base := m.Browse()
 	tab.Do(chromedp.EmulateViewport(360, 700))
 	for _, page := range []string{

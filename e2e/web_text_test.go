@@ -48,21 +48,17 @@ func TestWebShowsTextAsItIs(t *testing.T) {
 func TestWebCopies(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	const (
-		release = "session\ncwd ~/shop\nuser Cut a release\nrun git tag v1\nrun goreleaser release\nrun gh release edit v1\nassistant Released.\n"
-		summary = "Fixed pay/__init__.py, where 2*3*4 was wrong:\n    total  =  a \\ b"
-	)
-	id := m.History(model.Claude, strings.Repeat(release, 4))[0].ID
+	const summary = "Fixed pay/__init__.py, where 2*3*4 was wrong:\n    total  =  a \\ b"
+	id, skill := m.Demo()
 	m.Run("handoff", "save", "--project", "shop", "-s", summary, "-n", "+ announce it")
 	m.Run("notes", "add", "--project", "shop", "-t", "decision", "--file", "pay/tax.py", "Keep *all* rates")
-	skill := m.pick("candidates.#.id", "skills", "suggest")[0]
 	tab, base := m.Browse()
 	for _, c := range []struct {
 		page, button string
 		holds        []string
 	}{
 		{"/sessions/" + id, "id", []string{id}},
-		{"/project?project=shop", "brief", []string{"Cut a release", "pay/__init__.py"}},
+		{"/project?project=shop", "brief", []string{"Last request", "pay/__init__.py"}},
 		{"/project?project=shop", "memory", []string{summary, "+ announce it", "decision · file pay/tax.py", "Keep *all* rates"}},
 		{"/skills/" + skill, "draft", []string{"---\nname: "}},
 	} {
