@@ -148,7 +148,7 @@ func TestTokenReport(t *testing.T) {
 	if !slices.EqualFunc(r.Waste, want, alike) {
 		t.Errorf("waste: %+v", r.Waste)
 	}
-	if r.Waste[0].Minor != "" || r.Waste[2].Minor != "it is under 2% of the cost" {
+	if r.Waste[0].Minor != "" || r.Waste[2].Minor != "it is under 5% of the cost" {
 		t.Errorf("worth acting on: %+v", r.Waste)
 	}
 	if c := r.Compactions; c.Count != 1 || c.Before != 32_300 || c.After != 8075 {

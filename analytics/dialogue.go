@@ -31,7 +31,7 @@ func (s *session) setbacks() []Finding {
 		{work.Objected, Corrections, "The user corrected the agent, or said that its work was wrong, %s"},
 		{work.Restated, Restated, "The user had to say again what was meant, %s"},
 		{work.Halted, Declined, "The user stopped the agent or declined a call, and steered it, %s"},
-		{work.Revised, Revised, "A follow-up had the agent rework files that it had just changed, %s"},
+		{work.Revised, Revised, "After a follow-up, the agent edited files again that it had just changed, %s"},
 	} {
 		f := s.finding(sort.kind, t)
 		for _, b := range all {

@@ -118,7 +118,7 @@ func (k Kind) remedy() string {
 	case Declined, Discarded:
 		return "If the agent often sets off the wrong way, agree on a plan before it edits."
 	case Revised:
-		return "Where a follow-up asked for something that was known from the start, put that in the first prompt."
+		return "That may be ordinary iteration. Read the follow-ups for anything that the agent could have known or checked."
 	case FailedEdits:
 		return "Have the agent read a file before it edits it, and again after a formatter has run."
 	case Unanswered, Unfinished:

@@ -59,7 +59,7 @@ const (
 	largeOutput = 2000
 
 	// leastPercent is the share of a period's cost from which a waste is worth a change of habit.
-	leastPercent = 2
+	leastPercent = 5
 
 	modelSwitch = "a switch of model"
 )
