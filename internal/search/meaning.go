@@ -38,18 +38,23 @@ func (near *Nearness) Add(n int, similarity float64) {
 	}
 }
 
-func (near *Nearness) best() float64 { return near.messages[0].similarity }
+// best is the mean of the two nearest messages: a long session has one near message by chance.
+func (near *Nearness) best() float64 {
+	first := near.messages[0].similarity
+	return (first + cmp.Or(near.messages[1].similarity, first)) / 2
+}
 
 // The thresholds are cosines of the model that is downloaded.
 const (
-	// unrelated is the similarity that any two texts about software may have.
-	unrelated = 0.25
+	// unrelated is the similarity that any two texts about software have.
+	unrelated = 0.15
+	// related is the one from which a message is worth showing for its meaning alone.
+	related = 0.25
 	// convincing is the similarity from which a result is not weak, whatever words it lacks.
 	convincing = 0.5
-	// meaningWeight turns a similarity into a share of the best score by words.
-	meaningWeight = 5
-	// nearMessageWeight turns it into a share of the whole query, in a passage.
-	nearMessageWeight = 1
+	// meaningWeight turns a similarity into a score, in units of a passage with every
+	// word of the query. So meaning decides where the words match poorly.
+	meaningWeight = 22
 )
 
 // addMeaning raises the scores of the sessions that mean what the question does,
@@ -78,7 +83,9 @@ func (s *searcher) addMeaning(ctx context.Context, scored []candidate) error {
 			c.near, similarity = docs[doc], docs[doc].best()
 		}
 		c.doc, c.wording = doc, cmp.Or(c.wording, query)
-		c.score += cmp.Or(top, 1) * meaningWeight * max(similarity-unrelated, 0)
+		if c.score > 0 || similarity > related {
+			c.score += cmp.Or(query.whole, 1) * meaningWeight * max(similarity-unrelated, 0)
+		}
 	}
 	return nil
 }
@@ -86,7 +93,7 @@ func (s *searcher) addMeaning(ctx context.Context, scored []candidate) error {
 // nearMessages returns the messages that are worth reading for their meaning.
 func (r *reading) nearMessages() (messages []message) {
 	for _, near := range r.near.messages {
-		if near.similarity <= unrelated {
+		if near.similarity <= related {
 			break
 		}
 		if main := r.m.MainStrand(r.doc); main != nil {
@@ -99,8 +106,8 @@ func (r *reading) nearMessages() (messages []message) {
 // nearness returns what a message's meaning adds to the score of its passages.
 func (r *reading) nearness(m message) float64 {
 	for _, near := range r.near.messages {
-		if near.n == m.N && m.Subagent == "" && near.similarity > unrelated {
-			return nearMessageWeight * (near.similarity - unrelated) * r.whole
+		if near.n == m.N && m.Subagent == "" && near.similarity > related {
+			return (near.similarity - unrelated) * r.whole
 		}
 	}
 	return 0
