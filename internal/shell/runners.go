@@ -97,7 +97,7 @@ var runners = [...]runner{
 		commands: "node:test deno:test mocha ava tap karma jasmine playwright:test cypress:run", language: "js", check: model.Test,
 		passed: []string{`✔ +All specs passed`, `TOTAL: \d+ SUCCESS`},
 		exits:  []string{`error: Test failed`},
-		failed: []string{`✖ +\d+ of \d+ failed`, `TOTAL: \d+ FAILED`},
+		failed: []string{`✖ +\d+ of \d+ failed`, `TOTAL: \d+ FAILED`, `.*Executed \d+ of \d+ \(\d+ FAILED`},
 		tests:  []string{`✖ (.+) \([\d.]+ms\)$`, `✘ \[fail\]: (.+)`, `(.+) \.\.\. FAILED \(`, `\d+\) (.+ › .+?)[ ─]*$`},
 	},
 	{
@@ -290,7 +290,7 @@ var runners = [...]runner{
 	{
 		commands: "cabal:test stack:test", language: "haskell", check: model.Test,
 		passed: []string{`All \d+ tests passed`, `.*Test suite \S+ passed$`, `Test suite \S+: PASS`},
-		failed: []string{`\d+ out of \d+ tests failed`, `.*Test suite \S+ failed$`, `Test suite \S+: FAIL`},
+		failed: []string{`\d+ out of \d+ tests failed`, `.*Test suite \S+ failed$`, `Test suite \S+: FAIL`, `0 of [1-9]\d* test suites `},
 	},
 	{commands: "ghc cabal:build stack:build", language: "haskell", check: model.Build},
 	{commands: "hlint", language: "haskell", check: model.Lint, passed: []string{`No hints$`}},
@@ -375,7 +375,8 @@ var runners = [...]runner{
 	{commands: "composer", language: "php", traits: announces, exits: []string{`Script .* returned with error code`}},
 	{
 		commands: "bazel bazelisk buck2", traits: announces,
-		passed: []string{`INFO: Build completed successfully`},
+		passed: []string{`INFO: Build completed successfully`, `Executed \d+ out of \d+ tests?: \d+ tests? pass(es)?\.$`},
+		tests:  []string{`(//\S+) +FAILED in `},
 		exits:  []string{`FAILED: Build did NOT complete`, `ERROR: Build did NOT complete`, `INFO: Build completed, \d+ tests? FAILED`},
 	},
 	{

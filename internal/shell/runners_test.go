@@ -61,6 +61,9 @@ func TestRunnersByTheirOutput(t *testing.T) {
 		{"Rscript -e 'devtools::test()'", "[ FAIL 0 | WARN 0 | SKIP 0 | PASS 4 ]", "[ FAIL 1 | WARN 0 | SKIP 0 | PASS 3 ]"},
 		{"julia -e 'Pkg.test()'", "Testing Shop tests passed", "ERROR: LoadError: Some tests did not pass: 3 passed, 1 failed"},
 		{"Invoke-Pester", "Tests Passed: 4, Failed: 0, Skipped: 0 NotRun: 0", "Tests Passed: 3, Failed: 1, Skipped: 0 NotRun: 0"},
+		{"bazel test //...", "Executed 5 out of 5 tests: 5 tests pass.", "Executed 5 out of 5 tests: 4 tests pass and 1 fails locally."},
+		{"dbt test", "Done. PASS=4 WARN=0 ERROR=0 SKIP=0 TOTAL=4", "Done. PASS=3 WARN=0 ERROR=1 SKIP=0 TOTAL=4"},
+		{"karma start", "TOTAL: 9 SUCCESS", "Chrome 140: Executed 9 of 9 (1 FAILED) (0.1 secs)"},
 		{"terraform validate", "Success! The configuration is valid.", "│ Error: Unsupported argument"},
 		{"make", "Build succeeded.", "a.c:1:2: エラー: 宣言されていません"},
 	} {
@@ -74,7 +77,7 @@ func TestRunnersByTheirOutput(t *testing.T) {
 }
 
 func TestLogsAreNoTallies(t *testing.T) {
-	for _, line := range []string{"job 2 failed", "error: 3 == 4", `"failed": 2`, "errors: 1,", "✓ reports 2 passed, 1 failed", "Error 1"} {
+	for _, line := range []string{"job 2 failed", "error: 3 == 4", `"failed": 2`, "errors: 1,", "✓ reports 2 passed, 1 failed", "Error 1", "4 tests, 3 passed, 1 ERRORING"} {
 		if m, ok := readTally(line); ok {
 			t.Errorf("%q was read as %+v", line, m)
 		}

@@ -49,9 +49,9 @@ var tallyWords = sync.OnceValue(func() map[string]role {
 			"flaky excluded invalid warning warnings warn info infos informations hints notes incomplete risky deprecations " +
 			"canceled cancelled aborted unexpected notrun inconclusive slow leaky rerun autocorrectable subtests " +
 			"gesamt übersprungen warnung ignorée omitido ignorado aviso 合計 スキップ 总计 已跳过 個の警告 个警告 всего пропущено",
-		passes: "pass passed passing success successes successful succeeded ok " +
+		passes: "pass passes passed passing success successes successful succeeded ok " +
 			"erfolgreich bestanden réussite réussi superado correcto aprovado superati 合格 成功 通过 已通过 통과 пройдено",
-		failures: "fail failed failing failure failures errored " +
+		failures: "fail fails failed failing failure failures errored " +
 			"fehlgeschlagen échec échecs fallido fallidos falha 失敗 失败 실패 сбой",
 		oneError:   "error erreur erro errore",
 		errorCount: "errors fehler erreurs errores erros errori błędy エラー 错误 个错误 個錯誤 오류 ошибок ошибки",
@@ -99,7 +99,8 @@ func readTally(line string) (m mark, ok bool) {
 	if t.counts == 0 || isData || strangers > 0 && t.counts < 2 {
 		return m, false
 	}
-	return t.mark(), true
+	countsTrouble := t.seen[failures] || t.seen[errorCount] || t.seen[problems]
+	return t.mark(), countsTrouble || !t.seen[passes] || !hasTrouble(line) // else we have read only its good half
 }
 
 // tokenize returns the words and numbers of line up to its second unknown word,
@@ -151,7 +152,7 @@ func (t *tally) count(tokens []token, i int) {
 	if r == unknownWord && i > 0 && tokens[i-1].then != ',' {
 		r = tokens[i-1].role
 	}
-	if r == oneError && countedAfter(tokens[i:]) == oneError { // "error: 404" counts nothing
+	if r == oneError && (countedAfter(tokens[i:]) == oneError || tokens[i-1].then == '=') { // "error: 404" counts nothing
 		r = errorCount
 	}
 	if r >= subject && r != oneError {
