@@ -180,7 +180,8 @@ func (r *Result) lead(ctx context.Context, m *index.Matcher, q *query, hubs []*h
 	for i := range r.Nodes {
 		entry, h := &r.Nodes[i], hubs[i]
 		entry.Fixes, entry.Uses = h.fixes(), h.usualUses()
-		exact, most := false, mostChecked
+		var exact bool
+		most := mostChecked
 		if i > 0 && h.Kind != Path { // a path's count opens no events
 			most = fewChecked
 		}

@@ -138,7 +138,7 @@ func (t *Task) earlierLine(size int) string {
 // open, and a push starts CI anew and is usually what resolves conflicts.
 func isNews(seen *task.Sighting) bool {
 	passing := strings.Contains(seen.Text, "pending") || strings.Contains(seen.Text, "conflicts")
-	return seen.Text != "open" && !(seen.Pushed && passing)
+	return seen.Text != "open" && (!seen.Pushed || !passing)
 }
 
 // besidesPullRequest returns the facts without the check that the pull request's line reports.
