@@ -35,7 +35,7 @@ const (
 	// A filter that varies is dropped with its flag. Of a list of fields or a limit, any
 	// example is better than a placeholder.
 	filterFlags  = "jq template"
-	defaultFlags = "head" // are best left to their default
+	defaultFlags = "head repo" // are best left to their default
 	fieldFlags   = "json"
 	tuningFlags  = "limit timeout interval tail"
 )

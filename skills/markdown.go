@@ -85,7 +85,7 @@ func (d *drafter) description(title string, steps []instruction) string {
 
 // summary names the main steps, after a colon.
 func summary(title string, steps []instruction) string {
-	const mostNamed = 5
+	const mostNamed = 6
 	var named []string
 	for _, in := range steps {
 		gist, _, _ := strings.Cut(in.purpose, ",")

@@ -41,10 +41,10 @@ func (j *job) models() []*episode {
 	return runs[max(len(runs)-mostModels, 0):]
 }
 
-// others returns the moves of the jobs that are asked for along with j, and whether
-// j mostly comes with a larger one. "Open a PR and reply to the thread" makes neither
+// others returns the moves of the jobs that are asked for along with j, and the larger
+// one that j mostly comes with, if any. "Open a PR and reply to the thread" makes neither
 // a commit part of replying, nor a reply part of opening a PR.
-func (j *job) others() (foreign []*move, hosted bool) {
+func (j *job) others() (foreign []*move, host *job) {
 	along := map[*job]int{}
 	for _, e := range j.runs {
 		for _, a := range e.asks {
@@ -54,14 +54,16 @@ func (j *job) others() (foreign []*move, hosted bool) {
 		}
 	}
 	for other, n := range along {
-		hosted = hosted || len(other.runs) > len(j.runs) && ratio(n, len(j.runs)) > most
+		if len(other.runs) > len(j.runs) && ratio(n, len(j.runs)) > most && (host == nil || other.id < host.id) {
+			host = other
+		}
 		for _, m := range append(slices.Clip(other.own), other.anchor) {
 			if m == other.anchor || j.fits(m) <= most && other.fits(m) == 1 {
 				foreign = append(foreign, m)
 			}
 		}
 	}
-	return foreign, hosted
+	return foreign, host
 }
 
 // fits returns the share of j's runs that made a move.
@@ -101,7 +103,7 @@ func commonest(counts map[*move]int) []*move {
 // outline returns the moves that make up j, in their usual order.
 func (j *job) outline(runs []*episode) []part {
 	counts := tallyOf(runs).moves
-	foreign, hosted := j.others()
+	foreign, host := j.others()
 	var parts []part
 	for _, m := range commonest(counts) {
 		share := ratio(counts[m], len(runs))
@@ -111,7 +113,7 @@ func (j *job) outline(runs []*episode) []part {
 		made := slices.DeleteFunc(slices.Clone(runs), func(e *episode) bool { return !e.has(m) })
 		switch {
 		case sessionsOf(made) < min(2, sessionsOf(runs)), m.destroys() && !j.asksToDestroy(), m.incidental():
-		case hosted && !j.names(m), slices.Contains(foreign, m) && m.role == act, m.name == editMove && j.anchor.edits():
+		case host != nil && !j.names(m), slices.Contains(foreign, m) && m.role == act, m.name == editMove && j.anchor.edits():
 		case share > most, share == most && m.specialAct(), m.phase() > 0 && m.check != model.Build && len(j.asks) > 0:
 			parts = insert(parts, part{move: m}, runs)
 		case m.specialAct() && len(j.asks) > 0 && strings.ContainsAny(m.name, " /_"), m.name == "git show":

@@ -55,10 +55,19 @@ func (in instruction) String() string {
 // instructions words the outline.
 func (d *drafter) instructions() (all []instruction) {
 	known := purposes()
+	if _, host := d.job.others(); host != nil && len(host.requests()) > 0 {
+		text := "If the user also says '" + host.requests()[0] + "', do that first, and name and link its result here"
+		all = append(all, instruction{purpose: text})
+	}
+	if hasPart(d.parts, "git merge") {
+		known["git add"] = "If that leaves anything uncommitted, commit it"
+		known["git commit"] = known["git add"]
+	}
 	for _, p := range d.parts {
 		in := instruction{optional: p.optional}
 		in.purpose, in.how = d.word(p.move, known)
-		dispensable := p.optional || p.role == look && p.move != d.job.anchor
+		local := strings.Contains(in.how, "=~/") // it records a path of one machine
+		dispensable := p.optional || local || p.role == look && p.move != d.job.anchor
 		if in.purpose == "" && (in.how == "" || dispensable) { // nobody could tell what it is for
 			continue
 		}

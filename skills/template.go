@@ -12,12 +12,13 @@ import (
 // A pattern is what the samples of one move have in common.
 type pattern struct {
 	*move
-	samples  []sample
-	commands [][]argument
-	sessions int
-	named    []string           // the words of the job's name
-	shared   map[string]int     // the sessions that have each piece
-	weight   map[string]float64 // the share of samples that have it, each session counting the same
+	samples   []sample
+	commands  [][]argument
+	sessions  int
+	selective bool               // most commands have an operand that varies
+	named     []string           // the words of the job's name
+	shared    map[string]int     // the sessions that have each piece
+	weight    map[string]float64 // the share of samples that have it, each session counting the same
 }
 
 func newPattern(m *move, samples []sample) *pattern {
@@ -47,6 +48,7 @@ func newPattern(m *move, samples []sample) *pattern {
 			}
 		}
 	}
+	p.selective = 2*countFunc(p.commands, p.selects) > len(p.commands)
 	return p
 }
 
@@ -112,6 +114,9 @@ func (p *pattern) templates() []string {
 // Operands count for little, since they become placeholders.
 func (p *pattern) typical(args []argument) (score float64) {
 	const half, operand = 0.49, 0.1
+	if p.check == model.Test && p.selects(args) == p.selective {
+		score += half // it runs some tests or all, as most do
+	}
 	seen := map[string]bool{}
 	for _, arg := range args {
 		switch first := arg[0]; {
@@ -131,6 +136,11 @@ func (p *pattern) typical(args []argument) (score float64) {
 		seen[arg[0]] = true
 	}
 	return score
+}
+
+// selects reports whether a command has an operand that varies.
+func (p *pattern) selects(args []argument) bool {
+	return slices.ContainsFunc(args, func(arg argument) bool { return !arg.isFlag() && !p.constant(arg[len(arg)-1]) })
 }
 
 // fill writes a command with placeholders.

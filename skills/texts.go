@@ -168,6 +168,7 @@ func glossary(steps string) (lines []string) {
 		{"<pr>", "the number of the pull request that the user names, or else of the current branch's (`gh pr view --json number`)"},
 		{"<base>", "the branch that the work is based on: the pull request's (`gh pr view --json baseRefName`), or else the default branch"},
 		{"<range>", "the commits that are not covered yet, such as `<last tag>..HEAD`"},
+		{"<number>", "the number in the link or the request that the work began with"},
 		{"<run>", "the id of the CI run, from the link of the check"},
 		{"-id>", "Each `<…-id>` is in the output of an earlier step"},
 		{"<body>", "a text that you write: short, and saying what was found and what was done about it"},

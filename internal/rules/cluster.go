@@ -321,6 +321,8 @@ func (c *cluster) stands(minSessions, passing int) bool {
 		return false
 	case stated == 1 && all > 1 && (!c.centre.best().reacts || s.reacting < 2): // it describes a task, whose subject came up again
 		return false
+	case stated == 1 && s.firm == 0 && s.pointed < 2 && !c.centre.gist.has(setting) && !c.centre.gist.has(unwanted): // "use the helper": but when?
+		return false
 	case !c.centre.best().directive: // a norm is a rule once the user is tired of stating it
 		return s.recurs && all >= weakSessions && s.phrasings >= weakSessions
 	case s.lasting, s.firm > 1, s.firm == 1 && (stated > 1 || minSessions <= 1), s.pointed >= weakSessions, s.pointed > 1 && s.phrasings > 1:

@@ -42,7 +42,8 @@ func (h *history) failureRules(minor bool) []Rule {
 		if len(rule.Evidence) > 0 && strings.Contains(rule.Evidence[0].Text, "no matches found") { // the shell is the machine's
 			rule.Scope = instructions.User
 		}
-		if rule.Kind == Check { // the linter tells the agent anyway
+		// The linter tells the agent anyway, and how to use cd says nothing of the project.
+		if rule.Kind == Check || strings.Contains(text, "`cd`") {
 			rule.score /= 2
 		}
 		all = append(all, rule)

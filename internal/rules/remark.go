@@ -100,8 +100,8 @@ func remarksIn(s *model.Session, e *model.Event, reacts bool, declined *model.Ca
 		case r.directive && i > 0 && speech.Dangles(sentence):
 			r.Text = sentences[i-1] + " " + sentence
 			r.rule = joined(speech.Instruction(lastClause(sentences[i-1])), strings.TrimSuffix(sentence, "."))
-		case r.directive && declined != nil && len(declined.Steps) > 0 && strings.HasSuffix(r.rule, " first"):
-			r.rule = strings.TrimSuffix(r.rule, "first") + "before `" + declined.Steps[len(declined.Steps)-1] + "`"
+		case r.directive && declined != nil && r.force < speech.Limit && strings.HasSuffix(r.rule, " first"):
+			continue // it puts off that one call
 		case r.directive:
 		case len(message) > chatBytes || speech.ForNow(sentence):
 			continue
