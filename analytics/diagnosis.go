@@ -243,7 +243,7 @@ func (r *failedRun) broken(rule string) diagnosis {
 }
 
 // particulars are the parts of a linter's message that hold for one place only.
-var particulars = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \(line \d+\)|; Actual: \d+`) })
+var particulars = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \(line \d+\)| \[Expected: [^\]]*\]`) })
 
 // lintRule returns the rule that a cause names. Where a linter has rules of its own, as
 // in "G304: ... (gosec)", that is both. A compiler's code is no rule: it marks a bug.

@@ -24,6 +24,7 @@ func frictionScore(sessions int) float64 { return 1.5 * math.Log2(2*float64(sess
 // minor set, it includes those that the review finds not worth acting on.
 func (h *history) failureRules(minor bool) []Rule {
 	const mostChecks = 2 // beyond the worst, the advice is to run the linter
+	const lesser = 2.0 / 3
 	evidence, kinds := map[string][]Quote{}, map[string]Kind{}
 	for i := range h.patterns {
 		p := &h.patterns[i]
@@ -44,7 +45,7 @@ func (h *history) failureRules(minor bool) []Rule {
 		}
 		// The linter tells the agent anyway, and how to use cd says nothing of the project.
 		if rule.Kind == Check || strings.Contains(text, "`cd`") {
-			rule.score /= 2
+			rule.score *= lesser
 		}
 		all = append(all, rule)
 	}
