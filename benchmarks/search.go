@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os/exec"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -70,36 +69,21 @@ func (b *bench) searchInServer(query string) (result, error) {
 // serve has a new server search n times. It returns the CPU time and memory of
 // the whole process, and the median wall time of a search.
 func (b *bench) serve(query string, n int) (sample, error) {
-	session, cmd, err := b.connect()
+	cmd := b.command("serve")
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "benchmarks", Version: "1"}, nil).Connect(b.ctx, &mcp.CommandTransport{Command: cmd}, nil)
 	if err != nil {
-		return sample{}, err
+		return sample{}, fmt.Errorf("start the server: %w", err)
 	}
 	call, err := median(n, func() (sample, error) {
 		start := time.Now()
-		err := b.call(session, "search_history", map[string]string{"query": query})
+		reply, err := session.CallTool(b.ctx, &mcp.CallToolParams{Name: "search_history", Arguments: map[string]string{"query": query}})
+		if err == nil && reply.IsError {
+			err = errors.New("search_history answered with an error")
+		}
 		return sample{wall: time.Since(start)}, err
 	})
 	err = errors.Join(err, session.Close())
 	s := cost(cmd)
 	s.wall = call.wall
 	return s, err
-}
-
-// connect starts an MCP server.
-func (b *bench) connect() (*mcp.ClientSession, *exec.Cmd, error) {
-	cmd := b.command("serve")
-	client := mcp.NewClient(&mcp.Implementation{Name: "benchmarks", Version: "1"}, nil)
-	session, err := client.Connect(b.ctx, &mcp.CommandTransport{Command: cmd}, nil)
-	if err != nil {
-		return nil, nil, fmt.Errorf("start the server: %w", err)
-	}
-	return session, cmd, nil
-}
-
-func (b *bench) call(session *mcp.ClientSession, tool string, args map[string]string) error {
-	reply, err := session.CallTool(b.ctx, &mcp.CallToolParams{Name: tool, Arguments: args})
-	if err == nil && reply.IsError {
-		return fmt.Errorf("%s answered with an error", tool)
-	}
-	return err
 }

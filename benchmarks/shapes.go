@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -132,14 +133,31 @@ func (a *author) memory(n int) {
 	}
 }
 
+// saveNotes saves one note, and imports n variations of its export, which is far
+// quicker than saving each.
 func (a *author) saveNotes(n int) error {
-	session, _, err := a.connect()
-	if err != nil {
+	const placeholder = "PLACEHOLDER"
+	if _, err := measure(a.command("notes", "add", placeholder)); err != nil {
 		return err
 	}
-	types := []string{"decision", "task", "fact", "blocker"}
-	for i := 0; i < n && err == nil; i++ {
-		err = a.call(session, "save_memory", map[string]string{"text": "The test of the " + a.words(6), "type": types[i%len(types)]})
+	export, err := a.command("export").Output()
+	if err != nil {
+		return fmt.Errorf("export: %w", err)
 	}
-	return errors.Join(err, session.Close())
+	header, rest, _ := strings.Cut(string(export), "\n")
+	note, _, _ := strings.Cut(rest, "\n")
+	var saved struct{ ID string }
+	if err := json.Unmarshal([]byte(note), &saved); err != nil {
+		return fmt.Errorf("export: %w", err)
+	}
+	lines, types := bytes.NewBufferString(header+"\n"), []string{`"decision"`, `"task"`, `"fact"`, `"blocker"`}
+	for i := range n {
+		vary := strings.NewReplacer(saved.ID, fmt.Sprintf("%020x", a.random.Uint64()), `"fact"`, types[i%len(types)], placeholder, "Test the "+a.words(6))
+		fmt.Fprintln(lines, vary.Replace(note))
+	}
+	fmt.Fprintf(lines, `{"record":"end","records":%d}`+"\n", n)
+	cmd := a.command("import", "-")
+	cmd.Stdin = lines
+	_, err = measure(cmd)
+	return err
 }

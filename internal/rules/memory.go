@@ -34,7 +34,7 @@ type Memory struct {
 	Drift   []Drift `json:"drift"`
 	Links   []Link  `json:"links"`
 
-	files map[string]*File // by path
+	files parsedFiles // by path
 }
 
 // An Agent is one agent's side of a [Memory].
@@ -84,20 +84,26 @@ func Survey(ctx context.Context, l instructions.Layout) (Memory, error) {
 
 // read is [Survey] without the drift.
 func read(l instructions.Layout) Memory {
-	m := Memory{Project: l.Project.Name, Root: l.Project.Root, files: map[string]*File{}}
+	m := Memory{Project: l.Project.Name, Root: l.Project.Root, files: parsedFiles{}}
 	for _, source := range l.Agents() {
 		agent := Agent{Name: source, Installed: l.Installed(source), Hidden: l.Hidden(source)}
 		agent.targets = []string{l.Target(source, instructions.Project), l.Target(source, instructions.User)}
 		for _, f := range l.Files(source) {
-			if m.files[f.Path] == nil { // several agents read one file
-				parsed := parse(f)
-				m.files[f.Path] = &parsed
-			}
-			agent.Files = append(agent.Files, File{f, m.files[f.Path].Rules, m.files[f.Path].said})
+			agent.Files = append(agent.Files, m.files.of(f))
 		}
 		m.Agents = append(m.Agents, agent)
 	}
 	return m
+}
+
+// parsedFiles holds files by their paths, since several agents and projects read one.
+type parsedFiles map[string]*File
+
+func (p parsedFiles) of(f instructions.File) File {
+	if p[f.Path] == nil {
+		p[f.Path] = new(parse(f))
+	}
+	return File{f, p[f.Path].Rules, p[f.Path].said}
 }
 
 func parse(f instructions.File) File {

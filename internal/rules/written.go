@@ -13,6 +13,7 @@ type fileCache struct {
 	env    config.Env
 	fixed  project.Project // if set, it stands for every project
 	byRoot map[string][]File
+	parsed parsedFiles
 }
 
 // files returns what any agent is told in the checkout at root. The main
@@ -31,15 +32,16 @@ func (s *fileCache) files(root string) []File {
 		}
 	}
 	var files []File
-	for _, agent := range read(instructions.Layout{Env: s.env, Project: p}).Agents {
-		for _, f := range agent.Files {
+	if s.byRoot == nil {
+		s.byRoot, s.parsed = map[string][]File{}, parsedFiles{}
+	}
+	layout := instructions.Layout{Env: s.env, Project: p}
+	for _, source := range layout.Agents() {
+		for _, f := range layout.Files(source) {
 			if !slices.ContainsFunc(files, func(have File) bool { return have.Path == f.Path }) {
-				files = append(files, f)
+				files = append(files, s.parsed.of(f))
 			}
 		}
-	}
-	if s.byRoot == nil {
-		s.byRoot = map[string][]File{}
 	}
 	s.byRoot[root] = files
 	return files

@@ -160,17 +160,8 @@ func (s *Session) ReadingFrom(ctx context.Context, ix *index.Index) *Session {
 	if ix == nil {
 		return s
 	}
-	s.load = func(st *Step) {
-		parts := index.Prose
-		if st.Call != nil {
-			parts = index.Outputs
-		}
-		page, _, err := ix.Page(ctx, *s.Session, index.Page{Subagent: st.Subagent, From: st.N, Count: 1}, parts)
-		if err == nil && page.Event(st.N) != nil {
-			st.Text = page.Event(st.N).Text
-		}
-		s.err = cmp.Or(s.err, err)
-	}
+	texts := textReader{ix: ix, session: s.Session, windows: map[index.Parts]window{}}
+	s.load = func(st *Step) { s.err = cmp.Or(s.err, texts.load(ctx, st)) }
 	return s
 }
 
