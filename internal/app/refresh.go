@@ -20,11 +20,17 @@ const refreshPatience = 2 * time.Minute
 // manyTranscripts is where a first analysis would begin to be felt.
 const manyTranscripts = 100
 
-// prepareDigests spares the next analysis the loading of sessions, at about 2% of
-// what reading them cost. Any fault is left for that analysis to report.
+// A digest costs a tenth of what reading its session did. So a refresh prepares only those
+// that an analysis looks at by default, and no more than keeps its memory small.
+const preparedDays, mostPrepared = 30, 5000
+
+// prepareDigests spares the next analysis the loading of sessions. Any fault is left
+// for that analysis to report.
 func (a *App) prepareDigests(ctx context.Context, ix *index.Index) {
 	if settings, err := a.Env.Settings(); err == nil {
-		o := analytics.Options{Filter: index.Filter{Own: true}, Zone: a.Env.Zone, Prices: settings.Prices}
+		now := a.Env.Now()
+		recent := index.Filter{Own: true, Since: now.AddDate(0, 0, -preparedDays), Limit: mostPrepared}
+		o := analytics.Options{Filter: recent, Zone: a.Env.Zone, Now: now, Prices: settings.Prices}
 		_, _ = analytics.Analyze(ctx, ix, o, analytics.BySource, 1)
 	}
 }
