@@ -121,6 +121,9 @@ func (b *Brief) compose(budget int, now time.Time, ago func(time.Time) string) {
 	s.add(line{weight: major, write: b.gitLine})
 	if len(b.Sessions) > 0 {
 		if next := b.Sessions[0].Next; next != "" {
+			if t := b.Task; t != nil && len(t.ContinuedIn) > 0 { // what it left open may be done
+				next = "read the brief of " + terminal.ShortID(t.ContinuedIn[len(t.ContinuedIn)-1].SessionID) + ", where the work went on"
+			}
 			s.add(line{weight: major, write: fixed("Next: " + next)})
 		}
 		for i := range b.Sessions[1:] {

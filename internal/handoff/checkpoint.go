@@ -62,7 +62,10 @@ func capped(write func(int) string, most int) func(int) string {
 // goalLine is empty where the goal is shown as the request.
 func (f *Facts) goalLine(size int) string {
 	r := f.Request
-	if r == nil || r.Pointer == f.goalAt || r.Continues != nil && r.Continues.Pointer == f.goalAt {
+	if r == nil || f.beganEarlier {
+		return ""
+	}
+	if r.Pointer == f.goalAt || r.Continues != nil && r.Continues.Pointer == f.goalAt {
 		return ""
 	}
 	if strings.Contains(speech.LastSentence(f.Goal), "://") { // the address is what it is about
@@ -72,7 +75,7 @@ func (f *Facts) goalLine(size int) string {
 }
 
 func (f *Facts) besidesGoal() []Quote {
-	if n := len(f.Earlier); n > 0 && f.Earlier[n-1].Pointer == f.goalAt {
+	if n := len(f.Earlier); n > 0 && !f.beganEarlier && f.Earlier[n-1].Pointer == f.goalAt {
 		return f.Earlier[:n-1]
 	}
 	return f.Earlier

@@ -58,6 +58,8 @@ type Facts struct {
 	// unchecked says that code was edited and nothing at all was run that could be a
 	// check, and untested that nothing was after the last change.
 	unchecked, untested bool
+	// beganEarlier says that the transcript opens with a summary, so its first request is not the session's.
+	beganEarlier bool
 	// staleTodos says that a whole request was answered without a look at the list.
 	staleTodos bool
 }
@@ -77,6 +79,9 @@ func Of(session *work.Session) Facts {
 	stop := s.Stop()
 	f.Request, f.Stop = lastRequest(s, stop.Prompt), stopOf(s, stop)
 	f.Goal, f.goalAt = goalOf(s, stop.Prompt)
+	if goal := s.Step(f.goalAt); goal != nil {
+		f.beganEarlier = work.First(s.Steps[:goal.At], func(st *work.Step) bool { return st.Kind == model.Compaction }) != nil
+	}
 	f.Choices = choicesOf(s)
 	f.Earlier = earlierRequests(s, f.Request)
 	f.addConstraints(s)

@@ -22,7 +22,7 @@ func (w *runs) unresolved() (list []Run) {
 		}
 		r := w.failure(f)
 		r.Pressing, r.Preexisting = f.End == work.Open || inFlight, f.End == work.Preexisting && !inFlight
-		r.Retried = w.retried(f.Last())
+		r.Retried, r.overtaken = w.retried(f.Last()), f.End == work.LeftBehind && w.mayBeMended(f.Last())
 		// A check that is rerun between edits is being fixed, and is no dead end.
 		edits := func(st *work.Step) bool { return st.Acts() && st.Call.Changed() }
 		r.givenUp = f.End == work.LeftBehind && r.Times > 1 && work.First(w.Steps[f.Runs[0].At:f.Last().At], edits) == nil
@@ -54,6 +54,13 @@ func (w *runs) inFlight(f *work.Failure) bool {
 	}
 	unspoken := work.First(w.Steps[run.At:], func(st *work.Step) bool { return st.Kind == model.Assistant || st.Kind == model.User }) == nil
 	return unspoken && slices.Contains([]work.End{work.Open, work.Corrected, work.Superseded, work.LeftBehind}, f.End)
+}
+
+// mayBeMended reports whether a failed lint or build was followed by a change, and then by a check that passed.
+func (w *runs) mayBeMended(failed *work.Step) bool {
+	change := work.First(w.Steps[failed.At+1:], func(st *work.Step) bool { return st.MayEdit() || len(w.Edited(st)) > 0 })
+	passes := func(st *work.Step) bool { return st.Checks() && st.Call.Outcome == model.Passed }
+	return failed.Call.Check != model.Test && change != nil && work.First(w.Steps[change.At:], passes) != nil
 }
 
 // isBeingRetried reports whether the work was cut off while the agent was running a

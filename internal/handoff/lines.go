@@ -137,7 +137,7 @@ func (f *Facts) failing() []Run {
 func (f *Facts) leftBehind() (runs []Run) {
 	for _, r := range f.Unresolved {
 		last := slices.ContainsFunc(f.Checks, func(check Run) bool { return check.Pointer == r.Pointer })
-		matters := last || r.Preexisting && r.Check == model.Test && len(runs) == 0
+		matters := last && !r.overtaken || r.Preexisting && r.Check == model.Test && len(runs) == 0
 		if matters && !r.Pressing && !r.givenUp && !shell.Misused(r.Error) {
 			runs = append(runs, r)
 		}

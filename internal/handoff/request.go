@@ -37,12 +37,12 @@ func isSubstantial(st *work.Step) bool {
 	return len(st.Text) > fewBytes && st.Via != model.MidTurn && work.Begins(st.Event) && !speech.IsPasted(st.Text)
 }
 
-// ledToEdits reports whether a request of a few words began work of its own: "now task 2".
-func ledToEdits(s *work.Session, st *work.Step) bool {
+// ledToWork reports whether a request of a few words began work of its own: "now task 2".
+func ledToWork(s *work.Session, st *work.Step) bool {
 	if st.Via == model.MidTurn || !strings.Contains(st.Text, " ") || !work.Begins(st.Event) || speech.IsPasted(st.Text) {
 		return false
 	}
-	return work.First(s.RequestOf(st).Steps, func(st *work.Step) bool { return len(s.Edited(st)) > 0 }) != nil
+	return work.First(s.RequestOf(st).Steps, func(st *work.Step) bool { return len(s.Edited(st)) > 0 || st.Checks() }) != nil
 }
 
 // quoteUser quotes a user's message. A plan stands for itself by its heading.
@@ -70,7 +70,7 @@ func lastRequest(s *work.Session, prompt *work.Step) *Request {
 	r, before := &Request{Quote: quoteUser(prompt)}, s.Steps[:prompt.At]
 	previous := work.Last(before, (*work.Step).Moves)
 	if !isSubstantial(prompt) || steers(s, previous, prompt) {
-		if earlier := work.Last(before, func(st *work.Step) bool { return isSubstantial(st) || ledToEdits(s, st) }); earlier != nil {
+		if earlier := work.Last(before, func(st *work.Step) bool { return isSubstantial(st) || ledToWork(s, st) }); earlier != nil {
 			r.Continues = new(quoteUser(earlier))
 		}
 	}

@@ -34,6 +34,7 @@ type Run struct {
 	shell, acts, givenUp bool
 	final                bool // it passed, and no edit or command that may edit followed
 	pending              bool // its output shows CI jobs that had not ended
+	overtaken            bool // it failed, and then something was changed and another check passed
 	stale                bool // more than documents changed afterwards
 }
 
@@ -121,7 +122,10 @@ func (w *runs) checks() []Run {
 		if st.Attempts(work.Push) && st.Call.Check != model.CI {
 			seen[model.CI] = true // an earlier result is for other commits
 		}
-		if !st.Checks() || parsed[st.Call.Command] || seen[st.Call.Check] && len(st.Call.Steps) == 1 || w.saysLess(st) {
+		if !st.Checks() || parsed[st.Call.Command] || seen[st.Call.Check] && len(st.Call.Steps) == 1 {
+			continue
+		}
+		if w.saysLess(st) || w.checkedNothing(st) {
 			continue
 		}
 		parsed[st.Call.Command] = true
@@ -133,7 +137,7 @@ func (w *runs) checks() []Run {
 				adds, seen[command.Check] = adds || !seen[command.Check] && !outdated, true
 			}
 		}
-		if r := w.check(st); adds && !w.checkedNothing(st) && (r.Check != model.CI || r.pending || ended(r.Outcome)) {
+		if r := w.check(st); adds && (r.Check != model.CI || r.pending || ended(r.Outcome)) {
 			list = append(list, r)
 		}
 	}

@@ -177,7 +177,7 @@ func (b *Brief) pullRequestLine(f *Facts) string {
 	}
 	switch {
 	case len(items) > 0:
-		return oneLine(fmt.Sprintf("PR #%d when last seen: %s", status.Number, strings.Join(items, "; ")))
+		return oneLine(fmt.Sprintf("Seen of PR #%d: %s", status.Number, strings.Join(items, "; ")))
 	case f.pullRequest != status.Number:
 		return fmt.Sprintf("This task's pull request: #%d", status.Number)
 	}

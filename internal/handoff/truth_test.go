@@ -54,6 +54,9 @@ func TestABriefClaimsOnlyWhatTheRecordShows(t *testing.T) {
 		"a buried caveat":       {report + "  None of it is pushed or tested, and I could not run the migration.\n" + details, "could not run the migration. … ", "Next:"},
 		"a short request":       {done + "user refunds next\n" + edit + done + "user commit\n" + done, "before that [m2]: refunds next", "Next:"},
 		"a closed pull request": {opened("7") + opened("8") + "run gh pr close 7\n" + done, "PR #8", "#7"},
+		"a mended typo": {
+			"run go vet .\n  a.go:1:2: undefined: x\nexit 1\nrun sed -i s/x/y/ a.go\n" + pass + done, "`go test ./...` passed", "Failed earlier",
+		},
 		"what worked": {
 			"run python gen.py\n  zsh: command not found: python\nexit 127\nrun python3 gen.py\n" + done,
 			"Worked instead: `python3 gen.py`", "Failing",
@@ -109,6 +112,10 @@ func TestWhoseWordsCount(t *testing.T) {
 		"an edit that failed": {
 			[]model.Event{ask, {Kind: model.Tool, Call: &failedEdit}, {Kind: model.Assistant, Text: "All applied."}},
 			"`edit plan.go` did not apply", "Edited",
+		},
+		"a summary comes first": {
+			[]model.Event{{Kind: model.Compaction, Text: "So far"}, ask, {Kind: model.Assistant, Text: "Done."}, typed("Now rename the cart package")},
+			"rename", "Began as",
 		},
 		"a counter-question": {[]model.Event{ask, answer("CSV"), answer("Which is faster?")}, "CSV", "faster"},
 		"a pasted log":       {[]model.Event{ask, answer("CSV"), answer("12:00:01 a b\n12:00:02 c d")}, "CSV", "12:00"},

@@ -11,7 +11,7 @@ import (
 
 type searchArgs struct {
 	Query   string      `json:"query" arg:"QUERY..." help:"words, an error message, \"a quoted phrase\", or a date such as last week" toolhelp:"words, an error, \"a phrase\", a date in words"`
-	Also    []string    `json:"also" help:"another wording of the query, whose results are merged in (repeats)" toolhelp:"other wordings, in the words that the transcript probably used: error text, identifiers, jargon"`
+	Also    []string    `json:"also" help:"another wording of the query, whose results are merged in" toolhelp:"other wordings, in the words that the transcript probably used: error text, identifiers, jargon"`
 	Sources app.Sources `json:"sources" default:"all" help:"agents to search, separated by commas" toolhelp:"-"`
 	Max     int         `json:"max_results" short:"n" default:"5" help:"sessions to show; 0 for all" toolhelp:"-"`
 	Project *string     `json:"project" help:"only this project: a path or a name" toolhelp:"path or name; default: all"`

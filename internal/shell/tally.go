@@ -210,6 +210,6 @@ func CheckedNothing(output string) bool {
 	if i := strings.LastIndexByte(output, '\n'); i >= 0 {
 		before, last = output[:i], output[i+1:]
 	}
-	noTests := containsAny(last, "[no tests to run]", "ok. 0 passed") && scan(before).last(mark.isSuccess) == 0
+	noTests := containsAny(last, "[no tests to run]", "[no test files]", "ok. 0 passed") && scan(before).last(mark.isSuccess) == 0
 	return noTests || containsAny(" "+last, " in 0 files", " Checked 0 files", " Ran 0 tests", " No tests found")
 }

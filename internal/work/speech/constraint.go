@@ -109,7 +109,8 @@ var reportLabel = anyOf(`failed, error, exception, warning, suggested, suggestio
 func (c Constraint) RefersBack() bool {
 	const verbs = 4 // "touch or revert those"
 	w := wordsOf(c.Text).after(leadIn).after(prohibition)
-	return w[:min(len(w), verbs)].has(anyOfThem)
+	lacksNoun := len(w) > 0 && slices.Contains([]string{"own", "one", "ones"}, w[len(w)-1]) // "avoid inventing our own"
+	return w[:min(len(w), verbs)].has(anyOfThem) || lacksNoun || Dangles(c.Text)
 }
 
 var anyOfThem = anyOf(`it, them, those, these`)
