@@ -45,7 +45,8 @@ func webPages() []webPage {
 
 func webCases() (cases []benchCase) {
 	for _, page := range webPages() {
-		cases = append(cases, benchCase{"web/" + page.name, "web app, " + page.about, func(b *bench) (result, error) { return b.timePage(page) }})
+		run := func(b *bench) (result, error) { return b.timePage(page) }
+		cases = append(cases, benchCase{"web/" + page.name, "web app, " + page.about, run})
 	}
 	return append(cases, benchCase{"web/weight", "web app, every page with 20,000 small sessions", (*bench).weighPages})
 }
@@ -83,12 +84,13 @@ func (b *bench) timePage(page webPage) (r result, _ error) {
 func (b *bench) weighPages() (r result, _ error) {
 	const sessions, projects = 20_000, 200
 	var script strings.Builder
-	agents, models := []model.Source{model.Claude, model.Codex}, []string{"claude-opus-4-6", "gpt-5.5", "claude-haiku-4-5", "gpt-5", "claude-sonnet-4-5"}
+	agents := []model.Source{model.Claude, model.Codex}
+	models := []string{"claude-opus-4-6", "gpt-5.5", "claude-haiku-4-5", "gpt-5", "claude-sonnet-4-5"}
 	for i := range sessions {
 		fmt.Fprintf(&script, "session small-%d\nagent %s\nmodel %s\ncwd /home/dev/src/service-%d\nstart -%dm\n",
 			i, agents[i%len(agents)], models[i%len(models)], i%projects, 30*(i+1))
-		fmt.Fprintf(&script, "user %s, case %d\nrun go vet\n  main.go:%[2]d: undefined: limit\nexit 1\nedit main.go\n  +const limit = %[2]d\n", b.sentence, i)
-		fmt.Fprintf(&script, "run go vet\nassistant The %s passes now.\n", b.common)
+		fmt.Fprintf(&script, "user %s, case %d\nrun go vet\n  main.go:%[2]d: undefined: limit\nexit 1\n", b.sentence, i)
+		fmt.Fprintf(&script, "edit main.go\n  +const limit = %d\nrun go vet\nassistant The %s passes now.\n", i, b.common)
 	}
 	small := b.with(&mirror{home: filepath.Join(b.dir, "small")}, "small")
 	if _, err := fixtures.Write(small.mirror.home, model.Claude, script.String(), time.Now()); err != nil {

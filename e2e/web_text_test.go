@@ -14,8 +14,8 @@ func TestWebShowsTextAsItIs(t *testing.T) {
 	kept := times(8, "   kept #\n")
 	id := m.History(model.Claude, "user "+strings.ReplaceAll(pasted, "\n", "\n  ")+"\n"+
 		"edit pay.py\n"+kept+"  -rate = 1\n  +rate = 2\n"+kept+
-		"run make report\n"+times(299, "  line # of a long and dull listing\n")+"  the wombats escaped\n"+times(600, "  row # of more of the same\n")+
-		hostileStory)[0].ID
+		"run make report\n"+times(299, "  line # of a long and dull listing\n")+
+		"  the wombats escaped\n"+times(600, "  row # of more of the same\n")+hostileStory)[0].ID
 	tab, base := m.Browse()
 
 	tab.Open(base + "/?q=dull+certificate+rotation+schedule+for+kubernetes")

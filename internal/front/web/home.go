@@ -27,7 +27,9 @@ func loadHome(v *view) {
 	} else {
 		page.Sessions = v.sessions()
 	}
-	page.Empty = len(v.projects) == 0
+	found := page.Found != nil && len(page.Found.Results)+len(page.Found.Saved) > 0
+	listed := page.Sessions != nil && len(page.Sessions.Rows) > 0
+	page.Empty = len(v.projects) == 0 && !found && !listed
 	v.Data = page
 }
 

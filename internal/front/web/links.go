@@ -57,8 +57,8 @@ func messageLink(id string, source model.Source, subagent string, n int, pairs .
 }
 
 // taskLink leads to the task that a session belongs to.
-func taskLink(id string, source model.Source) string {
-	return address("/tasks/"+url.PathEscape(id), "source", string(source))
+func taskLink(id string, source model.Source, pairs ...string) string {
+	return address("/tasks/"+url.PathEscape(id), append(pairs, "source", string(source))...)
 }
 
 // hitLink leads to a message, with the words that matched there highlighted. They are

@@ -49,7 +49,7 @@ func (v *view) reportLinks() report.Links {
 	})
 	return report.Links{
 		Sessions: v.markLink, Evidence: evidenceLink, Order: order,
-		Work: func(w analytics.Work) string { return taskLink(w.SessionIDs[0], "") },
+		Work: func(w analytics.Work) string { return taskLink(w.SessionIDs[0], "", "chain", "1") },
 		Heading: func(table, title string) (template.HTML, error) {
 			h := headings[slices.IndexFunc(headings, func(h heading) bool { return h.Title == title })]
 			h.Table = table

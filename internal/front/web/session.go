@@ -45,16 +45,16 @@ type sessionPage struct {
 }
 
 func loadSession(v *view) {
-	p := read(v, func(ctx context.Context, a *app.App) (*sessionPage, error) {
+	p := read(v, func(ctx context.Context, a *app.App) (sessionPage, error) {
+		p := sessionPage{Alone: v.Query.Has("whole"), Talk: v.Query.Has("talk"), view: v}
 		ix, session, err := v.session(ctx, a)
-		if err != nil {
-			return nil, err
+		if err == nil {
+			err = p.read(ctx, ix, session)
 		}
-		p := &sessionPage{Alone: v.Query.Has("whole"), Talk: v.Query.Has("talk"), view: v}
-		return p, p.read(ctx, ix, session)
+		return p, err
 	})
 	if p != nil {
-		v.Title, v.Data = (*p).Document().Title(), *p
+		v.Title, v.Data = p.Document().Title(), p
 	}
 }
 

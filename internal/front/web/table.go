@@ -19,11 +19,13 @@ type column[T any] struct {
 }
 
 func textColumn[T any](name, title string, of func(*T) string) column[T] {
-	return column[T]{name, title, func(a, b *T) int { return strings.Compare(strings.ToLower(of(a)), strings.ToLower(of(b))) }, false, false}
+	compare := func(a, b *T) int { return strings.Compare(strings.ToLower(of(a)), strings.ToLower(of(b))) }
+	return column[T]{name: name, title: title, compare: compare}
 }
 
 func numberColumn[T any, N cmp.Ordered](name, title string, of func(*T) N) column[T] {
-	return column[T]{name, title, func(a, b *T) int { return cmp.Compare(of(a), of(b)) }, true, true}
+	compare := func(a, b *T) int { return cmp.Compare(of(a), of(b)) }
+	return column[T]{name: name, title: title, compare: compare, numeric: true, descending: true}
 }
 
 // lowestFirst is for numbers of which the low ones matter.

@@ -21,6 +21,7 @@ const pageStages = 20
 type taskPage struct {
 	Title, Branch, Outcome string
 	Totals                 analytics.Totals // only the cost and the time
+	Chain                  int              // counts the sessions with those of the other jobs that plans link to it
 	Stages                 []stage
 	Pager                  pager `json:"-"`
 }
@@ -50,11 +51,16 @@ func loadTask(v *view) {
 		if err != nil {
 			return page, err
 		}
+		chain := len(t.Sessions)
+		if !v.Query.Has("chain") {
+			t = t.Around(&session) // as search and the graph count it
+		}
 		end, err := task.EndOf(ctx, ix, &t)
 		if err != nil {
 			return page, err
 		}
-		page = taskPage{Title: t.Title, Branch: t.Branch, Outcome: end.String(), Pager: v.pager(len(t.Sessions), pageStages)}
+		page = taskPage{Title: t.Title, Branch: t.Branch, Outcome: end.String(), Chain: chain}
+		page.Pager = v.pager(len(t.Sessions), pageStages)
 		for _, s := range t.Sessions[page.Pager.First-1 : page.Pager.Last] {
 			st, err := stageOf(ctx, ix, &t, s)
 			if err != nil {
@@ -62,7 +68,8 @@ func loadTask(v *view) {
 			}
 			page.Stages = append(page.Stages, st)
 		}
-		return page, page.count(ctx, a, &t)
+		err = page.count(ctx, a, &t)
+		return page, err
 	})
 	if v.Data = page; page != nil {
 		v.Title = page.Title

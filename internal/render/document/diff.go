@@ -42,7 +42,7 @@ func diffOf(input string) diff {
 
 // isFileHeader reports whether lines start like a file's part of a unified diff.
 func isFileHeader(lines []string) bool {
-	return len(lines) > 2 && strings.HasPrefix(lines[0], "--- ") && strings.HasPrefix(lines[1], "+++ ") && strings.HasPrefix(lines[2], "@@")
+	return slices.EqualFunc(lines[:min(len(lines), 3)], []string{"--- ", "+++ ", "@@"}, strings.HasPrefix)
 }
 
 // signed returns the leading lines that have a sign, without it.

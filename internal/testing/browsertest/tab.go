@@ -24,7 +24,8 @@ func NewTab(tb testing.TB) *Tab {
 	t := &Tab{tb, New(tb)}
 	t.Do(chromedp.EmulateViewport(1100, 700))
 	// Without this, a headless page has the focus only at times.
-	if _, err := chromedp.Call(t.ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}); err != nil {
+	focused := emulation.SetFocusEmulationEnabledParams{Enabled: true}
+	if _, err := chromedp.Call(t.ctx, emulation.SetFocusEmulationEnabled, focused); err != nil {
 		tb.Fatal(err)
 	}
 	listening, stop := context.WithCancel(t.ctx)
@@ -59,14 +60,16 @@ func (t *Tab) Open(address string) {
 const helpers = `const $ = (s) => document.querySelector(s), $$ = (s) => [...document.querySelectorAll(s)],
 	text = (s) => $(s).innerText, query = (name) => new URLSearchParams(location.search).get(name),
 	y = (s) => Math.round($(s).getBoundingClientRect().top),
-	visible = (s) => { const r = $(s).getClientRects()[0]; return $(s).contains(document.elementFromPoint(r.x + 2, r.y + r.height / 2)) };`
+	point = (s) => { const r = $(s).getClientRects()[0]; return [r.x + 2, r.y + r.height / 2] },
+	visible = (s) => $(s).contains(document.elementFromPoint(...point(s)));`
 
 // await returns the value of a JavaScript expression, once the page is loaded and it is truthy.
 func await[T any](t *Tab, expression string) T {
 	t.tb.Helper()
 	const retry = 50 * time.Millisecond
 	script := fmt.Sprintf(`(async () => { %s const value = document.readyState == "complete" && await (%s);
-		if (!value) throw Error("not at " + location.href + "\n" + document.body.innerText.replace(/\s+/g, " ").slice(0, 1500)); return value })()`, helpers, expression)
+		if (value) return value;
+		throw Error("not at " + location.href + ": " + text("body").replace(/\s+/g, " ").slice(0, 1500)) })()`, helpers, expression)
 	for start := time.Now(); ; time.Sleep(retry) {
 		value, err := chromedp.Run(t.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
 		if err == nil {
@@ -103,8 +106,7 @@ func (t *Tab) Run(statement string) {
 // Click scrolls to an element, and clicks it.
 func (t *Tab) Click(selector string) {
 	t.tb.Helper()
-	at := await[[2]float64](t, fmt.Sprintf(`(visible(%[1]q) || $(%[1]q).scrollIntoView({block: "center", inline: "nearest"}), visible(%[1]q)) &&
-		[$(%[1]q).getClientRects()[0]].flatMap((r) => [r.x + 2, r.y + r.height / 2])`, selector))
+	at := await[[2]float64](t, fmt.Sprintf(`visible(%[1]q) ? point(%[1]q) : $(%[1]q).scrollIntoView({block: "center"})`, selector))
 	t.Do(chromedp.MouseClickXY(at[0], at[1]))
 }
 

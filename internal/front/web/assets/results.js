@@ -45,7 +45,8 @@ export function searchAsYouType() {
     const before = new Set([...document.querySelectorAll(places)].map((place) => place.id));
     if (!(await show(event.target.href))) return;
     // The focus stays on a link that is still there, as a table's heading is, and else goes to what it added.
-    const next = document.getElementById(event.target.id) ?? [...document.querySelectorAll(places)].find((place) => !before.has(place.id));
+    const added = [...document.querySelectorAll(places)].find((place) => !before.has(place.id));
+    const next = document.getElementById(event.target.id) ?? added;
     if (next) visit(next);
   });
 }
