@@ -30,6 +30,8 @@ type BlameRequest struct {
 	Lines  Span                // of the file; zero for all of it
 	Commit string              // an id or another name that git knows; Path may then be empty
 	Mask   func(string) string // hides secrets as the index did; nil if it did not
+	// LinesOnly gives no results, in place of those for the whole file, if its text is not known.
+	LinesOnly bool
 }
 
 // Blamed is the answer to a BlameRequest.

@@ -45,6 +45,9 @@ func blameLines(ctx context.Context, ix *index.Index, req BlameRequest, file *ta
 		answer, err = search.Lines(ctx, file.name, req.Lines)
 	}
 	if errors.Is(err, blame.ErrNoText) {
+		if req.LinesOnly {
+			return result, nil
+		}
 		req.Lines = Span{}
 		result, err = Blame(ctx, ix, req)
 		result.Note = "The file is not there, and the edits on record don't give its lines. This is for the whole file."

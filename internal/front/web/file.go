@@ -1,13 +1,14 @@
 package web
 
 import (
+	"context"
 	"fmt"
 	"html/template"
 	"net/http"
 	"strings"
 
 	"github.com/agent-history/agent-history/graph"
-	"github.com/agent-history/agent-history/internal/ops"
+	"github.com/agent-history/agent-history/internal/app"
 	"github.com/agent-history/agent-history/internal/render/markup"
 )
 
@@ -45,7 +46,14 @@ func loadFile(v *view) {
 	}
 	first := (max(v.number("page", 1), 1)-1)*pageLines + 1
 	span := fmt.Sprintf("%s:%d-%d", path, first, first+pageLines-1)
-	lines := call(v, ops.Blame(), "path", span, "project", v.Query.Get("project"), "max_results", "0")
+	lines := read(v, func(ctx context.Context, a *app.App) (graph.Blamed, error) {
+		project := strings.TrimSpace(v.Query.Get("project"))
+		ix, filter, err := a.Filter(ctx, nil, project)
+		if err != nil {
+			return graph.Blamed{}, err
+		}
+		return a.Blame(ctx, ix, project, graph.BlameRequest{Path: span, Filter: filter, LinesOnly: true})
+	})
 	switch {
 	case v.Problem != nil && v.Problem.status == http.StatusBadRequest: // it is a folder, empty or huge
 		page.Note, v.Problem = "Its lines are not shown: "+v.Problem.Error, nil
