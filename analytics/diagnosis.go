@@ -207,8 +207,7 @@ func (r *failedRun) says(phrases ...string) bool {
 }
 
 func (r *failedRun) isFormatting() bool {
-	return r.says("formatter would", "would reformat", "would be reformatted", "not properly formatted", "code style issues") ||
-		strings.HasPrefix(r.message, "Diff in ")
+	return work.IsUnformatted(r.Call.Cause)
 }
 
 // isSpecific reports whether the cause of a failed check is a finding or a failed test,

@@ -56,6 +56,23 @@ func bearing(changes []*model.Event, line string) []*model.Event {
 	return slices.DeleteFunc(slices.Clone(changes), func(e *model.Event) bool { return e.Call.Changed() && !keep(e.Call) })
 }
 
+// lasting returns an edit, or the one that took most of its lines back before the event end.
+func lasting(t *model.Thread, edit *model.Event, end int) *model.Event {
+	for n := edit.N + 1; n < end && edit.Call.Action == model.Edit; n++ {
+		later := t.Event(n)
+		if later.Call == nil || !later.Call.Changed() || !slices.Equal(later.Call.Paths, edit.Call.Paths) {
+			continue
+		}
+		_, added := changedSides(edit.Call)
+		removed, _ := changedSides(later.Call)
+		count := len(added)
+		if kept := slices.DeleteFunc(added, func(line string) bool { return slices.Contains(removed, line) }); 2*len(kept) < count {
+			edit = later
+		}
+	}
+	return edit
+}
+
 func hasAny(text string, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
@@ -102,6 +119,21 @@ func excerpt(c *model.Call, line string) []string {
 
 func isComment(line string) bool {
 	return slices.ContainsFunc([]string{"//", "# ", "/*", "* ", "-- "}, func(mark string) bool { return strings.HasPrefix(line, mark) })
+}
+
+// correction says how the run that worked differs from the one that failed, if that is little.
+func correction(w *work.Session, failed, worked *work.Step) string {
+	before, after := w.Wording(failed), w.Wording(worked)
+	if !slices.Equal(before, after) {
+		return difference(before, after)
+	}
+	if word := work.DroppedWord(failed, worked); word != "" {
+		return "without " + word
+	}
+	if main := work.MainCommands(w.Script(worked)); len(main) > 0 && main[0].Dir() != "" {
+		return "in " + plain.Line(main[0].Dir(), hintSize)
+	}
+	return ""
 }
 
 // difference says in a few words how a command that worked differs from the one that

@@ -12,7 +12,7 @@ import (
 
 // The sessions that are looked into for one count, at about 0.3 ms each: for the first node
 // of a result, and for each of the others.
-const mostChecked, fewChecked = 150, 30
+const mostChecked, fewChecked = 60, 8
 
 // count returns how many sessions have a hub's node, also among those that were not read
 // for its links. Past most sessions it checks an even sample, and the count is not exact.
@@ -22,7 +22,7 @@ func (h *hub) count(ctx context.Context, m *index.Matcher, most int) (n int, exa
 	case Path:
 		role = index.Changed
 	case Error:
-		role, words = index.Failure, terms.Keys(h.id.key)
+		role, words = index.Failure, terms.Keys(spelled(h.id.key, h.Name))
 	case API, Topic:
 		return len(h.witnesses), true, nil
 	case Command:

@@ -65,6 +65,6 @@ func wording(c *model.Call, commands []shell.Command) string {
 
 // names reports whether an error is about a file.
 func names(cause, file string) bool {
-	name := path.Base(file)
+	name, cause := path.Base(file), strings.ReplaceAll(cause, `\`, "/")
 	return strings.HasPrefix(cause, name) || strings.Contains(cause, "/"+name) || strings.Contains(cause, " "+name)
 }

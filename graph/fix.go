@@ -143,10 +143,12 @@ type occurrence struct {
 	spot
 	pattern int
 	line    string
+	command string // that it came from
 	status  Status
 	steps   []int
 	end     int // the pass, or the end of the work on a report
 
+	direct     bool // a file that the error names was edited
 	instead    bool
 	difference string
 }
@@ -190,13 +192,17 @@ func (o *occurrence) compare(other *occurrence) int {
 	return cmp.Or(o.status.rank()-other.status.rank(), o.pattern-other.pattern)
 }
 
-// vagueness is 0 for a remedy that can be taken in at a glance, else 1.
+// vagueness is 0 for a remedy that is where the error is, and can be taken in at a glance.
 func (o *occurrence) vagueness() int {
 	const fewSteps = 3
-	if len(o.steps) <= fewSteps {
-		return 0
+	n := 0
+	if len(o.steps) > fewSteps {
+		n++
 	}
-	return 1
+	if !o.direct && !work.IsUnformatted(o.line) {
+		n++
+	}
+	return n
 }
 
 // lookForLikes looks for errors like the first, if none was solved. A like that was
@@ -337,15 +343,17 @@ func (o *occurrence) follow(w *work.Session, seen *work.Step) {
 		}
 		return
 	}
+	o.command = wording(seen.Call, w.Blamed(seen))
 	remedy := w.RemedyOf(seen, o.line)
 	if remedy.Proof == nil {
 		return
 	}
 	o.status, o.end = Retried, remedy.Proof.N
 	if o.instead = remedy.Instead; o.instead {
-		o.status, o.difference = Solved, difference(w.Wording(seen), w.Wording(remedy.Proof))
+		o.status, o.difference = Solved, correction(w, seen, remedy.Proof)
 	}
 	for _, st := range remedy.Changes {
 		o.status, o.steps = Solved, append(o.steps, st.N)
+		o.direct = o.direct || slices.ContainsFunc(st.Call.Paths, func(file string) bool { return names(o.line, file) })
 	}
 }

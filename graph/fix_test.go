@@ -177,13 +177,72 @@ func TestFixNamesOnlyWhatCanHaveHelped(t *testing.T) {
 	}
 }
 
-func TestFixStartsAtTheFirstOfSeveralAttempts(t *testing.T) {
+func TestFixLeavesOutAttemptsAndTheNextErrorsRemedy(t *testing.T) {
 	const fails = `
 run pytest
   FAILED tests/test_tax.py::test_rounding - AssertionError: off by a cent
 exit 1`
-	m := newMachine(t, "session s\nuser Fix the tax."+fails+"\nedit a.py\n  +a"+fails+"\nedit b.py\n  +b\nrun pytest\n  1 passed")
-	equal(t, "fix", m.fixes("AssertionError: off by a cent"), "s solved a.py b.py")
+	const other = "\n  FAILED tests/test_fee.py::test_fee - KeyError: 'zone'\nexit 1"
+	const first, second, passes = "\nedit a.py\n  +a", "\nedit b.py\n  +b", "\nrun pytest\n  1 passed"
+	for steps, want := range map[string]string{
+		fails + first + fails + second + passes:                                      "s solved b.py",
+		fails + first + fails + passes:                                               "s solved a.py",
+		fails + first + "\nrun pytest" + other + second + passes:                     "s solved a.py",
+		fails + first + "\nrun ruff . && pytest" + other + second + passes:           "s solved a.py",
+		fails + first + "\nrun go test ./cart -run TestTax\n  ok  \tshop/cart\t0.1s": "s unresolved",
+	} {
+		equal(t, steps, newMachine(t, "session s\nuser Fix the tax."+steps).fixes("AssertionError: off by a cent"), want)
+	}
+
+	m := newMachine(t, "session s\nuser Fix the tax."+fails+"\nedit a.py\n  +round(x)\nrun pytest"+other+"\nedit a.py\n  -round(x)\n  +ceil(x)"+passes)
+	steps := must(graph.Fix(t.Context(), m.ix, graph.FixRequest{Error: "AssertionError: off by a cent"})).Results[0].Steps
+	equal(t, "an edit that was taken back", steps[0].Diff, "- round(x)", "+ ceil(x)")
+}
+
+func TestFixOfACommand(t *testing.T) {
+	const rejected, missing = "! [rejected] HEAD -> tax (non-fast-forward)", `error: Script not found "lint"`
+	const unknown, noProgram = "npm error enoent Could not read package.json", "jq: error: Top-level program not given"
+	const unformatted = "Diff in src/tax.rs:7:"
+	for _, c := range []struct{ command, line, after, want string }{
+		{
+			"git push origin HEAD:fix/tax", rejected, "run git fetch origin fix/tax\nrun git rebase FETCH_HEAD\nrun git push origin HEAD:fix/tax",
+			"git push origin HEAD:fix/tax, git fetch origin fix/tax, git rebase FETCH_HEAD",
+		},
+		{
+			"bun run lint", missing,
+			"run cd /home/dev/src/shop && bun run lint\n  a.ts:1:1: unused (no-unused)\nexit 1\nedit a.ts\n  +x\nrun bun run lint",
+			"bun run lint, in /home/dev/src/shop",
+		},
+		{"npm run build", unknown, "run cd /srv/site && npm run build", "npm run build, in /srv/site"},
+		{"gh api user | jq", noProgram, "run gh api user", "gh api user | jq, without jq"},
+		{
+			"cargo fmt --check && cargo test", unformatted, "edit src/fee.rs\n  +x\nrun cargo fmt\nrun cargo fmt --check && cargo test",
+			"cargo fmt --check, cargo fmt",
+		},
+	} {
+		m := newMachine(t, "session s\nuser Go.\nrun "+c.command+"\n  "+c.line+"\nexit 1\n"+c.after)
+		s := must(graph.Fix(t.Context(), m.ix, graph.FixRequest{Error: c.line})).Results[0]
+		told := []string{s.Command}
+		for _, step := range s.Steps {
+			told = append(told, step.Command+strings.Join(step.Paths, ""))
+		}
+		if s.Instead {
+			told = append(told, s.Difference)
+		}
+		equal(t, c.line, []string{strings.Join(told, ", ")}, c.want)
+	}
+}
+
+func TestFixFindsATestWithAVeryLongName(t *testing.T) {
+	const name = "TestCheckoutKeepsTheCartWhenThePaymentGatewayTimesOut_AndRetriesExactlyOnce"
+	m := newMachine(t, "session s\nuser Go.\nrun go test\n  --- FAIL: "+name+" (0.00s)\n  FAIL\nexit 1\nedit cart.go\n  +x\nrun go test")
+	equal(t, "fix", m.fixes("FAIL "+name), "s solved cart.go")
+}
+
+func TestFixKeepsTheRulesOfOneLinterApart(t *testing.T) {
+	m := newMachine(t, "session s\nuser Go.\nrun make lint\n  a.go:1:1: exported: name stutters (revive)\nexit 1\nedit a.go\n  +x\nrun make lint")
+	equal(t, "its rule", m.fixes("b.go:1:1: exported: comment is missing (revive)"), "s solved a.go")
+	equal(t, "another", m.fixes("b.go:1:1: package-comments: comment is missing (revive)"))
 }
 
 func TestSolutionIsStrict(t *testing.T) {

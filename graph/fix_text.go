@@ -58,18 +58,18 @@ func (s *Sighting) writeText(p *terminal.Printer) {
 }
 
 // writeSteps prints a short fix whole. Of a long one it prints each file and
-// command once, and a few diffs: of the file that the error names, if it names one.
+// command once, and a few diffs: of the file that the error names, unless that is a test.
 func (s *Sighting) writeSteps(p *terminal.Printer) {
 	const short, shown = 3, 6
 	var told []string
-	diffs, named := 0, slices.ContainsFunc(s.Steps, s.isAbout)
+	diffs, named := 0, slices.ContainsFunc(s.Steps, s.isAbout) && !strings.HasPrefix(s.Error, "FAIL")
 	for _, step := range s.Steps {
 		label, text := "edited", listPaths(step.Paths)
 		if step.Command != "" {
 			label, text = "ran", step.Command
 		}
 		fresh := !slices.Contains(told, text)
-		telling := s.isAbout(step) || !named && fresh
+		telling := named && s.isAbout(step) || !named && fresh
 		whole := len(s.Steps) <= short || diffs < short && len(step.Diff) > 0 && telling
 		if told = appendNew(told, text); whole || fresh && len(told) <= shown {
 			writeLine(p, terminal.Pointer(step.Message, s.Subagent), label, terminal.Dim, text)

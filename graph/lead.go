@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -109,7 +110,7 @@ func (h *hub) fixes() []Remedy {
 }
 
 // decisions returns what people and agents settled on in the work on the node, the
-// people's first. A sentence has to name what was asked about, unless little else was worked on.
+// people's first.
 func (h *hub) decisions(ctx context.Context, m *index.Matcher, q *query) ([]Decision, error) {
 	const mostRead, focused = 8, 0.33
 	var all []Decision
@@ -119,17 +120,7 @@ func (h *hub) decisions(ctx context.Context, m *index.Matcher, q *query) ([]Deci
 		if err != nil {
 			return nil, err
 		}
-		bonus := 0.0
-		if h.Kind == Path && e.weight >= focused {
-			bonus = leastShare
-		}
-		best := bestDecision(t, e.at, func(sentence string) float64 {
-			held, _ := q.fit(sentence)
-			if h.Kind == Command && !strings.Contains(sentence, h.Name) { // its words are too common
-				return 0
-			}
-			return held + bonus
-		})
+		best := bestDecision(t, e.at, func(sentence string) bool { return h.isNamedIn(sentence, q, e.weight >= focused) })
 		if best != nil && !slices.ContainsFunc(all, func(d Decision) bool { return d.Text == best.Text }) {
 			all = append(all, *best)
 		}
@@ -138,10 +129,23 @@ func (h *hub) decisions(ctx context.Context, m *index.Matcher, q *query) ([]Deci
 	return all[:min(len(all), mostLeads)], nil
 }
 
-// bestDecision returns the choice in a thread that fits best, a person's before an agent's,
-// or nil. What an agent says between its calls is about its next step, and no decision.
-func bestDecision(t *model.Thread, in Evidence, fit func(sentence string) float64) (best *Decision) {
-	bestFit := 0.0
+// isNamedIn reports whether a sentence is about the node. A file may go without its
+// extension in work that changed little else.
+func (h *hub) isNamedIn(sentence string, q *query, focused bool) bool {
+	switch name := path.Base(h.Name); h.Kind {
+	case Path:
+		stem := strings.TrimSuffix(name, path.Ext(name))
+		return strings.Contains(sentence, name) || focused && newQuery(stem).isIn(sentence)
+	case Command, API:
+		return strings.Contains(sentence, h.Name)
+	default:
+		return q.isIn(sentence)
+	}
+}
+
+// bestDecision returns the last choice in a thread that is about a node, a person's before an
+// agent's, or nil. What an agent says between its calls is about its next step, and no decision.
+func bestDecision(t *model.Thread, in Evidence, isAbout func(sentence string) bool) (best *Decision) {
 	for i := range t.Events {
 		e := &t.Events[i]
 		if next := t.Event(e.N + 1); e.Kind == model.Assistant && next != nil && next.Call != nil && next.Call.Action != model.Other {
@@ -149,13 +153,9 @@ func bestDecision(t *model.Thread, in Evidence, fit func(sentence string) float6
 		}
 		by, sentences := choicesIn(e)
 		for _, sentence := range sentences {
-			score := fit(sentence)
-			if score >= leastShare && by == "user" {
-				score++
-			}
-			if score >= leastShare && score >= bestFit {
+			if (best == nil || best.By != "user" || by == "user") && isAbout(sentence) {
 				in.Message = e.N
-				best, bestFit = &Decision{by, plain.Line(sentence, reasonSize), in}, score
+				best = &Decision{by, plain.Line(sentence, reasonSize), in}
 			}
 		}
 	}

@@ -16,11 +16,17 @@ import (
 // them. A person's request is about all that follows it.
 const nearby = 15
 
+// mention scales the weight of a session that is not about a topic. It is then
+// told only if none is.
+const mention = 0.01
+
 // A linker reads links off one session's events.
 type linker struct {
 	*web
 	doc     int
 	session *model.Session
+	titled  bool // its title has the query
+	onTopic bool // it is about the query, and does not merely mention it
 
 	stretch *work.Session
 	strand  *index.Strand
@@ -42,12 +48,16 @@ func (l *linker) read(at spot, w *work.Session, st *work.Step) {
 				l.tie(newVertex(API, name, e), ChangedIn, file, 1)
 			}
 		}
-	case isTalk(at.role):
+	case isTalk(at.role) && len(e.Text) >= e.Size && !l.query.isMentionedIn(e.Text):
+	case isTalk(at.role), l.titled:
 		around := request.Steps
 		if i := st.At - around[0].At; st != request.Prompt {
 			around = around[max(i-nearby, 0):min(i+nearby+1, len(around))]
 		}
 		l.talk(e, around, at.weight)
+		if !l.onTopic {
+			at.weight *= mention
+		}
 		l.episode(newVertex(Topic, l.topic, e), request, at.weight)
 	}
 }
@@ -89,12 +99,10 @@ func (l *linker) work(request work.Request) {
 		if !ok {
 			continue
 		}
-		wanted = l.call(call, e, request.Prompt) || wanted
-		l.episode(call, request, 0)
+		wanted = l.call(call, e, request) || wanted
 		l.sideCommands(call, &request.Steps[i], request)
 		if e.Call.Outcome == model.Failed && e.Call.Cause != "" {
 			failures = append(failures, &request.Steps[i])
-			l.episode(errorVertex(e), request, 0)
 		}
 		if e.Call.Check != "" && e.Call.Outcome == model.Passed {
 			for _, file := range unchecked {
@@ -117,9 +125,7 @@ func (l *linker) work(request work.Request) {
 		}
 	}
 	for _, run := range failures {
-		if failed := errorVertex(run.Event); wanted || l.see(failed) {
-			l.fix(failed, run)
-		}
+		l.failure(run, request, wanted)
 	}
 }
 
@@ -136,43 +142,69 @@ func (l *linker) askedFor(v vertex, request *work.Step, weight float64) {
 	}
 }
 
-// call links a command or a tool, and the routes that it calls, to its error.
-// It reports whether any of them is wanted.
-func (l *linker) call(call vertex, e *model.Event, request *work.Step) (wanted bool) {
-	callers := []vertex{call}
-	if slices.Contains([]string{"curl", "wget", "http", "xh"}, call.Name) {
-		for _, name := range apisIn(e.Call.Command) {
-			callers = append(callers, newVertex(API, name, e))
-		}
-	}
-	for _, v := range callers {
+// call notes a command or a tool, and the routes that it calls. It reports whether any of them is wanted.
+func (l *linker) call(call vertex, e *model.Event, request work.Request) (wanted bool) {
+	for _, v := range callers(call, e) {
 		if l.see(v) {
-			l.askedFor(v, request, 1)
 			l.hub(v).noteUse(v, e, l.evidence(e.N).Evidence)
+			l.usedFor(v, request)
 			wanted = true
 		}
-	}
-	if e.Call.Outcome != model.Failed || e.Call.Cause == "" {
-		return wanted
-	}
-	failed := errorVertex(e)
-	if blamesOtherStep(e.Call, call.Name) {
-		l.see(failed)
-		return wanted
-	}
-	for _, v := range callers {
-		l.link(v, FailsWith, Breaks, failed, 1)
 	}
 	return wanted
 }
 
-// blamesOtherStep reports whether a script's error names the program of another step, and not this one's.
-func blamesOtherStep(c *model.Call, signature string) bool {
-	named := func(step string) bool {
-		program, _, _ := strings.Cut(step, " ")
-		return slices.Contains(strings.Fields(strings.ReplaceAll(c.Cause, ":", " ")), program)
+func callers(call vertex, e *model.Event) []vertex {
+	all := []vertex{call}
+	if slices.Contains([]string{"curl", "wget", "http", "xh"}, call.Name) {
+		for _, name := range apisIn(e.Call.Command) {
+			all = append(all, newVertex(API, name, e))
+		}
 	}
-	return !named(signature) && slices.ContainsFunc(c.Steps, named)
+	return all
+}
+
+// usedFor ties what was called to its request. A command is run in work of every kind,
+// so a request weighs something only if it names it.
+func (l *linker) usedFor(v vertex, request work.Request) {
+	weight := 0.0
+	if v.Kind != Command || request.Prompt != nil && strings.Contains(speech.Own(request.Prompt.Headline()), v.Name) {
+		weight = 1
+		l.askedFor(v, request.Prompt, weight)
+	}
+	l.episode(v, request, weight)
+}
+
+// culprit returns the command or the tool that a failure came from, if only one can be meant.
+func (l *linker) culprit(run *work.Step) (vertex, bool) {
+	if !run.IsRun() {
+		return callVertex(run.Event)
+	}
+	blamed := l.stretch.Blamed(run)
+	if len(blamed) == 0 || slices.ContainsFunc(blamed, func(c shell.Command) bool { return c.Signature != blamed[0].Signature }) {
+		return vertex{}, false
+	}
+	return commandVertex(blamed[0], run.Event), blamed[0].Signature != ""
+}
+
+// failure links an error to where it came from, and to what solved it.
+func (l *linker) failure(run *work.Step, request work.Request, fixWanted bool) {
+	const ownError = 0.5 // the weight of a request for a command that failed in it
+	failed := errorVertex(run.Event)
+	l.episode(failed, request, 0)
+	wanted := l.see(failed) || fixWanted
+	var origins []vertex
+	if culprit, ok := l.culprit(run); ok {
+		origins = callers(culprit, run.Event)
+	}
+	for _, v := range origins {
+		l.link(v, FailsWith, Breaks, failed, 1)
+		l.episode(v, request, ownError)
+		wanted = wanted || l.see(v)
+	}
+	if wanted {
+		l.fix(failed, run, origins)
+	}
 }
 
 // sideCommands notes the wanted commands of a script besides its main one.
@@ -182,7 +214,7 @@ func (l *linker) sideCommands(main vertex, run *work.Step, request work.Request)
 		if signature == main.Name || shell.Inspects(signature) || !l.see(v) {
 			continue
 		}
-		l.episode(v, request, 0)
+		l.usedFor(v, request)
 		for _, c := range l.stretch.Script(run).Commands() {
 			if c.Signature == signature {
 				v.wording = shortWording(c.Text)
@@ -200,7 +232,7 @@ func (l *linker) episode(v vertex, request work.Request, weight float64) {
 }
 
 // fix links an error to what solved it, and tells that to the error, its command and those files.
-func (l *linker) fix(failed vertex, run *work.Step) {
+func (l *linker) fix(failed vertex, run *work.Step, origins []vertex) {
 	remedy := l.stretch.RemedyOf(run, run.Call.Cause)
 	if !remedy.Instead && len(remedy.Changes) == 0 || shell.IsSummary(run.Call.Cause) && !l.see(failed) {
 		return
@@ -208,7 +240,7 @@ func (l *linker) fix(failed vertex, run *work.Step) {
 	s := Sighting{Error: failed.Name, Instead: remedy.Instead}
 	if s.Instead {
 		s.Pass = quote("", remedy.Proof.Event, subject(remedy.Proof.Call))
-		s.Difference = difference(l.stretch.Wording(run), l.stretch.Wording(remedy.Proof))
+		s.Difference = correction(l.stretch, run, remedy.Proof)
 	}
 	var changes []*model.Event
 	for _, st := range remedy.Changes {
@@ -217,8 +249,10 @@ func (l *linker) fix(failed vertex, run *work.Step) {
 	var fix []vertex
 	for _, e := range bearing(changes, run.Call.Cause) {
 		s.Steps, fix = append(s.Steps, stepOf(e, l.session.Root, "")), addVertices(fix, l.paths(e)...)
-		if v, ok := callVertex(e); ok && !slices.Contains(run.Call.Steps, v.Name) {
-			fix = addVertices(fix, v)
+		for _, c := range work.ChangingCommands(l.stretch.Script(&work.Step{Event: e})) {
+			if !slices.Contains(run.Call.Steps, c.Signature) {
+				fix = addVertices(fix, commandVertex(c, e))
+			}
 		}
 	}
 	for _, v := range fix {
@@ -230,10 +264,7 @@ func (l *linker) fix(failed vertex, run *work.Step) {
 	for _, v := range fix {
 		l.tie(v, Fixed, failed, 1)
 	}
-	if command, ok := callVertex(run.Event); ok {
-		fix = addVertices(fix, command)
-	}
-	for _, v := range append(fix, failed) {
+	for _, v := range append(addVertices(fix, origins...), failed) {
 		if hub := l.hub(v); hub != nil {
 			hub.noteRemedy(failed.id.key, Remedy{Error: failed.Name, Remedy: s.remedy(), Evidence: l.evidence(run.N).Evidence})
 		}
@@ -248,7 +279,7 @@ func (l *linker) talk(said *model.Event, around []work.Step, weight float64) {
 		e := around[i].Event
 		done = addVertices(done, l.paths(e)...)
 		if around[i].IsRun() && around[i].Acts() && e.Call.Outcome == model.Failed && e.Call.Cause != "" {
-			if held, _ := l.query.fit(e.Call.Cause); held >= l.query.needed { // others merely happened meanwhile
+			if _, message := shell.Message(e.Call.Cause); l.query.isIn(message) { // others merely happened meanwhile
 				done = addVertices(done, errorVertex(e))
 			}
 		}
@@ -256,20 +287,23 @@ func (l *linker) talk(said *model.Event, around []work.Step, weight float64) {
 	for _, name := range apisIn(said.Text) {
 		apis = append(apis, newVertex(API, name, said))
 	}
-	topic := newVertex(Topic, l.topic, said)
-	for _, subject := range append([]vertex{topic}, apis...) {
+	topic, subjects := newVertex(Topic, l.topic, said), apis
+	if l.see(topic) && l.onTopic {
+		subjects = append([]vertex{topic}, apis...)
+	}
+	for _, subject := range subjects {
 		if l.see(subject) {
 			for _, v := range done {
 				l.tie(subject, Involves, v, weight/float64(len(done)))
 			}
 		}
 	}
-	if len(apis) == 0 || len(apis) > maxPerRelation { // many are a listing of code, whatever it is about
+	if !l.onTopic || len(apis) > maxPerRelation { // many are a listing of code, whatever it is about
 		return
 	}
 	for line := range strings.Lines(said.Text) {
-		if held, _ := l.query.fit(line); held >= leastShare {
-			for _, name := range apisIn(line) {
+		for _, name := range apisIn(line) {
+			if isRoute := strings.Contains(name, "/"); isRoute && l.query.isIn(line) {
 				l.tie(topic, Involves, newVertex(API, name, said), weight/float64(len(apis)))
 			}
 		}

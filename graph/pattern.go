@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/shell"
@@ -52,7 +51,7 @@ func newPattern(line string) pattern {
 		line = head[:max(strings.LastIndexByte(head, ' '), 0)]
 	}
 	p.form = formOf(line)
-	p.words = terms.Keys(p.form)
+	p.words = terms.Keys(spelled(p.form, line))
 	line = strings.ToLower(line)
 	for word := range strings.FieldsSeq(p.form) {
 		if strings.Contains(line, word) {
@@ -66,13 +65,22 @@ func newPattern(line string) pattern {
 func formOf(line string) string {
 	var words []string
 	for _, word := range terms.Words(shell.ErrorSignature(line)) {
-		if first, _ := utf8.DecodeRuneInString(word); terms.Unspaced(first) {
+		if isUnspaced(word) {
 			words = append(words, strings.Split(word, "")...)
 		} else {
 			words = append(words, word)
 		}
 	}
 	return " " + strings.Join(words, " ") + " "
+}
+
+// spelled returns a form in the letter case of its line. The index has a very long
+// identifier only by its parts, and the case shows where they meet.
+func spelled(form, line string) string {
+	for _, word := range terms.Words(line) {
+		form = strings.ReplaceAll(form, " "+strings.ToLower(word)+" ", " "+word+" ")
+	}
+	return form
 }
 
 // telling counts the words that set this error apart from any other failure.
@@ -92,7 +100,7 @@ func (p *pattern) matches(line string) bool {
 	case SameMessage:
 		return messageForm(line) == p.form
 	case SameCheck:
-		return shell.LintCheck(line) == p.form
+		return checkOf(line) == p.form
 	default:
 		if p.vague { // "FAIL shop" says nothing of "FAIL shop/cart"
 			return formOf(line) == p.form
@@ -108,10 +116,21 @@ func (p *pattern) likes() []pattern {
 	if message.words = terms.Keys(message.form); message.form != p.form && message.telling() >= 2 && !strings.HasPrefix(p.line, "FAIL") {
 		likes = append(likes, message)
 	}
-	if check := shell.LintCheck(p.line); check != "" {
+	if check := checkOf(p.line); check != "" {
 		likes = append(likes, pattern{line: p.line, match: SameCheck, form: check, words: terms.Keys(check)})
 	}
 	return likes
+}
+
+// checkOf returns the check that a finding names, with the rule if that is one of a
+// linter's many: "exported: comment is missing (revive)".
+func checkOf(line string) string {
+	check := shell.LintCheck(line)
+	_, message := shell.Message(line)
+	if rule, _, found := strings.Cut(message, ": "); found && check != "" && rule != check && !strings.ContainsAny(rule, " [") {
+		return check + " " + rule
+	}
+	return check
 }
 
 // identifiers matches what an error quotes, and words that are spelled like code.

@@ -134,12 +134,16 @@ func explore(ctx context.Context, ix *index.Index, filter index.Filter, asked No
 		if spots, err = q.preferPhrase(ctx, m, spots); err != nil {
 			return err
 		}
+		if spots, err = q.addTitled(ctx, m, spots); err != nil {
+			return err
+		}
 		edits, err := q.edits(ctx, m, result.Query)
 		if err != nil {
 			return err
 		}
 		var groups [][]spot
 		groups, result.Matched = strongest(m, append(spots, edits...))
+		anyAbout := slices.ContainsFunc(groups, q.isSubject)
 		result.Read = len(groups)
 		var sessions []Session
 		for _, group := range groups {
@@ -149,6 +153,7 @@ func explore(ctx context.Context, ix *index.Index, filter index.Filter, asked No
 			}
 			sessions = append(sessions, Session{Origin: originOf(&session, time.Time{})})
 			l := &linker{web: w, doc: len(sessions) - 1, session: &session, done: make(map[*model.Event]bool)}
+			l.titled, l.onTopic = q.titled[group[0].Doc], !anyAbout || q.isSubject(group)
 			if err := visit(ctx, m, &session, group, partsFor(group), l.read); err != nil {
 				return err
 			}
@@ -198,7 +203,7 @@ func (r *Result) lead(ctx context.Context, m *index.Matcher, q *query, hubs []*h
 			continue
 		}
 		slices.SortStableFunc(h.episodes, func(a, b episode) int { return cmp.Compare(b.weight, a.weight) })
-		entry.Tasks = h.candidateTasks()
+		entry.Tasks = h.candidateTasks(q)
 		if entry.Decisions, err = h.decisions(ctx, m, q); err != nil {
 			return err
 		}

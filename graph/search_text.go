@@ -42,7 +42,13 @@ func (e *Entry) writeText(p *terminal.Printer) {
 		count = "about " + count
 	}
 	p.Print(" · ", count, " · ", cite(e.Evidence[0], 1), "\n")
-	e.writeLeads(p)
+	if e.Kind == Error {
+		e.writeFixes(p)
+		e.writeLeads(p)
+	} else {
+		e.writeLeads(p)
+		e.writeFixes(p)
+	}
 	for _, l := range e.Links {
 		if e.tellsAsFix(l) || l.Relation == CameUpFor && len(e.Tasks) > 0 {
 			continue
@@ -85,6 +91,9 @@ func (e *Entry) writeLeads(p *terminal.Printer) {
 	for _, u := range e.Uses {
 		writeRow(p, "run as", u.Text, cite(u.Evidence, u.Sessions))
 	}
+}
+
+func (e *Entry) writeFixes(p *terminal.Printer) {
 	for _, f := range e.Fixes {
 		text := f.Remedy
 		if e.Kind != Error {
@@ -94,10 +103,10 @@ func (e *Entry) writeLeads(p *terminal.Printer) {
 	}
 }
 
-// tellsAsFix reports whether one of e's fixes says what a link does.
+// tellsAsFix reports whether one of e's fixes says what a link does, or says it better.
 func (e *Entry) tellsAsFix(l Link) bool {
 	return slices.ContainsFunc(e.Fixes, func(f Remedy) bool {
-		return l.To.Name == f.Error || l.Relation == FixedBy && strings.Contains(f.Remedy, l.To.Name)
+		return l.To.Name == f.Error || l.Relation == FixedBy || l.Relation == Fixed
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/shell"
@@ -32,19 +31,20 @@ type query struct {
 	words  []string
 	parts  map[string][]string // of the identifiers among them
 	shares []float64
-	needed float64 // the share that an event or a node must hold
+	titled map[int]bool // the docs whose titles have it
+	needed float64      // the share that an event or a node must hold
 }
 
 func newQuery(text string) *query {
 	if strings.Contains(strings.TrimSpace(text), "\n") || len(shell.ErrorLines(text)) > 0 {
 		if patterns := patternsOf(text); len(patterns) > 0 {
-			text = patterns[0].form
+			text = spelled(patterns[0].form, patterns[0].line)
 		}
 	}
 	q := &query{name: !strings.Contains(strings.TrimSpace(text), " "), parts: make(map[string][]string)}
 	for _, word := range terms.Words(text) {
 		list := terms.Of(word)
-		if first, _ := utf8.DecodeRuneInString(word); !terms.Unspaced(first) && len(list) > 1 {
+		if !isUnspaced(word) && len(list) > 1 {
 			list, q.parts[list[0]] = list[:1], list[1:]
 		}
 		if !prose.IsStop(terms.Fold(word)) && len(q.words) < maxWords {

@@ -2,10 +2,14 @@ package graph
 
 import (
 	"context"
+	"slices"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/text/prose"
+	"github.com/agent-history/agent-history/internal/text/terms"
+	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -29,25 +33,32 @@ func (o *occurrence) describe(ctx context.Context, m *index.Matcher, texts bool)
 	s := Sighting{
 		Origin: originOf(&session, seen.Time), Pointer: Pointer{Message: o.n, Subagent: o.Subagent},
 		Status: o.status, Error: plain.Line(o.line, quoteSize), Instead: o.instead, Difference: o.difference,
-		session: session,
-	}
-	if seen.Call != nil {
-		s.Command = subject(seen.Call)
+		Command: o.command, session: session,
 	}
 	changes := make([]*model.Event, len(o.steps))
 	for i, n := range o.steps {
-		changes[i] = t.Event(n)
+		changes[i] = lasting(t, t.Event(n), o.end)
 	}
+	slices.SortFunc(changes, func(a, b *model.Event) int { return a.N - b.N })
+	changes = slices.Compact(changes)
 	for _, e := range bearing(changes, o.line) {
 		s.Steps = append(s.Steps, stepOf(e, session.Root, o.line))
 	}
 	if last := t.Event(o.end); o.status == Solved || o.status == Retried {
 		s.Pass = quote(o.Subagent, last, subject(last.Call))
 	}
-	if e := o.explanation(t, s.lastStep(o.end)); e != nil && texts && o.status != Unresolved && (!o.instead || e.N < o.end) {
+	if e := o.explanation(t, s.lastStep(o.end)); e != nil && texts && o.status != Unresolved && (!o.instead || o.explainsCommand(e)) {
 		s.Explanation = quote(o.Subagent, e, e.Text)
 	}
 	return s, nil
+}
+
+// explainsCommand reports whether a message is about a command that was at fault. An
+// agent often corrects one in silence, while it talks of other things.
+func (o *occurrence) explainsCommand(e *model.Event) bool {
+	said := terms.Keys(e.Text)
+	shared := func(word string) bool { return !prose.IsStop(word) && slices.Contains(said, word) }
+	return e.N < o.end && slices.ContainsFunc(terms.Keys(o.line+" "+o.difference), shared)
 }
 
 // lastStep returns the number of the last step's event, or else otherwise.
@@ -86,9 +97,12 @@ func (o *occurrence) explanation(t *model.Thread, remedied int) *model.Event {
 		}
 		concludes := next == nil || next.Call == nil && next.Kind != model.Plan
 		switch {
+		case len(o.steps) > 0 && n < o.steps[0] && e.Call != nil && e.Call.Cause == o.line:
+			best = nil // what was said so far did not solve it
 		case e.Kind != model.Assistant || e.Echo:
 		case n >= o.end && concludes && (best == nil || best.Size < diagnosisSize || o.status == Reported):
 			return e
+		case speech.IsIntention(e.Text) && !speech.GivesReason(e.Text):
 		case n <= remedied+1 && n < o.end && (best == nil || e.Size > best.Size):
 			best = e
 		}

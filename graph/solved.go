@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/plain"
@@ -27,17 +28,47 @@ func solvedError(ctx context.Context, m *index.Matcher, text string) (*Entry, []
 		}
 		entry.Tasks = append(entry.Tasks, Task{Origin: s.Origin, Pointer: s.Pointer, session: s.session})
 		sessions = append(sessions, Session{s.Origin, []Quote{{s.Pointer, "error " + plain.Line(s.Error, quoteSize)}}})
-		if s.Status != Solved {
-			continue
-		}
-		same := func(r Remedy) bool { return r.Remedy == s.remedy() }
-		if i := slices.IndexFunc(entry.Fixes, same); i >= 0 {
-			entry.Fixes[i].Sessions++
-		} else if len(entry.Fixes) < mostLeads {
-			entry.Fixes = append(entry.Fixes, Remedy{s.Error, s.remedy(), 1, at})
+	}
+	entry.Fixes, err = f.commonRemedies(ctx, sightings)
+	return entry, sessions, err
+}
+
+// commonRemedies returns the remedies that most of a fixer's sightings have. An edit
+// comes with the start of its diff.
+func (f *fixer) commonRemedies(ctx context.Context, sightings []Sighting) ([]Remedy, error) {
+	var firsts []int // of each remedy
+	votes := make(map[string]int)
+	for i := range sightings {
+		if s := &sightings[i]; s.Status == Solved {
+			if votes[s.remedy()]++; votes[s.remedy()] == 1 {
+				firsts = append(firsts, i)
+			}
 		}
 	}
-	return entry, sessions, nil
+	slices.SortStableFunc(firsts, func(a, b int) int { return votes[sightings[b].remedy()] - votes[sightings[a].remedy()] })
+	var remedies []Remedy
+	for _, i := range firsts[:min(len(firsts), mostLeads)] {
+		s, err := f.found[i].describe(ctx, f.m, true)
+		if err != nil {
+			return nil, err
+		}
+		text := s.remedy()
+		if diff := s.tellingDiff(); diff != "" {
+			text += ": " + plain.Line(diff, quoteSize)
+		}
+		remedies = append(remedies, Remedy{s.Error, text, votes[sightings[i].remedy()], Evidence{s.SessionID, s.Source, s.Pointer}})
+	}
+	return remedies, nil
+}
+
+// tellingDiff returns, as one line, the diff that has a name of the error, or else the only one.
+func (s *Sighting) tellingDiff() string {
+	for _, step := range s.Steps {
+		if diff := strings.Join(step.Diff, " "); len(s.Steps) == 1 || hasAny(diff, namesIn(s.Error)) {
+			return diff
+		}
+	}
+	return ""
 }
 
 // addSolved gives a result the error that its query states, if it was solved. It goes

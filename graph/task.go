@@ -28,13 +28,16 @@ type Task struct {
 }
 
 // candidateTasks returns a task for each session of a hub, whose episodes are in order of weight.
-func (h *hub) candidateTasks() (tasks []Task) {
+func (h *hub) candidateTasks(q *query) (tasks []Task) {
 	for _, e := range h.episodes {
 		if i := slices.IndexFunc(tasks, func(t Task) bool { return t.SessionID == e.work.ID }); i >= 0 {
 			tasks[i].weight += e.weight
 			continue
 		}
 		t := Task{Pointer: e.at.Pointer, Request: laterRequest(e.request), session: *e.work.Session, weight: e.weight}
+		if q.isIn(e.work.Title) {
+			t.Request = ""
+		}
 		st := e.work.Step(e.at.Pointer)
 		if t.Origin = originOf(e.work.Session, st.Time); h.Kind == Path {
 			if commit := newCommitFinder(e.work).after(st.At, h.Name); commit != nil {
@@ -60,9 +63,10 @@ func laterRequest(r work.Request) string {
 	return text
 }
 
-// settleTasks turns e's candidates into the few tasks that were most about it, the latest first.
+// settleTasks turns e's candidates into the few tasks that were most about it: the latest
+// first, but for a topic the closest.
 func (e *Entry) settleTasks(ctx context.Context, ix *index.Index) error {
-	const passing = 0.2 // with less than this share of the best task's weight, one only touched on a topic
+	const passing = 0.2 // with less than this share of the best task's weight, one only touched on it
 	sessions := make([]model.Session, len(e.Tasks))
 	for i := range e.Tasks {
 		sessions[i] = e.Tasks[i].session
@@ -87,7 +91,7 @@ func (e *Entry) settleTasks(ctx context.Context, ix *index.Index) error {
 	tasks = slices.CompactFunc(tasks, func(a, b Task) bool { return a.Title+a.Request+a.Commit == b.Title+b.Request+b.Commit })
 	e.Tasks = nil
 	for _, t := range tasks[:min(len(tasks), mostLeads)] {
-		if e.Kind == Topic && t.weight < passing*tasks[0].weight {
+		if (e.Kind == Topic || e.Kind == Command) && t.weight < passing*tasks[0].weight {
 			break
 		}
 		its := whole[slices.IndexFunc(whole, func(w task.Task) bool { return w.Holds(&t.session) })].Around(&t.session)
@@ -98,6 +102,8 @@ func (e *Entry) settleTasks(ctx context.Context, ix *index.Index) error {
 		t.Sessions, t.Outcome = len(its.Sessions), ending.String()
 		e.Tasks = append(e.Tasks, t)
 	}
-	slices.SortStableFunc(e.Tasks, func(a, b Task) int { return b.Time.Compare(a.Time) })
+	if e.Kind != Topic {
+		slices.SortStableFunc(e.Tasks, func(a, b Task) int { return b.Time.Compare(a.Time) })
+	}
 	return nil
 }

@@ -54,14 +54,18 @@ func callVertex(e *model.Event) (v vertex, ok bool) {
 				main = commands[len(commands)-1]
 			}
 		}
-		v = newVertex(Command, main.Signature, e)
-		if short := 60; len(main.Text) <= short { // longer ones carry prose
-			v.text += " " + main.Text
-		}
-		v.wording = shortWording(main.Text)
-		return v, v.Name != ""
+		return commandVertex(main, e), main.Signature != ""
 	}
 	return v, false
+}
+
+func commandVertex(c shell.Command, e *model.Event) vertex {
+	v := newVertex(Command, c.Signature, e)
+	if short := 60; len(c.Text) <= short { // longer ones carry prose
+		v.text += " " + c.Text
+	}
+	v.wording = shortWording(c.Text)
+	return v
 }
 
 // shortWording returns a command if it fits into a row, and otherwise "".

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 // What is kept of a node: enough to fill a screen, each link with a few events.
@@ -94,6 +95,9 @@ func (w *web) hub(v vertex) *hub {
 		w.byID[v.id] = &hub{Node: v.Node, id: v.id, fit: fit, byEnd: make(map[spokeKey]*spoke)}
 		w.hubs = append(w.hubs, w.byID[v.id])
 	}
+	if v.Kind == Error && strings.HasSuffix(w.topic, v.Name) { // as it was asked about
+		w.byID[v.id].Name = v.Name
+	}
 	return w.byID[v.id]
 }
 
@@ -112,10 +116,13 @@ func (w *web) best() []*hub {
 		// The query is that node's name, and no topic beside it.
 		w.hubs = slices.DeleteFunc(w.hubs, func(h *hub) bool { return h.Kind == Topic && h.fit < namesNode })
 	}
-	if i := slices.IndexFunc(w.hubs, func(h *hub) bool { return h.Kind == Path && h.fit == 1 }); i >= 0 {
-		// It is a file's name, and nothing else is meant for having the same words.
-		file := w.hubs[i].Name
-		w.hubs = slices.DeleteFunc(w.hubs, func(h *hub) bool { return h.fit < 1 && (h.Kind != Error || !names(h.Name, file)) })
+	if i := slices.IndexFunc(w.hubs, func(h *hub) bool { return h.fit == 1 }); i >= 0 {
+		// It is the very name, and nothing else is meant for having the same words.
+		exact := w.hubs[i]
+		w.hubs = slices.DeleteFunc(w.hubs, func(h *hub) bool {
+			isAboutFile := exact.Kind == Path && h.Kind == Error && names(h.Name, exact.Name)
+			return h.fit < 1 && !isAboutFile && !strings.HasPrefix(h.Name, exact.Name+" ")
+		})
 	}
 	score := func(h *hub) float64 { return h.fit * h.fit * (1 + math.Log(float64(len(h.witnesses)))) }
 	slices.SortStableFunc(w.hubs, func(a, b *hub) int { return cmp.Compare(score(b), score(a)) })

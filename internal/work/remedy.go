@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -35,12 +36,22 @@ func (s *Session) RemedyOf(failed *Step, line string) Remedy {
 	if failure.End == Superseded {
 		r.Proof = First(s.Steps[failure.Last().At:], func(st *Step) bool { return s.confirms(st, failed) })
 	}
+	if failure.End == Corrected && !shell.SameAim(s.Script(r.Proof), s.Script(failed)) {
+		// A like command may only prepare for the same one: "git fetch" after "git push".
+		soon := s.Steps[r.Proof.At:min(r.Proof.At+attentionSteps, len(s.Steps))]
+		r.Proof = cmp.Or(First(soon, func(st *Step) bool { return st.IsRun() && st.Call.Outcome == model.Passed && s.sameWording(st, failed) }), r.Proof)
+	}
 	if r.Proof == nil || s.sidesteps(r.Proof, failed) {
 		return Remedy{}
 	}
-	r.Changes = s.changesUpTo(failed, s.lastNeeded(failure, failed, r.Proof))
-	if len(r.Changes) == 0 {
-		r.Changes = s.changesUpTo(failed, r.Proof)
+	last, gone := s.lastWithError(failed, r.Proof)
+	for _, between := range [][2]*Step{{last, gone}, {failed, gone}, {failed, r.Proof}} {
+		if r.Changes = s.changesUpTo(between[0], between[1]); len(r.Changes) > 0 {
+			break
+		}
+	}
+	if i := slices.IndexFunc(r.Changes, func(st *Step) bool { return st.IsRun() && s.repairs(st) }); i >= 0 && IsUnformatted(line) {
+		return Remedy{Changes: r.Changes[i : i+1], Proof: r.Proof} // the edits beside a formatter are other work
 	}
 	if n := len(r.Changes); n > fewChanges && r.Changes[n-1].At-failure.Last().At > attentionSteps {
 		return Remedy{} // the work had moved on, and any of it may have done it
@@ -48,7 +59,8 @@ func (s *Session) RemedyOf(failed *Step, line string) Remedy {
 	if !slices.Contains(r.Changes, r.Proof) && s.preparesItself(r.Proof, failed) {
 		r.Changes = append(slices.DeleteFunc(r.Changes, (*Step).IsRun), r.Proof) // the runs before it did not help
 	}
-	r.Instead = len(r.Changes) == 0 && failure.End == Corrected && !s.sameWording(r.Proof, failed)
+	reworded := failure.End == Corrected && !s.sameWording(r.Proof, failed) || DroppedWord(failed, r.Proof) != ""
+	r.Instead = len(r.Changes) == 0 && reworded
 	if (r.Instead || failed.Looks()) && failed.Call.Check == "" && !s.resemblesInPart(r.Proof, failed) {
 		return Remedy{} // the agent turned to something else
 	}
@@ -95,7 +107,7 @@ func (s *Session) preparesItself(run, failed *Step) bool {
 	commands := s.Script(run).Commands()
 	again := slices.IndexFunc(commands, func(c shell.Command) bool { return c.Text == wanted[len(wanted)-1].Text })
 	return again > 0 && slices.ContainsFunc(commands[:again], func(c shell.Command) bool {
-		return isChange(c) && !slices.Contains(failed.Call.Steps, c.Signature)
+		return isChange(c) && (!isFixer(c) || s.isRepairable(failed)) && !slices.Contains(failed.Call.Steps, c.Signature)
 	})
 }
 
@@ -118,6 +130,10 @@ func (s *Session) confirms(st, failed *Step) bool {
 	if !st.Checks() || st.Call.Outcome != model.Passed || !shell.SameAim(s.Script(st), s.Script(failed)) {
 		return false
 	}
+	isOtherTool := !slices.ContainsFunc(st.Call.Steps, func(step string) bool { return slices.Contains(failed.Call.Steps, step) })
+	if isOtherTool && failed.Call.Check == model.Test { // it has other tests
+		return shell.Covers(s.Script(st), s.Script(failed))
+	}
 	return !slices.Equal(st.Call.Steps, failed.Call.Steps) || shell.Covers(s.Script(failed), s.Script(st))
 }
 
@@ -135,16 +151,30 @@ func (s *Session) replacement(failed *Step, line string) *Step {
 		}
 		runs++
 		c := run.Call
-		ran := c.Outcome == model.Passed || c.Outcome == model.Unknown || c.Outcome == model.Failed && c.Check != "" && !blamesCommand(c, &model.Call{})
+		foundFault := c.Outcome == model.Failed && c.Check != "" && (shell.IsSummary(c.Cause) || !blamesCommand(c, &model.Call{}))
+		ran := c.Outcome == model.Passed || c.Outcome == model.Unknown || foundFault
+		moved := setsFolder(run) && !setsFolder(failed)
 		switch {
+		case moved && i == failed.At+1 && c.Outcome == model.Passed && s.onlyMoves(run, failed):
+			return run
 		case !ran, s.sidesteps(run, failed), run.Acts() != failed.Acts(), !blamesCommand(&blamed, c):
-		case s.sameWording(run, failed):
+		case s.sameWording(run, failed) && !moved:
 			return nil // something else has changed
 		case failed.Acts() && shell.SameAim(s.Script(run), s.Script(failed)), resembles(c.Command, failed.Call.Command):
 			return run
 		}
 	}
 	return nil
+}
+
+// setsFolder reports whether a run names its folder. One that doesn't starts wherever an earlier one left the shell.
+func setsFolder(run *Step) bool {
+	return strings.HasPrefix(run.Call.Command, "cd ") || strings.HasPrefix(run.Call.Command, "Set-Location ")
+}
+
+// onlyMoves reports whether a run repeats a failed one in another folder. A failed test was found where it ran.
+func (s *Session) onlyMoves(run, failed *Step) bool {
+	return slices.Equal(s.Wording(run), s.Wording(failed)) && !s.sameWording(run, failed) && !strings.HasPrefix(failed.Call.Cause, "FAIL")
 }
 
 // Wording returns the commands that a run was for, as they were written.
@@ -161,16 +191,28 @@ func (s *Session) sameWording(a, b *Step) bool {
 	return sameFolder && slices.Equal(s.Wording(a), s.Wording(b))
 }
 
-// lastNeeded returns the run at which a failed run's error had given way to another, or else proof.
-func (s *Session) lastNeeded(failure *Failure, failed, proof *Step) *Step {
-	next := proof
-	for _, run := range slices.Backward(failure.Runs) {
-		if shell.ErrorSignature(run.Call.Cause) == shell.ErrorSignature(failed.Call.Cause) {
-			break
-		}
-		next = run
+// lastWithError returns the last run that had a failed one's error, in the same file, and
+// the run after it. What was changed before the first of the two was an attempt, and what
+// was changed after the second is for another error.
+func (s *Session) lastWithError(failed, proof *Step) (last, gone *Step) {
+	if shell.IsSummary(failed.Call.Cause) { // "3 failed": each change may have cured a part
+		return failed, proof
 	}
-	return next
+	key := func(run *Step) string {
+		head, _, _ := strings.Cut(strings.ReplaceAll(run.Call.Cause, "(", ":"), ":")
+		return shell.ErrorSignature(run.Call.Cause) + head
+	}
+	gone, its := proof, key(failed)
+	for i := proof.At - 1; i > failed.At; i-- {
+		switch run := &s.Steps[i]; {
+		case run.failure == nil || run.Subagent != failed.Subagent:
+		case key(run) == its:
+			return run, gone
+		case run.failure == failed.failure || shell.Covers(s.Script(run), s.Script(failed)):
+			gone = run
+		}
+	}
+	return failed, gone
 }
 
 // changesUpTo returns what can have changed how a command ends, between two of its
