@@ -156,14 +156,15 @@ func containsFold(s, part string) bool {
 
 // anyWord reports whether match(s, w) holds for a word w of a spaced list.
 func anyWord(s string, match func(s, w string) bool, list string) bool {
-	for start, end := 0, 0; start < len(list); start = end + 1 {
-		end = start
+	for start := 0; start < len(list); {
+		end := start
 		for end < len(list) && list[end] != ' ' { // the words are too short for strings.Cut to pay
 			end++
 		}
 		if match(s, list[start:end]) {
 			return true
 		}
+		start = end + 1
 	}
 	return false
 }

@@ -67,10 +67,14 @@ func isFieldValue(s string, n name) bool {
 // siblingField finds the value of a record that has the name in another field:
 // {"name": "NAME", "value": "VALUE"}, in JSON, YAML, XML, HCL or flags.
 func siblingField(s string, n name) span {
-	if oneOf(at(s, n.end), "=:(.") || !isFieldValue(s, n) {
+	isInput := n.text == "password" && anyWord(s[:n.start], strings.HasSuffix, `type=" type=' type=\"`)
+	if oneOf(at(s, n.end), "=:(.") || !isInput && !isFieldValue(s, n) {
 		return span{}
 	}
 	for i := n.end; i < min(len(s), n.end+2*window) && !endsRecord(s, i); i++ {
+		if isInput && s[i] == '>' {
+			break
+		}
 		field := span{i, peek(s, i, word)}
 		if !field.found() || at(s, i-1) == '/' {
 			i = max(i, field.end-1)
@@ -79,7 +83,7 @@ func siblingField(s string, n name) span {
 		if secret, isValue := fieldValue(s, field, n); isValue {
 			return secret
 		}
-		if listed(field.in(s), "name key") {
+		if !isInput && listed(field.in(s), "name key") && at(s, field.end) != '.' {
 			return span{}
 		}
 		i = field.end - 1
@@ -98,7 +102,10 @@ func siblingField(s string, n name) span {
 }
 
 func endsRecord(s string, i int) bool {
-	return s[i] == '}' || anyWord(s[i:], strings.HasPrefix, "/> \n\n") || s[i] == '-' && at(s, i+1) == ' '
+	if s[i] == '-' { // the next item, but not a diff's sign or grep's "FILE-5-" before an indent
+		return at(s, i+1) == ' ' && (at(s, i+2) != ' ' || at(s, i-1) == ' ') && !is(at(s, i-1), digit)
+	}
+	return s[i] == '}' || anyWord(s[i:], strings.HasPrefix, "/> \n\n <input <button")
 }
 
 // fieldValue reports whether a word is the field that holds a record's value, and

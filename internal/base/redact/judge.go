@@ -19,7 +19,10 @@ func (p pair) secret(s string) span {
 	if p.syntax >= code && p.name.rank() == certain && !isPlaceholder(p.value) {
 		words := p.restOfSetting(s)
 		isPassphrase := words.found() && containsFold(p.name.keyword, "pass") && strings.Count(words.in(s), " ") > 1
-		if isPassphrase && p.syntax != code || words.found() && p.isSecret() {
+		if isPassphrase && p.syntax == code { // some languages call a function so
+			isPassphrase = hasNoise(words.in(s)) || inSection(s, p.name.start)
+		}
+		if isPassphrase || words.found() && p.isSecret() {
 			return words
 		}
 	}

@@ -3,12 +3,13 @@ package redact
 import "strings"
 
 // nameKeywords are the words that make a name telling.
-const nameKeywords = "password|passwd|passphrase|passcode|pass|pwd|_pw|-pw|.pw|secret|token|key|auth|credentials|credential|" +
+const nameKeywords = "password|passwd|passphrase|passcode|pass|pwd|psk|_pw|-pw|.pw|secret|token|key|auth|credentials|credential|" +
 	translations
 
 // translations of "password" are mostly labels, so they say less than the English.
-const translations = "passwort|kennwort|wachtwoord|senha|contraseña|contrasena|mot de passe|hasło|lösenord|" +
-	"пароль|Пароль|密码|密碼|密钥|パスワード|비밀번호"
+const translations = "passwort|kennwort|wachtwoord|senha|contraseña|contrasena|parola|hasło|haslo|heslo|jelszó|jelszo|" +
+	"mot de passe|mot_de_passe|mot-de-passe|motdepasse|lösenord|losenord|passord|adgangskode|salasana|şifre|sifre|" +
+	"kata sandi|kata_sandi|mật khẩu|пароль|Пароль|密码|密碼|密钥|口令|パスワード|비밀번호"
 
 // A rank says how surely a name stands for a secret.
 type rank int
@@ -98,7 +99,9 @@ func (n name) keywordRank() rank {
 		return likely
 	case strings.EqualFold(n.keyword, "key"):
 		return n.keyRank()
-	case listed(n.keyword, "auth credential credentials"):
+	case strings.EqualFold(n.keyword, "psk") && n.suffix == "":
+		return certain
+	case listed(n.keyword, "auth credential credentials psk"):
 		return doubtful
 	}
 	return possible

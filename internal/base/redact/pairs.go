@@ -27,6 +27,9 @@ func named(s string, keyword span) span {
 	if secret := siblingField(s, n); secret.found() {
 		return secret
 	}
+	if secret := userAndPassword(s, n); secret.found() {
+		return secret
+	}
 	how, i := operator(s, n.span)
 	if how == none {
 		return span{}
@@ -68,8 +71,6 @@ var operators = [...]struct {
 	{"?=", code},
 	{"||=", code},
 	{"<- ", code},
-	{"string = ", code},
-	{"String = ", code},
 	{"：", colon},
 	{"||", adjacent},
 	{"??", adjacent},
@@ -93,8 +94,11 @@ func operator(s string, name span) (syntax, int) {
 	if oneOf(at(s, i), "])") && closing != "" {
 		i++
 	}
-	if strings.HasPrefix(s[i:], "**") { // Markdown
+	if strings.HasPrefix(s[i:], "**") || closing != "" && strings.HasPrefix(s[i:], ">>") { // Markdown, Erlang
 		i += 2
+	}
+	if value := afterType(s, name.end); value > 0 {
+		return code, value
 	}
 	op := skipRemark(s, peek(s, i, blank))
 	c, isFlag := at(s, op), s[name.start] == '-'
@@ -113,7 +117,7 @@ func operator(s string, name span) (syntax, int) {
 			return shell, op + 1
 		}
 		return tight, op + 1
-	case c == ',' && (closing != "" || !is(at(s, op+1), blank)):
+	case c == ',' && (closing != "" || !is(at(s, op+1), blank) || startsTuple(s, name, op)):
 		if isFlag {
 			return flag, nextLiteral(s, op+1)
 		}
@@ -126,6 +130,61 @@ func operator(s string, name span) (syntax, int) {
 		return flag, op
 	}
 	return adjacent, op
+}
+
+// afterType returns the place of the literal in a declaration that has a type or a
+// size after the name, which ends before s[i]: `[33] = "VALUE"`, ` As String = "VALUE"`.
+// It returns 0 for anything else.
+func afterType(s string, i int) int {
+	const (
+		maxLen = 40
+		words  = "as string str static text char varchar nvarchar constant progmem get set init private"
+	)
+	size := strings.IndexByte(s[i:min(len(s), i+maxLen)], '=')
+	if size < 0 || !oneOf(s[i], " [:") {
+		return 0
+	}
+	value, declared := peek(s, i+size+1, blank), strings.TrimSuffix(s[i:i+size], ":")
+	if !oneOf(at(declared, len(declared)-1), " ]") || readValue(s, value, code, "").quote == "" {
+		return 0
+	}
+	if bound, rest, ok := strings.Cut(declared, "]"); ok && bound != "" && bound[0] == '[' && !has(bound, lower|quote) {
+		declared = rest
+	} else if !has(declared, letter) {
+		return 0
+	}
+	for w := range strings.FieldsFuncSeq(declared, func(r rune) bool { return strings.ContainsRune(" 0123456789(){};:&'", r) }) {
+		if !listed(w, words) {
+			return 0
+		}
+	}
+	return value
+}
+
+// startsTuple reports whether a name and the comma at s[i] start `{name, "VALUE"}`.
+func startsTuple(s string, name span, i int) bool {
+	return anyWord(s[:name.start], strings.HasSuffix, "{ {:") && oneOf(at(s, i+len(", ")), `"<`)
+}
+
+// userAndPassword finds the password in `auth=("USER", "VALUE")` and `BasicAuth(user, "VALUE")`.
+func userAndPassword(s string, n name) span {
+	open := peek(s, n.end, blank|padding)
+	if !oneOf(at(s, open), "([") || n.suffix != "" || !listed(n.keyword, "auth credential credentials") {
+		return span{}
+	}
+	user := readValue(s, open+1, code, ",")
+	i := user.end + len(user.quote)
+	if at(s, i) != ',' {
+		return span{}
+	}
+	p := readValue(s, peek(s, i+1, blank), adjacent, "")
+	if s[n.start:open] == "auth=" || n.after("basic digest network password") { // others may take roles or schemes
+		p.syntax = code
+	}
+	if p.name = (name{keyword: "password"}); p.quote == "" || p.tooShort() || !p.isSecret() {
+		return span{}
+	}
+	return p.whole(s)
 }
 
 // skipRemark returns the place of the colon in a prompt such as "Key [None]: " or
@@ -146,10 +205,16 @@ func skipRemark(s string, i int) int {
 }
 
 // isSetting reports whether a name and the word at s[value] are a setting with no
-// sign between them: "ENV NAME VALUE", "PASSWORD 'VALUE'", "login USER password VALUE".
+// sign between them: "ENV NAME VALUE", "PASSWORD 'VALUE'", "login USER password VALUE",
+// "set -x NAME VALUE", "config set NAME VALUE".
 func isSetting(s string, name span, value int) bool {
 	before := strings.TrimRight(s[:name.start], " ")
 	if !has(name.in(s), lower) && (at(s, value) == '\'' || anyWord(before, strings.HasSuffix, "ENV setenv setx")) {
+		return true
+	}
+	head := s[:peekBack(s, name.start, unquoted)]
+	hasFlags := strings.HasSuffix(head[:peekBack(head, max(0, len(head)-1), letter)], "set -")
+	if hasFlags || strings.HasSuffix(head, "config set ") || strings.HasSuffix(head, "configure set ") {
 		return true
 	}
 	if name.in(s) == "password" {

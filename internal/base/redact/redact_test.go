@@ -69,6 +69,19 @@ var secrets = []string{
 	"https://a.test/c?sp=r&sig=«" + noise + "%3D»&se=1", "?X-Amz-Signature=«" + hash + "»", "DSN=«app:p@ss9»@tcp(db:3306)/x",
 	"mongodb://«u:a@b/C9»@db.test/x", "jdbc:oracle:thin:app/«tiger»@db", "docker login -u me -p «swordfish» r.test", "mysql -u root -p«swordfish» db",
 	"sshpass -p '«a b»' ssh h", "redis-cli -h h -a «swordfish» ping", "openssl rsa -passin pass:«swordfish»",
+	`curl -s -b "theme=dark; sid=«abc123»" h`, "smbclient -U «me%swordfish» //h/s", "htpasswd -bc f me «Spring1999» 2>&1", "htpasswd -nb me '«a b»' | tee f",
+	"echo «swordfish» | docker login -u me --password-stdin", `printf '%s\n' "«a|b»" | sudo -S id`, `RUN echo -n "«me:swordfish»"|chpasswd`,
+	`ConvertTo-SecureString "«swordfish»" -AsPlainText`, "convertto-securestring -AsPlainText -String '«a b»'",
+	"set -gx GH_TOKEN «" + noise[:12] + "»", "set -x DB_PASSWORD «swordfish»", "npm config set //npm.test/:_authToken «" + noise[:12] + "»",
+	// Declarations, tuples and other languages' spellings.
+	`const char password[] = "«swordfish»";`, `char api_key[KEY_LEN + 1]="«` + noise + `»";`, `Dim password As String = "«swordfish»"`,
+	`var password string = "«swordfish»"`, `const PASSWORD: &'static str = "«swordfish»";`, `DECLARE @password NVARCHAR(50) = N'«swordfish»'`,
+	`string Password { get; set; } = "«swordfish»";`, `{password, <<"«Spring1999»">>}`, `#{<<"password">> => <<"«swordfish»">>}`, `{:password, "«Spring1999»"}`,
+	`get(u, auth=("me", "«swordfish»"))`, `r.SetBasicAuth(user, "«swordfish»")`, `psk="«blue river»"`, "Uid=me;Pwd=«{ab;" + noise[:12] + "}»;A=1",
+	"mot_de_passe=«Spring1999»", `motDePasse = "«Spring1999»"`, "DB_HESLO=«Spring1999»", "CONTRASEÑA: «Spring1999»", "parola: «Spring1999»",
+	"[db]\r\nuser = me\r\npassword = «blue river walks»\r\n", "a.ini:3:password = «blue river " + noise[:12] + "»",
+	"k.yaml:4:  - name: DB_PASSWORD\nk.yaml-5-    value: «swordfish»", "-  - name: DB_PASSWORD\n-    value: «swordfish»",
+	`<input type="password" name="p" value="«swordfish»">`,
 	"«" + noise[:14] + ".atlas" + "v1." + noise + noise + "»", "bot«123456789:A" + "A" + noise + "»/send",
 }
 
@@ -96,6 +109,12 @@ var ordinary = []string{
 	"${DB_PASSWORD:?Set it}", "/^API_KEY=(.+)$/m", `"1password" = "latest"`, "/etc/passwd run_id=" + uuid,
 	"restored from key: deps-v2-linux-arm64-" + hash, "add non-secret `otel1.*` fields",
 	"Cookie: theme=dark", "INSERT INTO u (name, password) VALUES ($1, $2)", "tests pass 12/12", "tokenCount = 123456", "passwordHash: Argon2Hash",
+	`secret[name] = "production"`, `def login(password, user = "admin")`, `if password then mode = "strict"`, "char password[64] = {0};", `token += "abc123"`,
+	`const {token, user1} = x`, `requireAuth("admin", "editor")`, `auth=(user, password)`, "TLS_PSK_WITH_AES_128_GCM = 0x00A8", "Uid=me;Pwd={password};",
+	`<input type="password"><a value="Login">`, `<input name="password"><input type="submit" value="Login">`, `{"type": "password", "default": "hidden1"}`,
+	"password = ask user twice", "set password correctly", "set -gx DB_PASSWORD (pass show db)", "htpasswd -c f user123", "htpasswd -b takes it as an argument",
+	`echo "$PW" | docker login --password-stdin`, "echo start; cat f | sudo -S id", `echo "me:$PW" | chpasswd`, "curl -b jar.txt h", "smbclient -U me //h/s",
+	"ConvertTo-SecureString $plain -AsPlainText", "ConvertTo-SecureString converts text", "- name: DB_PASSWORD\n- value: production",
 	dashes + "BEGIN CERTIFICATE" + dashes + "\n" + line,
 }
 
@@ -144,7 +163,7 @@ func TestOrdinaryTextIsKeptAndNotCopied(t *testing.T) {
 // The regexps both make the secrets and look for them.
 func TestFindsWhatRegexpsFind(t *testing.T) {
 	for _, pattern := range []string{
-		`A[KS]IA[A-Z2-7]{16}`, `gh[pousr]_[A-Za-z0-9]{36}`, `github_pat_[0-9]\w{81}`, `gl(pat|rt|dt|ptt)-[0-9][\w-]{19}`,
+		`A[KS]IA[A-Z2-7]{16}`, `gh[pousr]_[A-Za-z0-9]{36}`, `github_pat_[0-9]\w{81}`, `gl(pat|rt|dt|ptt)-[0-9][A-Za-z0-9]{3}[a-z][\w-]{15}`,
 		`sk-(ant-|proj-)?[A-Za-z0-9]{32,200}`, `[sr]k_(live|test)_[A-Za-z0-9]{24}`, `whsec_[A-Za-z0-9]{32}`,
 		`(xox[abceprs]|xapp)-[0-9]{12}-[A-Za-z0-9]{24}`, `hooks\.slack\.com/services/T[A-Z0-9]{8}/B[A-Z0-9]{8}/[A-Za-z0-9]{24}`,
 		`(AIza|GOCSPX-|ya29\.)[A-Z][\w-]{34}`, `(npm|hf)_[A-Za-z0-9]{36}`, `pypi-AgE[A-Z][\w-]{50}`,
@@ -168,6 +187,7 @@ func TestFindsWhatRegexpsFind(t *testing.T) {
 var hostile = []string{
 	"key=", "key", "token:", "sk-", "eyJ-", ".ey", "://a:", "-", begin, end, `key="\`, "bearer ", "curl ", "password=$", `\`, `\e[1`, `key\e[m=`,
 	"password,a\n", "a1b2c3d4e5,key\nsecret,a1b2c3d4e5\n", "(password) values ('", "cookie: a=b; ", "cookie=a=", "<password>", "name: key ", "mysql ", "&sig=", "@tcp(", "_mmk", "SG.", "://a:b@c/",
+	"echo |chpasswd ", "htpasswd -b ", "to-securestring -", "auth=(", "key[]=", "pwd={;",
 }
 
 func TestHostileText(t *testing.T) {

@@ -27,6 +27,8 @@ func rules() []rule {
 		{keywords: "bearer", one: bearer},
 		{keywords: "authorization", one: authorization},
 		{keywords: "cookie", many: cookies},
+		{keywords: "curl ", exact: true, many: curlCookies},
+		{keywords: "to-securestring ", one: secureString},
 		{keywords: ".ey", exact: true, one: jwt},
 		{keywords: "identified ", one: identifiedBy},
 		{keywords: nameKeywords, one: named},
@@ -93,11 +95,11 @@ func fiveBits(c byte) uint8 {
 	return 0
 }
 
-// add files a keyword under its first bytes or, if it ends in a sign, under its
-// last: "pat." is rare where "pat" is not.
+// add files a keyword under its first bytes or, if it ends in a sign or starts as
+// many words do, under its last: "pat." is rare where "pat" is not.
 func (t *sieve) add(text string, r *rule) {
 	k := keyword{text: text, rule: r}
-	if oneOf(text[len(text)-1], "-_.=") {
+	if oneOf(text[len(text)-1], "-_.=") || listed(text[:3], "con par hes") {
 		k.gramAt = len(text) - 3
 	}
 	gram := 0

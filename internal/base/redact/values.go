@@ -26,6 +26,9 @@ func readValue(s string, i int, how syntax, separators string) pair {
 	if oneOf(at(s, i), "bruL@N") && how != shell && oneOf(at(s, i+1), `"'`) { // b"VALUE"
 		i++
 	}
+	if strings.HasPrefix(s[i:], `<<"`) && strings.Contains(s[i:min(len(s), i+window)], `">>`) { // Erlang's binary
+		i += len("<<")
+	}
 	p := pair{syntax: how, quote: quoteAt(s, i), separators: separators}
 	if len(p.quote) == 1 && at(s, i+1) == s[i] && at(s, i+2) == s[i] {
 		p.quote = s[i : i+3]
@@ -83,6 +86,11 @@ func quotedEnd(s string, i int, opening string) int {
 // valueEnd returns the end of the unquoted value that starts at s[start].
 func valueEnd(s string, start int, separators string) int {
 	end := start
+	if at(s, start) == '{' { // ODBC puts a value that has a semicolon in braces
+		if inner, _, ok := strings.Cut(s[start:peek(s, start, unquoted)], "}"); ok && strings.Contains(inner, ";") {
+			return start + len(inner) + len("}")
+		}
+	}
 	for end < len(s) && !oneOf(s[end], separators) {
 		size := valueChar(s, end)
 		if size == 0 {
@@ -150,11 +158,15 @@ func startsField(s string, i int) bool {
 // endsLine reports whether only blanks and a comment follow s[:i] on its line.
 func endsLine(s string, i int) bool { return oneOf(at(s, peek(s, i, blank)), "\r\n\\#") }
 
-// startsLine reports whether only an indent, a line number or a diff's sign precedes s[i].
+// startsLine reports whether only an indent, a line number, grep's "FILE:4:" or a
+// diff's sign precedes s[i].
 func startsLine(s string, i int) bool {
 	i = peekBack(s, i, blank|dash|padding)
 	if strings.HasSuffix(s[:i], "→") {
 		i -= len("→")
+	}
+	if at(s, i-1) == ':' && is(at(s, i-2), digit) {
+		return oneOf(at(s, peekBack(s, i-1, digit)-1), ":\n")
 	}
 	return at(s, peekBack(s, i, digit|blank)-1) == '\n'
 }
@@ -187,4 +199,12 @@ func amongSettings(s string, start, end int) bool {
 	setting := func(i int) bool { return is(at(s, i), letter) && at(s, peek(s, i, dotted)) == '=' }
 	above := peekBack(s, start, stop)
 	return setting(peek(s, end, stop)) || above < start && setting(peekBack(s, above, ^stop))
+}
+
+// inSection reports whether s[i] stands under a heading such as "[client]".
+func inSection(s string, i int) bool {
+	above := s[max(0, i-maxRow):i]
+	open := strings.LastIndexByte(above, '[')
+	end := peek(above, open+1, dotted|space)
+	return open >= 0 && startsLine(above, open) && at(above, end) == ']' && oneOf(at(above, end+1), "\r\n")
 }

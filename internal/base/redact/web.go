@@ -41,11 +41,23 @@ func authorization(s string, keyword span) span {
 }
 
 // cookies finds the values in "Cookie: a=VALUE; b=VALUE" that could be a login.
-func cookies(s string, keyword span) (secrets []span) {
+func cookies(s string, keyword span) []span {
 	how, i := operator(s, keyword)
 	if how == none {
 		return nil
 	}
+	return cookiesAt(s, i)
+}
+
+// curlCookies finds them in `curl -b "a=VALUE"`.
+func curlCookies(s string, program span) []span {
+	if i := afterFlag(s, program, "-b"); i > 0 {
+		return cookiesAt(s, peek(s, i, blank))
+	}
+	return nil
+}
+
+func cookiesAt(s string, i int) (secrets []span) {
 	i += len(quoteAt(s, i))
 	for {
 		end := peek(s, i, dotted)
