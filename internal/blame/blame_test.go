@@ -48,3 +48,13 @@ func TestWrittenLinesSurviveFormatting(t *testing.T) {
 		}
 	})
 }
+
+func TestANotebooksLinesAreThoseOfItsCells(t *testing.T) {
+	f := newFile("a.ipynb", `"df = load(\"sales\")\n",`+"\n"+`"print(df, end=\"\\n\")"`)
+	h := &hunk{new: []string{`df = load("sales")`, `print(df, end="\n")`}}
+	for i := range f.lines {
+		if got := f.match(i, h, false); got != written {
+			t.Errorf("line %d: got %d", i+1, got)
+		}
+	}
+}

@@ -261,7 +261,10 @@ func (s *Search) holders(ctx context.Context, f *file) (*holders, error) {
 			}
 		}
 		// A substitution has few of a line's words, but it has the file's name.
-		for _, words := range append(probes, wordsOf("sed "+path.Base(f.path))) {
+		for _, program := range [...]string{"sed", "perl", "replace"} {
+			probes = append(probes, wordsOf(program+" "+path.Base(f.path)))
+		}
+		for _, words := range probes {
 			const apart = 200 // terms, in one command
 			uses, err := m.Near(ctx, words, apart)
 			if err != nil {
@@ -294,7 +297,7 @@ func (f *file) probes() (probes [][]string, complete bool) {
 // wordsOf returns the terms of a text's longest words.
 func wordsOf(text string) []string {
 	const most = 6
-	words := terms.Keys(text)
+	words := terms.Keys(strings.TrimSuffix(strings.TrimRight(text, `",`), `\n`)) // as a notebook ends its lines
 	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
 	return words[:min(len(words), most)]
 }

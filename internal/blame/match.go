@@ -22,14 +22,14 @@ const (
 )
 
 // keyOf returns text without what formatters add and remove: white space, quotes,
-// parentheses and separators.
+// parentheses and separators. A notebook adds `\n` to the lines of a cell.
 func keyOf(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || strings.ContainsRune("\"'`,;()\\\uFEFF", r) {
 			return -1
 		}
 		return r
-	}, text)
+	}, strings.ReplaceAll(text, `\n`, ""))
 }
 
 // A text is lines as one run of their keys.

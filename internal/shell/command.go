@@ -48,7 +48,7 @@ func (r *reader) add(words []string, text string, at place) {
 
 // isStep reports whether c does more than to set up other commands, or to trim their output.
 func (c *Command) isStep() bool {
-	if c.writes && set("echo printf").has(c.tool) {
+	if c.writes && set("echo printf").has(c.tool) || c.tool == "Out-File" && c.input != "" {
 		return true
 	}
 	return !builtins.has(c.tool) && (!c.piped || !filters.has(strings.ToLower(c.tool)))

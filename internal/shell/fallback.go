@@ -8,7 +8,7 @@ import (
 // isPowerShell reports whether src has a statement that only PowerShell has.
 // Bash would accept much of such a script, and see other commands.
 func isPowerShell(src string) bool {
-	if containsAny(src, "; $env:", "\n$env:", " @'\n", " @\"\n") {
+	if containsAny(src, "; $env:", "\n$env:", " @'\n", " @\"\n") || startsWithAny(src, "@'", `@"`) {
 		return true
 	}
 	first, rest, _ := strings.Cut(strings.TrimSpace(src), " ")
@@ -28,6 +28,10 @@ type plainCommand struct {
 	text, separator string
 }
 
+func (c plainCommand) isHereString() bool {
+	return len(c.words) == 1 && startsWithAny(c.text, "@'", `@"`)
+}
+
 // readPlain is the reading for PowerShell, and for what the Bash parser can't
 // take. It knows quotes and separators, and stops at a here-document.
 func (r *reader) readPlain(src string, at place) {
@@ -41,10 +45,13 @@ func (r *reader) readPlain(src string, at place) {
 		words, assigned := withoutKeywords(c.words)
 		here := placeIn(all[i:], at)
 		here.piped = i > 0 && all[i-1].separator == "|"
+		if here.piped && all[i-1].isHereString() {
+			here.input = all[i-1].words[0]
+		}
 		if assigned || slices.ContainsFunc(all[:i], func(c plainCommand) bool { return c.separator == "{" || c.separator == "||" }) {
 			here.vouched, here.view.mute = false, true
 		}
-		if len(words) > 0 {
+		if len(words) > 0 && !c.isHereString() {
 			r.add(words, c.text, here)
 		}
 	}

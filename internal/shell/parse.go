@@ -169,7 +169,7 @@ func (r *reader) redirect(redirect *syntax.Redirect, at *place) {
 			at.writes = !strings.HasPrefix(at.outputFile, "/dev/")
 		}
 	case syntax.Hdoc, syntax.DashHdoc:
-		at.input = r.word(redirect.Hdoc)
+		at.input = r.hereDocument(redirect)
 	default:
 	}
 }

@@ -21,6 +21,17 @@ func (r *reader) word(word *syntax.Word) string {
 	return r.unquote(word.Parts, false)
 }
 
+// hereDocument returns a document's text, which is literal if its delimiter is quoted.
+func (r *reader) hereDocument(redirect *syntax.Redirect) string {
+	switch {
+	case redirect.Hdoc == nil:
+		return ""
+	case strings.ContainsAny(r.source(redirect.Word), `'"\`):
+		return redirect.Hdoc.Lit()
+	}
+	return r.unquote(redirect.Hdoc.Parts, true)
+}
+
 func (r *reader) unquote(parts []syntax.WordPart, quoted bool) string {
 	if len(parts) != 1 {
 		var b strings.Builder
