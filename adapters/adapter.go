@@ -130,3 +130,14 @@ func (l *Listing) Fail(path string, err error) {
 	l.Failed = append(l.Failed, path)
 	l.Notef("cannot read %s: %v", path, err)
 }
+
+// KeepLonger settles between unit i and u, which have one key, and names the one
+// that it leaves out. Mostly a folder was copied, and the session went on in one of the two.
+func (l *Listing) KeepLonger(i int, u Unit) {
+	if u.Size > l.Units[i].Size {
+		u, l.Units[i] = l.Units[i], u
+	}
+	if u.Size > 0 && u.Size < l.Units[i].Size {
+		l.Notef("skipped %s: %s is a longer record of that session", u.Paths[0], l.Units[i].Paths[0])
+	}
+}

@@ -1,7 +1,7 @@
 // Package custom reads the history of any agent, from logs in a small format of our
 // own that a script or a hook can write. docs/agents.md describes it for users.
 //
-//	AGENT/NAME.jsonl   one session, with the id "AGENT-NAME"; the folders are optional
+//	AGENT/NAME.jsonl   one session, with the id "AGENT~NAME"; the folders are optional
 //
 //	{"type":"user","time":"2026-03-04T10:00:00Z","cwd":"/src/mill","text":"Fix the build"}
 //	{"type":"command","command":"make","output":"ok","exit_code":0}
@@ -27,8 +27,14 @@ func New(roots ...string) adapters.Adapter {
 	return logdir.New(logdir.Format{
 		Source: model.Custom, Version: 1, Endings: []string{".jsonl", ".JSONL", ".ndjson"}, Read: read,
 		Enters: func(names []string) bool { return !strings.HasPrefix(names[len(names)-1], ".") },
-		Thread: func(names []string) model.ThreadID { return model.ThreadID{Session: strings.Join(names, "-")} },
+		Thread: threadAt,
 	}, roots)
+}
+
+// threadAt gives each path an id of its own. An id cannot hold a slash, and names often hold a dash.
+func threadAt(names []string) model.ThreadID {
+	escaped := strings.ReplaceAll(strings.ReplaceAll(strings.Join(names, "/"), "%", "%25"), "~", "%7E")
+	return model.ThreadID{Session: strings.ReplaceAll(escaped, "/", "~")}
 }
 
 func read(ctx context.Context, log string, id model.ThreadID, rec *adapters.Recorder) error {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/adapters/adaptertest"
 	"github.com/agent-history/agent-history/adapters/custom"
 	"github.com/agent-history/agent-history/model"
@@ -24,7 +25,7 @@ func TestSample(t *testing.T) {
 		assistant "The sieve was torn."
 		compaction "A torn sieve so far."
 		user/typed "Order another"`)
-	if id := threads[0].Session; id != "miller-monday" {
+	if id := threads[0].Session; id != "miller~monday" {
 		t.Errorf("the id is %s", id)
 	}
 }
@@ -53,6 +54,19 @@ func TestWhatCannotBeUsedIsNamed(t *testing.T) {
 	}
 	if got := adaptertest.Read(t, custom.New(root)).Skipped; !maps.Equal(got, want) {
 		t.Errorf("skipped %v", got)
+	}
+}
+
+func TestEachLogIsASessionOrIsNamed(t *testing.T) {
+	root, logs := t.TempDir(), []string{"a/b-c", "a-b/c", "a/b/c", "a-b-c", "a~b/c", "a%7Eb/c"}
+	for _, name := range logs {
+		adaptertest.Append(t, filepath.Join(root, name+".jsonl"), `{"type":"user","text":"Grind"}`+"\n")
+	}
+	adaptertest.Append(t, filepath.Join(root, "a-b-c.ndjson"), `{"type":"user","text":"Sift"}`+"\n")
+	var l adapters.Listing
+	custom.New(root).List(t.Context(), &l)
+	if len(l.Units) != len(logs) || len(l.Notes) != 1 {
+		t.Errorf("%d units, notes %q", len(l.Units), l.Notes)
 	}
 }
 

@@ -65,9 +65,9 @@ func (a *adapter) List(ctx context.Context, l *adapters.Listing) {
 			if !taken {
 				listed[u.Key] = len(l.Units)
 				l.Add(u)
-			} else if u.Size > l.Units[i].Size { // a folder was copied, and the session went on in this one
-				l.Units[i] = u
+				return
 			}
+			l.KeepLonger(i, u)
 		})
 	}
 }
