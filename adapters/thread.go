@@ -90,7 +90,7 @@ func (t Thread) record(rec model.Record) {
 // enough to call for every line.
 func (t Thread) Describe(info model.Info) {
 	if info.CWD != "" {
-		t.Away = t.Info.CWD != "" && info.CWD != t.Info.CWD
+		t.Away = t.Info.CWD != "" && info.CWD != t.Info.CWD && !info.Relocated
 	}
 	merged := t.Info
 	merged.Merge(info)

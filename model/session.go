@@ -88,10 +88,12 @@ type Info struct {
 	Plan string `json:"plan,omitempty"`
 	// PullRequest is the address of the last one that the agent tied to the session.
 	PullRequest string `json:"pull_request,omitempty"`
+	// Relocated says that the agent has moved the session to CWD from where it began.
+	Relocated bool `json:"relocated,omitempty"`
 }
 
 // Merge takes in what was learned later. The first CWD, Remote, Parent and
-// Planner stand; of the rest, the last one that is not empty.
+// Planner stand, unless the session is relocated; of the rest, the last one that is not empty.
 func (i *Info) Merge(later Info) {
 	keepFirst := func(have *string, next string) {
 		if *have == "" {
@@ -102,6 +104,9 @@ func (i *Info) Merge(later Info) {
 		if next != "" {
 			*have = next
 		}
+	}
+	if later.Relocated && later.CWD != "" && later.CWD != i.CWD {
+		i.CWD, i.Remote, i.Relocated = later.CWD, "", true
 	}
 	keepFirst(&i.CWD, later.CWD)
 	keepFirst(&i.Remote, later.Remote)

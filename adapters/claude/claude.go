@@ -25,6 +25,7 @@
 //	progress         of type agent_progress, a copy of a subagent's line. It is read
 //	                 only if the subagent's own file is missing
 //	system           a compaction's boundary, a built-in command, a failed request
+//	relocated        the folder that the user has moved the session to
 //	custom-title, ai-title, summary
 //	                 titles, best first. A summary may be about another session
 //
@@ -103,13 +104,7 @@ func (a adapter) List(ctx context.Context, l *adapters.Listing) {
 				l.Add(u)
 				return
 			}
-			// A folder was copied, and the session went on in one of the two.
-			if u.Size > l.Units[i].Size {
-				u, l.Units[i] = l.Units[i], u
-			}
-			if u.Size > 0 && u.Size < l.Units[i].Size {
-				l.Notef("skipped %s: %s is a longer record of that session", u.Paths[0], l.Units[i].Paths[0])
-			}
+			l.KeepLonger(i, u)
 		})
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/adapters/adaptertest"
 	"github.com/agent-history/agent-history/adapters/claude"
+	"github.com/agent-history/agent-history/model"
 )
 
 // A scene is the lines of a session, and the outline of its main thread.
@@ -301,6 +302,21 @@ func TestEvents(t *testing.T) {
 			equal(t, "events, line by line", outline(r.Threads()[0]), s.want)
 			equal(t, "skipped", r.Skipped, map[string]int{})
 		})
+	}
+}
+
+func TestARelocatedSessionIsInItsNewFolder(t *testing.T) {
+	moved := func(dir string) string {
+		return `{"type":"relocated","sessionId":"s","relocatedCwd":` + quote(dir) + `}`
+	}
+	lines := []string{user("Grind", `"cwd":"/a"`), moved("/b"), moved("/c"), moved(""), user("Sift", `"cwd":"/c/sub"`)}
+	equal(t, "folder", files{"p/s.jsonl": lines}.threads(t)[0].Info.CWD, "/c")
+}
+
+func TestErrorFlagInAnySpelling(t *testing.T) {
+	for flag, want := range map[string]model.Outcome{"1": model.Failed, `"true"`: model.Failed, "0": model.Passed} {
+		lines := []string{bash("a", "./grind"), userBlocks("[" + toolResult("a", `"out"`, `"is_error":`+flag) + "]")}
+		equal(t, flag, files{"p/s.jsonl": lines}.threads(t)[0].Events[0].Call.Outcome, want)
 	}
 }
 

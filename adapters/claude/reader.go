@@ -94,6 +94,10 @@ func (r *reader) line(line jsonl.Value) {
 		if r.Spoken && r.identify(line) {
 			r.enter(line, r.id, &r.Talk).thread.Describe(model.Info{PullRequest: line.Get("prUrl").Str()})
 		}
+	case "relocated":
+		if r.identify(line) {
+			r.enter(line, r.id, &r.Talk).thread.Describe(model.Info{CWD: line.Get("relocatedCwd").Str(), Relocated: true})
+		}
 	case "custom-title":
 		r.setTitle(customTitle, line.Get("customTitle").Str())
 	case "ai-title":

@@ -31,7 +31,7 @@ func tokens(v jsonl.Value) []json.Token {
 		return []json.Token{v.Str()}
 	case v.Raw() == "null":
 		return []json.Token{nil}
-	case v.Bool() || v.Raw() == "false":
+	case v.Raw() == "true" || v.Raw() == "false":
 		return []json.Token{v.Bool()}
 	default:
 		return []json.Token{json.Number(v.Raw())}

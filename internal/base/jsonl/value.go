@@ -31,8 +31,8 @@ func (v Value) IsArray() bool { return v.startsWith('[') }
 // IsString reports whether the value is a string.
 func (v Value) IsString() bool { return v.startsWith('"') }
 
-// Bool reports whether the value is true.
-func (v Value) Bool() bool { return v.startsWith('t') }
+// Bool reports whether the value is true, which some writers spell 1 or "true".
+func (v Value) Bool() bool { return v.startsWith('t') || v.raw() == "1" || v.raw() == `"true"` }
 
 func (v Value) startsWith(c byte) bool { return v.p != nil && v.p.text[v.p.nodes[v.n].start] == c }
 
