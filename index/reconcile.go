@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -35,6 +36,7 @@ type rereading struct {
 // reconcile returns the thread to store, which is r.read itself if the source has
 // lost nothing. It may change the events of both threads.
 func (r *rereading) reconcile() *model.Thread {
+	r.resolvePaths()
 	partners := r.pair()
 	droppedAfter := make(map[int][]int) // stored events, by the read event that they follow
 	last, keptOutput := none, false
@@ -58,6 +60,21 @@ func (r *rereading) reconcile() *model.Thread {
 	return t
 }
 
+// resolvePaths makes the calls of both threads alike if only one knows the working
+// folder, which some agents keep in a side file.
+func (r *rereading) resolvePaths() {
+	dir := cmp.Or(r.read.Info.CWD, r.stored.Info.CWD)
+	for _, t := range []*model.Thread{r.stored, r.read} {
+		for i := range t.Events {
+			if call := t.Events[i].Call; call != nil && t.Info.CWD == "" {
+				for j, name := range call.Paths {
+					call.Paths[j] = adapters.Resolve(dir, name)
+				}
+			}
+		}
+	}
+}
+
 // info fills in what the source no longer says about the thread. If its start is
 // lost, the source does not know where it began either.
 func (r *rereading) info(startLost bool) model.Info {
@@ -67,6 +84,7 @@ func (r *rereading) info(startLost bool) model.Info {
 		return info
 	}
 	read := r.read.Info
+	read.CWD = cmp.Or(read.CWD, info.CWD)
 	if !r.otherReader {
 		read.Title = cmp.Or(read.Title, info.Title)
 	}

@@ -22,7 +22,7 @@ import (
 )
 
 // A scripted is an adapter whose one session is a list of lines, each
-// "SECOND KIND TEXT", or "SECOND tool COMMAND > OUTPUT".
+// "SECOND KIND TEXT", "SECOND tool COMMAND > OUTPUT", "SECOND edit FILE" or "SECOND cwd FOLDER".
 type scripted struct {
 	version int
 	lines   string
@@ -45,6 +45,15 @@ func (s scripted) Read(_ context.Context, _ adapters.Unit, r *adapters.Recorder)
 		}
 		after, _ := time.ParseDuration(f[0] + "s")
 		e := model.Event{Kind: model.Kind(f[1]), Text: f[2], Time: fixtures.Now().Add(after)}
+		switch f[1] {
+		case "cwd":
+			t.Describe(model.Info{CWD: f[2]})
+			continue
+		case "edit":
+			t.Call(line, model.Event{Time: e.Time}, model.Call{Name: "edit", Action: model.Edit, Paths: f[2:]})
+			t.Finish(line, adapters.Reply{Outcome: model.Passed})
+			continue
+		}
 		if command, output, ended := strings.Cut(f[2], " > "); e.Kind == model.Tool {
 			t.Call(line, e, model.Call{Name: "run", Action: model.Shell, Command: command})
 			if ended {
@@ -176,6 +185,18 @@ func TestSubagentIsMarkedWhileItsFileIsGoneOrEmpty(t *testing.T) {
 		if want("Look.|Done."); lose != nil {
 			check(t, lose(path))
 			want("(Look.)|(Done.)")
+		}
+	}
+}
+
+func TestCallsCountOnceWhetherOrNotTheSourceKnowsItsFolder(t *testing.T) {
+	const calls, folder = "1 user A|2 edit a.go|3 edit b.go", "0 cwd /src/mill|"
+	for _, readings := range [][2]string{{folder + calls, "1 user A|2 edit a.go"}, {calls, folder + calls}} {
+		m := newMachine(t)
+		m.read(scripted{lines: readings[0]})
+		m.read(scripted{lines: readings[1]})
+		if s := m.session("s"); s.CWD != "/src/mill" || s.ToolCalls != 2 || len(s.FilesEdited) != 2 {
+			t.Errorf("%q: %d calls in %q edited %q", readings, s.ToolCalls, s.CWD, s.FilesEdited)
 		}
 	}
 }
