@@ -56,7 +56,9 @@ func (b *builder) addPart(ctx context.Context, p part, text string) {
 	case goal:
 		b.Goal = cmp.Or(b.Goal, text)
 	case done:
-		b.claim(ctx, &b.Done, text)
+		finished, open := cutAtOpenWork(text)
+		b.claim(ctx, &b.Done, finished)
+		b.addSentences(ctx, open)
 	case inProgress:
 		b.claim(ctx, &b.InProgress, text)
 	case next:
@@ -73,6 +75,22 @@ func (b *builder) addPart(ctx context.Context, p part, text string) {
 	case unlabelled:
 		b.addSentences(ctx, text)
 	}
+}
+
+// cutAtOpenWork ends what is labelled as done before a later sentence that plainly
+// says otherwise. A finished fix may well mention what was blocked or failed.
+func cutAtOpenWork(text string) (finished, open string) {
+	for _, sentence := range claim.Split(text) {
+		words := prose.Words(sentence)
+		isOpen := says(strings.Join(words[:min(len(words), 2)], " "), "blocked on", "blocked by", "waiting for", "waiting on") ||
+			says(sentence, "is blocked on", "is blocked by", "are blocked on", "are blocked by", "is failing", "are failing",
+				"is broken", "not done", "not yet",
+				"still fail", "still fails", "still failing", "still broken", "still blocked", "still need", "still needs")
+		if at := strings.Index(text, sentence); isOpen && at > 0 {
+			return strings.TrimSpace(text[:at]), text[at:]
+		}
+	}
+	return text, ""
 }
 
 func (b *builder) addSentences(ctx context.Context, text string) {

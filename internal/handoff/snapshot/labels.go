@@ -31,7 +31,8 @@ func labelled(label string) part {
 		return goal
 	case "done", "completed", "finished", "fait", "terminé":
 		return done
-	case "in progress", "wip", "remaining", "not done", "not finished", "unfinished", "pending", "failing", "broken", "en cours":
+	case "in progress", "wip", "remaining", "not done", "not finished", "unfinished", "pending", "failing", "broken", "en cours",
+		"still failing", "still broken", "still open", "still to do", "left to do":
 		return inProgress
 	case "next", "next step", "next steps", "next actions", "todo", "to do", "will do", "à faire":
 		return next

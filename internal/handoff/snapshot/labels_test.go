@@ -14,6 +14,7 @@ func TestLabelsOnOneLineAreToldApart(t *testing.T) {
 		"done: cart, blocked: refunds; next: ask Legal":          "Done=cart|Blocked=refunds|Next=ask Legal",
 		"DONE: cart | IN PROGRESS: tax | BLOCKED ON: keys":       "Done=cart|In progress=tax|Blocked=keys",
 		"**Done:** cart **Blocked:** refunds":                    "Done=cart|Blocked=refunds",
+		"Done: cart. Still failing: tax":                         "Done=cart.|In progress=tax",
 		"Done: cart Not done: tax":                               "Done=cart|In progress=tax",
 		"Cart works — Blocked:refunds":                           "=Cart works|Blocked=refunds",
 		"Fait\u00a0: panier. Bloqué\u00a0: remboursements":       "Done=panier.|Blocked=remboursements",
@@ -44,4 +45,18 @@ func TestCuttingAtLabelsLosesNoWord(t *testing.T) {
 			t.Fatalf("%q became %q", item, got)
 		}
 	})
+}
+
+func TestOpenWorkIsNotDone(t *testing.T) {
+	for text, want := range map[string]string{
+		"cart. Blocked by the refunds API":            "Blocked by the refunds API",
+		"cart. Added tax. Refunds still fail. Ask Al": "Refunds still fail. Ask Al",
+		"cart. Fixed the calls blocked by CORS.":      "",
+		"cart. The old tests still pass.":             "",
+		"a bot is blocked after three tries":          "",
+	} {
+		if _, open := cutAtOpenWork(text); open != want {
+			t.Errorf("%q leaves %q open", text, open)
+		}
+	}
 }
