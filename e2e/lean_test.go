@@ -34,15 +34,15 @@ func TestLeanListReachesEveryTool(t *testing.T) {
 
 func TestLeanToolsRunOthersByName(t *testing.T) {
 	m := newMachine(t)
-	m.History(model.Claude, "user Hello.\nassistant Hi.")
+	m.History(model.Claude, "user Hello.\nassistant Hi.\nsession\nuser Hello again.")
 	session := m.Connect("test", "serve", "--toolsets", "lean")
 	note := `{"tool":"save_memory","arguments":{"text":"Prices are cents","scope":"global"}}`
 	for _, c := range []struct{ tool, arguments, want string }{
 		{"run_read_tool", `{}`, `(?m)^analyze_sessions: Review`},
 		{"run_read_tool", `{"tool":"analyze_sessions","describe":true}`, `- days_back \(integer; default 30\)`},
-		{"run_read_tool", `{"tool":"analyze_sessions","arguments":{"days_back":0}}`, `1 session`},
-		{"run_read_tool", `{"tool":"analyze_sessions","arguments":"{\"days_back\":0}"}`, `1 session`},
-		{"run_read_tool", `{"tool":"analyze_sessions","days":0,"arguments":null}`, `1 session`},
+		{"run_read_tool", `{"tool":"analyze_sessions","arguments":{"days_back":0}}`, `2 sessions`},
+		{"run_read_tool", `{"tool":"analyze_sessions","arguments":"{\"days_back\":0}"}`, `2 sessions`},
+		{"run_read_tool", `{"tool":"analyze_sessions","days":0,"arguments":null}`, `2 sessions`},
 		{"run_read_tool", `{"tool":"search_graph"}`, `(?s)query is required.*- query \(string; required\)`},
 		{"run_read_tool", `{"tool":"analyze_sessions","arguments":[7]}`, `must be a JSON object`},
 		{"run_read_tool", `{"tool":"forget"}`, `no tool is named "forget"`},
@@ -52,7 +52,8 @@ func TestLeanToolsRunOthersByName(t *testing.T) {
 		{"run_read_tool", `{"tool":"search_memory","arguments":{"query":"cents"}}`, `No notes`},
 		{"run_write_tool", note, `Saved`},
 		{"run_read_tool", `{"tool":"search_memory","arguments":{"query":"cents"}}`, `Prices are cents`},
-		{"search_history", `{"query":"hello","limit":1,"source":"claude"}`, `Hello`},
+		{"search_history", `{"query":"hello","limit":1,"source":"claude"}`, `(?s)Hello.*more results with limit`},
+		{"run_read_tool", `{"tool":"draft_skill","arguments":{"id":"mill"}}`, `candidate.*"mill"`},
 		{"search_history", `{"query":"hello","limit":1,"max_results":2}`, `given twice`},
 	} {
 		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: c.tool, Arguments: json.RawMessage(c.arguments)})

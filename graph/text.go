@@ -44,7 +44,7 @@ func moreHint(p *terminal.Printer, cut, limited bool) string {
 	case cut:
 		return "; the rest with a larger max_tokens"
 	case limited:
-		return "; more results with " + p.Pick("-n", "max_results")
+		return "; more results with " + p.Pick("-n", p.ArgName("max_results"))
 	default:
 		return ""
 	}

@@ -22,7 +22,7 @@ func (s Suggestions) WriteText(p *terminal.Printer) {
 	if shown < s.Total {
 		p.Hintf("%d more: pass %s.", s.Total-shown, p.Arg("max_candidates", s.Total))
 	}
-	p.Hintf("%s", p.Pick("To see a draft: agent-history skills draft "+s.Candidates[0].Name, "draft_skill writes the SKILL.md for an id."))
+	p.Hintf("%s", p.Pick("To see a draft: agent-history skills draft "+s.Candidates[0].Name, "draft_skill writes the SKILL.md for a candidate_id."))
 }
 
 func writeCandidate(p *terminal.Printer, c Candidate) {

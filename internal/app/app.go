@@ -27,6 +27,8 @@ type App struct {
 	JSON bool
 	// Client is the name that the MCP client gave, such as "claude-code".
 	Client string
+	// Lean is set when the MCP client knows the tools from the lean list.
+	Lean bool
 	// Budget is the size of the reply in tokens, or 0 for no limit.
 	Budget int
 

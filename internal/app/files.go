@@ -61,7 +61,7 @@ func (a *App) RenderSaved(ctx context.Context, p project.Project) {
 // InitFiles turns on the memory files of the given formats, and writes them. The
 // format "none" turns all off.
 func (a *App) InitFiles(ctx context.Context, arg string, formats []files.Format, pointer bool) (files.Report, error) {
-	p, err := a.ProjectToSave(ctx, arg)
+	p, err := a.ProjectToWrite(ctx, arg)
 	if err != nil {
 		return files.Report{}, err
 	}

@@ -105,7 +105,7 @@ func (a *App) SaveCheckpoint(ctx context.Context, arg, note string, apply bool) 
 	if err != nil {
 		return result, err
 	}
-	if err := a.CheckProjectFolder(a.Pick("--project", "project"), p.Root); err != nil {
+	if err := a.CheckProjectFolder(a.Pick("--project", "project"), p.Root); err != nil && (apply || !a.isGone(p, arg)) {
 		return result, err
 	}
 	brief, err := a.Brief(ctx, handoff.Query{Project: p, Sessions: BriefSessions})

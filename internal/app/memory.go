@@ -2,6 +2,8 @@ package app
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -55,16 +57,36 @@ func (a *App) SavedProject(ctx context.Context, arg string) (project.Project, vi
 }
 
 // ProjectToSave returns the project that an argument names, if it can be saved to.
+// One that is known from its sessions or its memory needs no folder for that.
 func (a *App) ProjectToSave(ctx context.Context, arg string) (project.Project, error) {
+	p, _, err := a.SavedProject(ctx, arg)
+	if err != nil || a.isGone(p, arg) {
+		return p, err
+	}
+	return p, a.CheckProjectFolder(a.Pick("--project", "project_path"), a.folderOf(p, arg))
+}
+
+// ProjectToWrite returns the project that an argument names, if it has a folder for files.
+func (a *App) ProjectToWrite(ctx context.Context, arg string) (project.Project, error) {
 	p, _, err := a.SavedProject(ctx, arg)
 	if err != nil {
 		return p, err
 	}
-	dir := a.Env.Abs(arg)
+	return p, a.CheckProjectFolder(a.Pick("--project", "project_path"), a.folderOf(p, arg))
+}
+
+// isGone reports whether p, which arg names, has no folder on this machine.
+func (a *App) isGone(p project.Project, arg string) bool {
+	_, err := os.Stat(a.folderOf(p, arg))
+	return arg != "" && errors.Is(err, fs.ErrNotExist) && !isFolder(p.Root)
+}
+
+// folderOf returns the folder that the caller means by arg, which names p.
+func (a *App) folderOf(p project.Project, arg string) string {
 	if isWord(arg) || arg == p.Key {
-		dir = p.Root
+		return p.Root
 	}
-	return p, a.CheckProjectFolder(a.Pick("--project", "project_path"), dir)
+	return a.Env.Abs(arg)
 }
 
 // Withholds reports whether the caller is to get nothing of a paused project.

@@ -58,7 +58,7 @@ type renderFilesArgs struct {
 }
 
 func renderFiles(ctx context.Context, a *app.App, in renderFilesArgs) (files.Report, error) {
-	p, err := a.ProjectToSave(ctx, in.Project)
+	p, err := a.ProjectToWrite(ctx, in.Project)
 	if err == nil && len(in.Formats) == 0 {
 		in.Formats, err = a.Worktree(p).Formats(ctx)
 	}
@@ -81,7 +81,7 @@ type copyContextArgs struct {
 
 func copyContext(ctx context.Context, a *app.App, in copyContextArgs) (result files.Copy, err error) {
 	if in.Apply {
-		if _, err := a.ProjectToSave(ctx, in.Project); err != nil {
+		if _, err := a.ProjectToWrite(ctx, in.Project); err != nil {
 			return result, err
 		}
 	}

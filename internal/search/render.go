@@ -41,7 +41,7 @@ func (r Result) WriteText(p *terminal.Printer) {
 	}
 	hint := p.ReadOn(new(best.Session()), at.Subagent, at.Message, at.Kind != model.User && at.Kind != model.Assistant)
 	if r.More {
-		hint += "; more results with " + p.Pick("-n", "max_results")
+		hint += "; more results with " + p.Pick("-n", p.ArgName("max_results"))
 	}
 	p.Hintf("%s", hint)
 }

@@ -43,6 +43,8 @@ type Options struct {
 	SourceColor func(model.Source) uint8
 
 	Mask func(string) string // hides secrets; may be nil
+	// Rename returns the name under which the reader's tools list an argument. It may be nil.
+	Rename func(string) string
 }
 
 // A Printer writes filtered text. It buffers, so call [Printer.Flush].
@@ -180,13 +182,21 @@ func (p *Printer) Pick(person, agent string) string {
 // person, "days_back=7" for an agent. Where the names differ, use Pick.
 func (p *Printer) Arg(name string, value any) string {
 	if p.Agent {
-		return fmt.Sprintf("%s=%v", name, value)
+		return fmt.Sprintf("%s=%v", p.ArgName(name), value)
 	}
 	flag := "--" + strings.ReplaceAll(name, "_", "-")
 	if on, isBool := value.(bool); isBool && on {
 		return flag
 	}
 	return fmt.Sprintf("%s %v", flag, value)
+}
+
+// ArgName returns the name by which an agent knows an argument.
+func (p *Printer) ArgName(name string) string {
+	if p.Rename == nil {
+		return name
+	}
+	return p.Rename(name)
 }
 
 // Hintf prints a line that tells the reader what to do next.

@@ -72,6 +72,7 @@ type server struct {
 
 func (s *server) register(offer ops.Offer) *mcp.Server {
 	lean := len(offer.Unlisted) > 0
+	s.app.Lean = lean
 	told := []string{firstInstruction}
 	var later []string
 	for _, text := range offer.Instructions {

@@ -22,6 +22,7 @@ func synonyms() []synonym {
 		{"project", []string{"project_path"}, []string{"path"}},
 		{"days_back", nil, []string{"days"}},
 		{"session_id", nil, []string{"id"}},
+		{"candidate_id", nil, []string{"id"}},
 	}
 }
 

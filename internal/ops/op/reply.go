@@ -105,6 +105,9 @@ func (r Reply) AgentText() (string, error) {
 	notes := r.Notes
 	o := terminal.Plain(r.app.Env)
 	o.Agent = true
+	if r.app.Lean {
+		o.Rename = func(name string) string { return Param{Name: name}.CommonName() }
+	}
 	o.Budget = max(r.app.Budget-plain.FrameTokens-plain.Tokens(strings.Join(notes, "\n")), minBudget/2)
 
 	var whole strings.Builder
