@@ -27,12 +27,16 @@ const preparedDays, mostPrepared = 30, 5000
 // prepareDigests spares the next analysis the loading of sessions. Any fault is left
 // for that analysis to report.
 func (a *App) prepareDigests(ctx context.Context, ix *index.Index) {
-	if settings, err := a.Env.Settings(); err == nil {
-		now := a.Env.Now()
-		recent := index.Filter{Own: true, Since: now.AddDate(0, 0, -preparedDays), Limit: mostPrepared}
-		o := analytics.Options{Filter: recent, Zone: a.Env.Zone, Now: now, Prices: settings.Prices}
-		_, _ = analytics.Analyze(ctx, ix, o, analytics.BySource, 1)
+	recent, err := ix.Sessions(ctx, index.Filter{Own: true, Since: a.Env.Now().AddDate(0, 0, -preparedDays), Limit: mostPrepared})
+	settings, unreadable := a.Env.Settings()
+	if err != nil || unreadable != nil || len(recent) == 0 {
+		return
 	}
+	o := analytics.Options{Filter: index.Filter{Own: true}, Zone: a.Env.Zone, Prices: settings.Prices}
+	for i := range recent {
+		o.Filter.IDs = append(o.Filter.IDs, recent[i].ID)
+	}
+	_, _ = analytics.Analyze(ctx, ix, o, analytics.BySource, 1)
 }
 
 // An Inventory says what the index holds after a refresh.

@@ -11,13 +11,20 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
+// followedRuns is how many of a session's failed runs a brief goes back over. It lists
+// only the newest few, and a hook cannot wait for thousands to be followed to their ends.
+const followedRuns = 100
+
 // unresolved returns the failures that nothing has shown to be gone, newest first.
 func (w *runs) unresolved() (list []Run) {
-	failures := slices.SortedFunc(slices.Values(w.Failures()), func(a, b *work.Failure) int { return b.Last().At - a.Last().At })
+	failures := slices.SortedFunc(slices.Values(w.failures), func(a, b *work.Failure) int { return b.Last().At - a.Last().At })
 	for _, f := range failures {
+		if len(list) == listed {
+			break
+		}
 		gone := f.End != work.Open && f.End != work.Preexisting && f.End != work.LeftBehind
 		inFlight := w.inFlight(f) || !gone && w.isBeingRetried(f)
-		if (gone || f.Last().Looks()) && !inFlight || len(list) == listed {
+		if (gone || f.Last().Looks()) && !inFlight {
 			continue
 		}
 		r := w.failure(f)
@@ -73,7 +80,7 @@ func (w *runs) isBeingRetried(f *work.Failure) bool {
 
 // corrected returns the commands that the next agent may get wrong too.
 func (w *runs) corrected() (list []Run) {
-	for _, f := range slices.Backward(w.Failures()) {
+	for _, f := range slices.Backward(w.failures) {
 		if f.End != work.Corrected || !f.By.Acts() || w.inFlight(f) || len(list) == listed {
 			continue
 		}

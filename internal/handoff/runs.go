@@ -90,6 +90,7 @@ func shortText(c *shell.Command, chained bool) string {
 // runs describes a session's calls in the light of its last changes.
 type runs struct {
 	*work.Session
+	failures             []*work.Failure
 	changed, codeChanged *work.Change // nil if there is none
 	stop                 work.Stop
 }

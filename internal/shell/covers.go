@@ -48,13 +48,12 @@ func (c *Command) covers(e *Command) bool {
 		return here == there && c.Signature == e.Signature && c.input == e.input &&
 			slices.Equal(essence(c.args), essence(e.args))
 	}
-	wide, narrow := c.scope(here), e.scope(there)
 	switch {
 	case c.tool == e.tool && (c.verb == e.verb || c.compiles(e)):
 		// A task or script may do something else in every folder.
-		return (here == there || !c.task && !c.isScript()) && wide.includes(narrow)
+		return (here == there || !c.task && !c.isScript()) && c.scope(here).includes(e.scope(there))
 	case c.task || c.isScript():
-		return here == there && wide.whole() && c.standsFor(e, narrow)
+		return here == there && c.scope(here).whole() && c.standsFor(e, e.scope(there))
 	}
 	return false
 }

@@ -62,6 +62,9 @@ func (s *Session) guiltyChecks(failed *Step) (kinds []model.Check) {
 		return nil
 	}
 	script := s.Script(failed)
+	if !slices.ContainsFunc(script.Commands(), func(c shell.Command) bool { return c.Check != "" && c.Check != failed.Call.Check }) {
+		return []model.Check{failed.Call.Check} // without reading the output
+	}
 	for i, verdict := range script.Verdicts(failed.Call, s.Text(failed)) {
 		if check := script.Commands()[i].Check; check != "" && verdict == model.Failed {
 			kinds = append(kinds, check)

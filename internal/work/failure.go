@@ -28,16 +28,38 @@ const mostOpen = 32
 
 // Failures returns the commands that failed, in the order in which they began to.
 func (s *Session) Failures() []*Failure {
-	if s.followed {
-		return s.failures
+	if !s.followed {
+		s.failures, s.followed = s.follow(0), true
+		for _, f := range s.failures {
+			for _, run := range f.Runs {
+				run.failure = f
+			}
+		}
 	}
-	s.followed = true
+	return s.failures
+}
+
+// LatestFailures is like Failures, but knows only of the last so many failed runs.
+func (s *Session) LatestFailures(runs int) []*Failure {
+	from := len(s.Steps)
+	for from > 0 && runs > 0 {
+		if from--; s.Steps[from].IsRun() && s.Steps[from].Call.Outcome == model.Failed {
+			runs--
+		}
+	}
+	return s.follow(from)
+}
+
+func (s *Session) follow(from int) (all []*Failure) {
 	var open []*Failure
-	for i := range s.Steps {
+	for i := from; i < len(s.Steps); i++ {
 		switch run := &s.Steps[i]; {
 		case !run.IsRun(), run.Baseline:
 		case run.Call.Outcome == model.Failed:
-			open = s.fail(open, run)
+			var f *Failure
+			if open, f = s.fail(open, run); len(f.Runs) == 1 {
+				all = append(all, f)
+			}
 		case run.Call.Outcome == model.Passed:
 			open = slices.DeleteFunc(open, func(f *Failure) bool {
 				f.End = s.endBy(f, run)
@@ -49,7 +71,7 @@ func (s *Session) Failures() []*Failure {
 		}
 	}
 	s.settle(open)
-	return s.failures
+	return all
 }
 
 // FailureOf returns the failure that a step is a run of, or nil.
@@ -62,18 +84,17 @@ func (s *Session) FailureOf(run *Step) *Failure {
 }
 
 // fail adds a failed run to the open failure that it repeats, or to a new one.
-func (s *Session) fail(open []*Failure, run *Step) []*Failure {
+func (s *Session) fail(open []*Failure, run *Step) ([]*Failure, *Failure) {
 	i := slices.IndexFunc(open, func(f *Failure) bool { return s.repeats(run, f.Last()) })
 	if i < 0 {
 		if len(open) == mostOpen {
 			open[0].End, open = LeftBehind, open[1:]
 		}
 		i, open = len(open), append(open, new(Failure))
-		s.failures = append(s.failures, open[i])
 	}
 	f := open[i]
-	*f, run.failure = Failure{Runs: append(f.Runs, run)}, f
-	return open
+	*f = Failure{Runs: append(f.Runs, run)}
+	return open, f
 }
 
 func (s *Session) repeats(run, earlier *Step) bool {

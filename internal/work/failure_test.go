@@ -127,3 +127,16 @@ func TestEnds(t *testing.T) {
 		})
 	}
 }
+
+func TestLatestFailures(t *testing.T) {
+	w := work.OfEvents(&model.Session{}, "", events("fail make a", "fail make b", "edit a.go", "pass make b", "fail make c", "edit c.go"))
+	for runs, want := range []string{"", "[4]", "[1][4]", "[0][1][4]", "[0][1][4]"} {
+		var got strings.Builder
+		for _, f := range w.LatestFailures(runs) {
+			fmt.Fprint(&got, numbers(f.Runs))
+		}
+		if got.String() != want {
+			t.Errorf("of the last %d runs: got %s, want %s", runs, &got, want)
+		}
+	}
+}

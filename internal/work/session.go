@@ -160,8 +160,13 @@ func (s *Session) ReadingFrom(ctx context.Context, ix *index.Index) *Session {
 	if ix == nil {
 		return s
 	}
-	texts := textReader{ix: ix, session: s.Session, windows: map[index.Parts]window{}}
-	s.load = func(st *Step) { s.err = cmp.Or(s.err, texts.load(ctx, st)) }
+	s.load = func(st *Step) {
+		rest, err := ix.TextAfterOutline(ctx, s.Session, st.Pointer(), st.Call != nil)
+		if len(st.Text)+len(rest) <= st.Size { // else it has been added already
+			st.Text += rest
+		}
+		s.err = cmp.Or(s.err, err)
+	}
 	return s
 }
 
