@@ -223,8 +223,8 @@ func TestCompressedTranscriptCutShort(t *testing.T) {
 func TestAgentInMidWrite(t *testing.T) {
 	t.Parallel()
 	for source, change := range map[model.Source]string{
-		model.OpenCode: "UPDATE part SET data = replace(data, 'part 1.', 'item 1.'), time_updated = time_updated + 9999999",
-		model.Cursor:   "REPLACE INTO cursorDiskKV SELECT key, replace(value, 'part 1.', 'item 1.') FROM cursorDiskKV",
+		model.OpenCode: "UPDATE part SET data = replace(data, 'part 1.', 'part 1. Any item.'), time_updated = time_updated + 9999999",
+		model.Cursor:   "REPLACE INTO cursorDiskKV SELECT key, replace(value, 'part 1.', 'part 1. Any item.') FROM cursorDiskKV",
 	} {
 		t.Run(string(source), func(t *testing.T) {
 			m := newMachine(t)
