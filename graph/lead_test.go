@@ -37,13 +37,13 @@ func TestAnErrorBreaksOnlyTheCommandThatItCameFrom(t *testing.T) {
 		{"go vet ./... && go test ./...", "--- FAIL: TestTax (0.00s)", test, "go test"},
 	} {
 		m := newMachine(t, "session s\nuser Go.\nrun "+c.command+"\n  "+c.output+"\nexit 1")
-		got := ""
+		var got []string
 		for _, link := range m.search(c.query).Nodes[0].Links {
 			if link.Relation == graph.Breaks {
-				got += link.To.Name
+				got = append(got, link.To.Name)
 			}
 		}
-		equal(t, c.command, []string{got}, c.want)
+		equal(t, c.command, []string{strings.Join(got, ", ")}, c.want)
 	}
 }
 

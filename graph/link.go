@@ -55,10 +55,11 @@ func (l *linker) read(at spot, w *work.Session, st *work.Step) {
 			around = around[max(i-nearby, 0):min(i+nearby+1, len(around))]
 		}
 		l.talk(e, around, at.weight)
-		if !l.onTopic {
-			at.weight *= mention
+		if topic := newVertex(Topic, l.topic, e); l.onTopic {
+			l.episode(topic, request, at.weight)
+		} else if l.query.isIn(e.Text) {
+			l.episode(topic, request, at.weight*mention)
 		}
-		l.episode(newVertex(Topic, l.topic, e), request, at.weight)
 	}
 }
 

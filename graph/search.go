@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/fail"
@@ -127,36 +128,16 @@ func explore(ctx context.Context, ix *index.Index, filter index.Filter, asked No
 		fits: make(map[string]float64), byID: make(map[identity]*hub),
 	}
 	err := ix.Match(ctx, filter, func(m *index.Matcher) error {
-		spots, err := q.seeds(ctx, m)
-		if err != nil {
-			return err
-		}
-		if spots, err = q.preferPhrase(ctx, m, spots); err != nil {
-			return err
-		}
-		if spots, err = q.addTitled(ctx, m, spots); err != nil {
-			return err
-		}
-		edits, err := q.edits(ctx, m, result.Query)
+		spots, err := q.spots(ctx, m, result.Query)
 		if err != nil {
 			return err
 		}
 		var groups [][]spot
-		groups, result.Matched = strongest(m, append(spots, edits...))
-		anyAbout := slices.ContainsFunc(groups, q.isSubject)
+		groups, result.Matched = strongest(m, spots)
 		result.Read = len(groups)
-		var sessions []Session
-		for _, group := range groups {
-			session, err := m.Session(ctx, group[0].Doc)
-			if err != nil {
-				return err
-			}
-			sessions = append(sessions, Session{Origin: originOf(&session, time.Time{})})
-			l := &linker{web: w, doc: len(sessions) - 1, session: &session, done: make(map[*model.Event]bool)}
-			l.titled, l.onTopic = q.titled[group[0].Doc], !anyAbout || q.isSubject(group)
-			if err := visit(ctx, m, &session, group, partsFor(group), l.read); err != nil {
-				return err
-			}
+		sessions, err := w.read(ctx, m, groups)
+		if err != nil {
+			return err
 		}
 		hubs := w.best()
 		result.fill(hubs, sessions, most)
@@ -164,7 +145,7 @@ func explore(ctx context.Context, ix *index.Index, filter index.Filter, asked No
 			return err
 		}
 		named := len(hubs) > 0 && hubs[0].fit >= namesNode && hubs[0].Kind != Error
-		if named && (q.name || hubs[0].fit == 1) {
+		if named && (q.name || hubs[0].fit == 1) || asked.Kind == "" && isPlainWord(result.Query) {
 			return nil
 		}
 		solved, solvers, err := solvedError(ctx, m, text)
@@ -177,6 +158,48 @@ func explore(ctx context.Context, ix *index.Index, filter index.Filter, asked No
 		err = result.Nodes[i].settleTasks(ctx, ix)
 	}
 	return result, err
+}
+
+// spots returns the events that may show what a query asks for.
+func (q *query) spots(ctx context.Context, m *index.Matcher, text string) ([]spot, error) {
+	spots, err := q.seeds(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	if spots, err = q.preferPhrase(ctx, m, spots); err != nil {
+		return nil, err
+	}
+	if spots, err = q.addTitled(ctx, m, spots); err != nil {
+		return nil, err
+	}
+	edits, err := q.edits(ctx, m, text)
+	return append(spots, edits...), err
+}
+
+// read takes the links off each session's spots, and returns those sessions.
+func (w *web) read(ctx context.Context, m *index.Matcher, groups [][]spot) ([]Session, error) {
+	anyAbout := slices.ContainsFunc(groups, w.query.isSubject)
+	var sessions []Session
+	for i, group := range groups {
+		session, err := m.Session(ctx, group[0].Doc)
+		if err != nil {
+			return nil, err
+		}
+		sessions = append(sessions, Session{Origin: originOf(&session, time.Time{})})
+		l := &linker{
+			web: w, doc: i, session: &session, done: make(map[*model.Event]bool),
+			titled: w.query.titled[group[0].Doc], onTopic: !anyAbout || w.query.isSubject(group),
+		}
+		if err := visit(ctx, m, &session, group, partsFor(group), l.read); err != nil {
+			return nil, err
+		}
+	}
+	return sessions, nil
+}
+
+// isPlainWord reports whether a text is one word in lower case, which is no error's message.
+func isPlainWord(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLower(r) })
 }
 
 // lead completes each entry with its count of sessions and its fixes, and the first

@@ -112,6 +112,7 @@ func (h *hub) spoke(r Relation, to vertex) *spoke {
 
 // best returns the hubs, first those that fit best and that most sessions show.
 func (w *web) best() []*hub {
+	w.hubs = slices.DeleteFunc(w.hubs, func(h *hub) bool { return h.Kind == Topic && len(h.episodes) == 0 })
 	if slices.ContainsFunc(w.hubs, func(h *hub) bool { return h.fit >= namesNode }) {
 		// The query is that node's name, and no topic beside it.
 		w.hubs = slices.DeleteFunc(w.hubs, func(h *hub) bool { return h.Kind == Topic && h.fit < namesNode })

@@ -40,7 +40,8 @@ func (s *Session) Blamed(failed *Step) []shell.Command {
 	acting := only(script.Commands(), func(c shell.Command) bool { return !shell.Inspects(c.Signature) })
 	isNamed := func(c shell.Command) bool { return len(c.Words) > 0 && slices.Contains(named, path.Base(c.Words[0])) }
 	speaker, _, _ := strings.Cut(message, ": ")
-	if slices.Contains(strings.Fields(failed.Call.Command), speaker) && !slices.ContainsFunc(acting, isNamed) {
+	speaks := func(c shell.Command) bool { return slices.Contains(strings.Fields(c.Text), speaker) }
+	if slices.Contains(strings.Fields(failed.Call.Command), speaker) && !slices.ContainsFunc(acting, speaks) {
 		return nil // it is from a "cd", or from a filter after a pipe
 	}
 	return only(acting, isNamed)
