@@ -2,6 +2,8 @@ package index_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/agent-history/agent-history/fixtures"
@@ -24,6 +26,29 @@ func TestScanLoadsWhatTranscriptDoes(t *testing.T) {
 		check(t, err)
 		if want, _ := json.Marshal(tr); string(scanned[i]) != string(want) {
 			t.Errorf("session %s is scanned as\n%s\nwant\n%s", s.ID, scanned[i], want)
+		}
+	}
+}
+
+func TestTextAfterOutlineCompletesEveryEvent(t *testing.T) {
+	m := newMachine(t)
+	long := strings.Repeat("a long line ", 30_000) // more than two blocks
+	m.tell(model.Claude, story(t, "everything"))
+	m.tell(model.Claude, fmt.Sprintf("session long\nuser %s\nrun cat log\n  %[1]s\nassistant %[1]s", long))
+	m.refresh()
+	for _, s := range m.sessions() {
+		outline, err := m.Transcript(t.Context(), s, index.Events)
+		check(t, err)
+		whole, err := m.Transcript(t.Context(), s, index.Everything)
+		check(t, err)
+		for i, thread := range outline.Threads {
+			for _, e := range thread.Events {
+				rest, err := m.TextAfterOutline(t.Context(), &s, model.Pointer{Message: e.N, Subagent: thread.Subagent}, e.Call != nil)
+				check(t, err)
+				if want := whole.Threads[i].Event(e.N).Text; e.Text+rest != want || len(want) != e.Size {
+					t.Errorf("%s [m%d] has %d and %d bytes of %d, want %d", s.ID, e.N, len(e.Text), len(rest), e.Size, len(want))
+				}
+			}
 		}
 	}
 }

@@ -224,3 +224,14 @@ func BenchmarkPendingText(b *testing.B) {
 	}
 	compare(b, func() { build(func(*writer, context.Context) {}) }, func() { build((*writer).flushText) })
 }
+
+func BenchmarkTextAfterOutline(b *testing.B) {
+	ix := madeUpIndex(b, 1, 500)
+	s, at := must(ix.Sessions(b.Context(), Filter{}))[0], model.Pointer{Message: 1001}
+	compare(b,
+		func() { must(ix.TextAfterOutline(b.Context(), &s, at, true)) },
+		func() {
+			_, _, err := ix.Page(b.Context(), s, Page{From: at.Message, Count: 1}, Outputs)
+			must(0, err)
+		})
+}

@@ -83,3 +83,22 @@ func BenchmarkMask(b *testing.B) {
 		}
 	})
 }
+
+func BenchmarkAnyWord(b *testing.B) {
+	const list = "db database pg sql redis mongo rabbit mq ldap smtp mail ftp ssh admin root user auth proxy require store key"
+	split := func(s string, match func(s, w string) bool, list string) bool {
+		for w := range strings.SplitSeq(list, " ") {
+			if match(s, w) {
+				return true
+			}
+		}
+		return false
+	}
+	for name, search := range map[string]func(string, func(s, w string) bool, string) bool{"ours": anyWord, "plain": split} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				search("render", hasSuffixFold, list)
+			}
+		})
+	}
+}
