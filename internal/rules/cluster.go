@@ -15,7 +15,8 @@ import (
 type wording struct {
 	remarks []*remark
 	gist    gist
-	taken   bool // by a rule
+	taken   bool     // by a rule
+	met     *cluster // the last one that considered it
 }
 
 func (w *wording) best() *remark { return w.remarks[0] }
@@ -80,19 +81,20 @@ func withoutRewordings(rules []Rule) []Rule {
 // compareFitness puts first the directive that reads best as a rule: a forceful one
 // that says both what to do and what not, in few words.
 func compareFitness(a, b *remark) int {
-	fitness := func(r *remark) (n int) {
-		const short = 90 // bytes: a line of a file
-		for _, good := range []bool{
-			r.lasts, r.pointed, r.force > speech.Hint, r.force > speech.Hint, len(r.rule) <= short, !strings.HasSuffix(r.rule, "?"), speech.Instructs(r.rule),
-			r.gist.has(wanted), r.gist.has(unwanted),
-		} {
-			if good {
-				n++
-			}
+	return cmp.Or(b.fitness-a.fitness, cmp.Compare(b.force, a.force), len(a.rule)-len(b.rule))
+}
+
+func fitnessOf(r *remark) (n int) {
+	const short = 90 // bytes: a line of a file
+	for _, good := range []bool{
+		r.lasts, r.pointed, r.force > speech.Hint, r.force > speech.Hint, len(r.rule) <= short, !strings.HasSuffix(r.rule, "?"),
+		speech.Instructs(r.rule), r.gist.has(wanted), r.gist.has(unwanted),
+	} {
+		if good {
+			n++
 		}
-		return n
 	}
-	return cmp.Or(fitness(b)-fitness(a), cmp.Compare(b.force, a.force), len(a.rule)-len(b.rule))
+	return n
 }
 
 func (g gist) has(s stance) bool {
@@ -104,6 +106,9 @@ func wordingsOf(remarks []remark) []*wording {
 	byGist := map[string]*wording{}
 	for i := range remarks {
 		r := &remarks[i]
+		if r.rule != "" {
+			r.fitness = fitnessOf(r)
+		}
 		key := r.key()
 		if byGist[key] == nil {
 			byGist[key] = &wording{gist: r.gist}
@@ -130,17 +135,13 @@ func (r *remark) key() string {
 // clustersOf returns a cluster around each directive, and each norm on whose subject
 // there is a complaint. It compares only wordings that share a word of some weight.
 func clustersOf(ctx context.Context, wordings []*wording) []*cluster {
-	holders, sore := map[string][]*wording{}, map[string]bool{}
+	holders, sore := holdersOf(wordings), map[string]bool{}
 	for _, w := range wordings {
 		for _, p := range w.gist {
-			if p.weight > vague {
-				holders[p.term] = append(holders[p.term], w)
-				sore[p.term] = sore[p.term] || w.best().recurs && p.weight >= rare
+			if w.best().recurs && p.weight >= rare {
+				sore[p.term] = true
 			}
 		}
-	}
-	for term, list := range holders {
-		holders[term] = likeliest(list)
 	}
 	var all []*cluster
 	for _, centre := range wordings {
@@ -152,12 +153,13 @@ func clustersOf(ctx context.Context, wordings []*wording) []*cluster {
 			continue
 		}
 		c := &cluster{centre: centre, members: []*wording{centre}}
-		met := map[*wording]bool{centre: true}
+		centre.met = c
 		for _, p := range centre.gist {
-			for _, w := range holders[p.term] {
-				if !met[w] {
-					met[w] = true
-					c.consider(w, holders)
+			own, others := centre.holding(p), holders[p.term]
+			for _, h := range others {
+				if (len(others) <= seldom || h.mayRelate(own)) && h.met != c {
+					h.met = c
+					c.consider(h.wording, holders)
 				}
 			}
 		}
@@ -167,32 +169,7 @@ func clustersOf(ctx context.Context, wordings []*wording) []*cluster {
 	return all
 }
 
-// maxHolders bounds the wordings that are compared for sharing one word, which
-// else takes time by the square of the history. The commonest word of 176 real
-// sessions has half as many.
-const maxHolders = 256
-
-// likeliest returns those of a word's holders that are most likely corrections:
-// the pointed ones, then the pressing ones and the directives, and of equals the newest.
-func likeliest(holders []*wording) []*wording {
-	if len(holders) <= maxHolders {
-		return holders
-	}
-	urgency := func(r *remark) (n int) {
-		for _, urgent := range [...]bool{r.pointed, r.pressing, r.directive} {
-			if n *= 2; urgent {
-				n++
-			}
-		}
-		return n
-	}
-	slices.SortStableFunc(holders, func(a, b *wording) int {
-		return cmp.Or(urgency(b.best())-urgency(a.best()), b.best().Time.Compare(a.best().Time))
-	})
-	return holders[:maxHolders]
-}
-
-func (c *cluster) consider(w *wording, holders map[string][]*wording) {
+func (c *cluster) consider(w *wording, holders map[string][]holder) {
 	switch w.best().relateTo(c.centre.gist) {
 	case alike:
 		c.members = append(c.members, w)
@@ -232,8 +209,7 @@ func (r *remark) sides(o overlap) bool {
 // paraphrases reports whether r says a directive in other words. People who repeat
 // themselves keep the subject and change all else. A word for which the history
 // has little other use shows that: with a second one, or alone if both object to it.
-func (r *remark) paraphrases(directive *remark, holders map[string][]*wording) bool {
-	const seldom = 6 // wordings: a few of one correction, and as many strays
+func (r *remark) paraphrases(directive *remark, holders map[string][]holder) bool {
 	if !r.reacts || !directive.pointed {
 		return false
 	}

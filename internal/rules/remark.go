@@ -24,6 +24,7 @@ type remark struct {
 	recurs   bool // see [speech.Recurs]
 	lasts    bool // see [speech.Lasts]
 	force    speech.Force
+	fitness  int // as a rule, if it can be one
 	message  string
 }
 
