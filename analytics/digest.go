@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agent-history/agent-history/internal/base/pack"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -61,95 +62,101 @@ func (s *session) extent() extent {
 }
 
 func (d *digest) encode() []byte {
-	var c codec
+	c := codec{Codec: new(pack.Codec)}
 	c.digest(d)
-	return c.data
+	return c.Bytes()
 }
 
 // decodeDigest takes what the digest does not repeat from its session.
 func decodeDigest(data []byte, s *model.Session) (_ *digest, ok bool) {
-	d, c := &digest{ledger: &ledger{}}, codec{data: data, reading: true, session: s}
+	d, c := &digest{ledger: &ledger{}}, codec{pack.Reader(data), s}
 	c.digest(d)
-	return d, !c.failed
+	return d, !c.Failed()
+}
+
+// A codec writes or reads a digest.
+type codec struct {
+	*pack.Codec
+	session *model.Session // whose digest is read
 }
 
 func (c *codec) digest(d *digest) {
-	c.time(&d.first)
-	c.time(&d.last)
+	c.Time(&d.first)
+	c.Time(&d.last)
 	c.ledger(d.ledger)
-	list(c, &d.findings, c.finding)
-	list(c, &d.losses, c.loss)
-	list(c, &d.compactions, c.compaction)
+	pack.List(c.Codec, &d.findings, c.finding)
+	pack.List(c.Codec, &d.losses, c.loss)
+	pack.List(c.Codec, &d.compactions, c.compaction)
 }
 
 func (c *codec) ledger(l *ledger) {
-	list(c, &l.cells, func(p **cell) {
-		if c.reading {
+	pack.List(c.Codec, &l.cells, func(p **cell) {
+		if c.Reading() {
 			*p = &cell{session: c.session}
 		}
 		c.cell(*p)
 	})
-	list(c, &l.spans, func(s *span) {
+	pack.List(c.Codec, &l.spans, func(s *span) {
 		place := slices.Index(l.cells, s.cell)
-		numbers(c, &s.from, &s.to)
-		numbers(c, &s.hour, &place)
-		if c.reading && c.require(0 <= place && place < len(l.cells)) {
+		pack.Numbers(c.Codec, &s.from, &s.to)
+		pack.Numbers(c.Codec, &s.hour, &place)
+		if c.Reading() && c.Require(0 <= place && place < len(l.cells)) {
 			s.cell = l.cells[place]
 		}
 	})
-	numbers(c, &l.meter.requests, &l.meter.stubs, &l.meter.unmetered)
-	list(c, &l.meter.unpriced, func(id *string) { c.strings(id) })
-	c.floats(&l.bill.Input, &l.bill.Output, &l.bill.CacheRead, &l.bill.CacheWrite)
+	pack.Numbers(c.Codec, &l.meter.requests, &l.meter.stubs, &l.meter.unmetered)
+	pack.List(c.Codec, &l.meter.unpriced, func(id *string) { c.Strings(id) })
+	c.Floats(&l.bill.Input, &l.bill.Output, &l.bill.CacheRead, &l.bill.CacheWrite)
 	for _, counter := range [...]*counter{&l.uses.tools, &l.uses.commands, &l.uses.files} {
-		list(c, &counter.list, c.use)
+		pack.List(c.Codec, &counter.list, c.use)
 	}
 }
 
 func (c *codec) cell(v *cell) {
-	c.strings(&v.model, &v.branch, &v.opening)
-	numbers(c, &v.Prompts, &v.ToolCalls, &v.FailedCalls, &v.Requests, &v.commits, &v.pullRequests)
-	numbers(c, &v.day, &v.SessionSeconds, &v.UnpricedTokens)
-	numbers(c, &v.Tokens.Input, &v.Tokens.Output, &v.Tokens.CacheRead, &v.Tokens.CacheWrite)
+	c.Strings(&v.model, &v.branch, &v.opening)
+	pack.Numbers(c.Codec, &v.Prompts, &v.ToolCalls, &v.FailedCalls, &v.Requests, &v.commits, &v.pullRequests)
+	pack.Numbers(c.Codec, &v.day, &v.SessionSeconds, &v.UnpricedTokens)
+	pack.Numbers(c.Codec, &v.Tokens.Input, &v.Tokens.Output, &v.Tokens.CacheRead, &v.Tokens.CacheWrite)
 	c.cost(&v.Cost)
 }
 
 func (c *codec) use(u *Use) {
-	c.strings(&u.Name)
-	numbers(c, &u.Count, &u.Failed, &u.Sessions)
+	c.Strings(&u.Name)
+	pack.Numbers(c.Codec, &u.Count, &u.Failed, &u.Sessions)
 }
 
 func (c *codec) finding(f *Finding) {
-	c.strings((*string)(&f.Kind), &f.Subject, &f.Summary, &f.Quote, &f.advice.action, &f.advice.line)
+	c.Strings((*string)(&f.Kind), &f.Subject, &f.Summary, &f.Quote, &f.advice.action, &f.advice.line)
 	c.evidence(&f.Evidence)
-	numbers(c, &f.Count, (*int)(&f.advice.ground))
-	numbers(c, &f.Seconds)
+	pack.Numbers(c.Codec, &f.Count, (*int)(&f.advice.ground))
+	pack.Numbers(c.Codec, &f.Seconds)
 	c.cost(&f.Cost)
 	f.Remedy = f.Kind.remedy()
 }
 
 func (c *codec) loss(l *Loss) {
-	c.strings((*string)(&l.kind), &l.source, &l.Summary)
+	c.Strings((*string)(&l.kind), &l.source, &l.Summary)
 	c.evidence(&l.Evidence)
-	numbers(c, &l.Tokens)
+	pack.Numbers(c.Codec, &l.Tokens)
 	c.cost(&l.Cost)
 }
 
 func (c *codec) compaction(v *Compaction) {
-	c.strings((*string)(&v.Trigger))
+	c.Strings((*string)(&v.Trigger))
 	c.evidence(&v.Evidence)
-	numbers(c, &v.Before, &v.After)
+	pack.Numbers(c.Codec, &v.Before, &v.After)
 }
 
 func (c *codec) evidence(e *Evidence) {
-	if c.reading {
+	if c.Reading() {
 		e.SessionID, e.Source = c.session.ID, c.session.Source
 	}
-	c.strings(&e.Subagent)
-	list(c, &e.Messages, func(n *int) { numbers(c, n) })
-	c.time(&e.Time)
+	c.Strings(&e.Subagent)
+	pack.List(c.Codec, &e.Messages, func(n *int) { pack.Numbers(c.Codec, n) })
+	c.Time(&e.Time)
 }
 
 func (c *codec) cost(v *Cost) {
-	c.floats(&v.USD)
-	c.bool(&v.Partial)
+	c.Floats(&v.USD)
+	c.Bools(&v.Partial)
 }

@@ -57,7 +57,7 @@ func isVersion(s string) bool { return versions().MatchString(s) }
 // portable returns text without secrets, and without the folders of one machine.
 func portable(text string, s *model.Session) string {
 	for _, dir := range []string{s.Root, s.CWD} {
-		if dir = project.Clean(dir); len(dir) > 1 && homes().FindString(dir) != dir {
+		if dir = project.Clean(dir); len(dir) > 1 && strings.Contains(text, dir) && homes().FindString(dir) != dir {
 			text = regexp.MustCompile(regexp.QuoteMeta(dir)+`(/|[\s"']|$)`).ReplaceAllString(text, ".$1")
 		}
 	}

@@ -52,13 +52,15 @@ func (m *miner) ties(group []*episode) []tie {
 			projects[key], others = true, others+m.projects[key].episodes
 		}
 		for _, made := range e.moves {
-			hits[made] = append(hits[made], e)
+			if made.telling() || made.procedural() {
+				hits[made] = append(hits[made], e)
+			}
 		}
 	}
 	var ties []tie
 	for made, episodes := range hits {
 		share := ratio(len(episodes), len(group))
-		if !made.telling() && !made.procedural() || share < most || sessionsOf(episodes) < 2 {
+		if share < most || sessionsOf(episodes) < 2 {
 			continue
 		}
 		total := 0

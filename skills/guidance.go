@@ -92,7 +92,7 @@ func (j *job) companions(parts []part) (texts []string) {
 	subjects, wordings := votes{}, map[string]string{}
 	for _, e := range j.runs {
 		for _, a := range e.asks[slices.IndexFunc(e.asks, func(a *ask) bool { return a.job != nil && a.job.id == j.id })+1:] {
-			_, stems := a.keys()
+			stems := a.singles()
 			isOwn := among("commit push", a.verb) || slices.ContainsFunc(stems, func(stem string) bool { return slices.Contains(done, stem) })
 			if !a.orders() || a.job != nil && a.job.id == j.id || isOwn || len(a.text) > longest || hasDigit(a.text) || !speech.StandsAlone(a.text) {
 				continue

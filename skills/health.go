@@ -113,7 +113,7 @@ func (o Outcomes) rate() float64 { return ratio(o.Failed, o.Commands) }
 func (l Library) Health(ctx context.Context, c Checkup) (Report, error) {
 	f := l.Filter
 	f.Projects, f.Since = c.Projects, c.Since
-	sessions, err := listed(ctx, l.Index, f)
+	sessions, episodes, err := load(ctx, l.Index, f)
 	if err != nil {
 		return Report{}, err
 	}
@@ -123,10 +123,6 @@ func (l Library) Health(ctx context.Context, c Checkup) (Report, error) {
 	}
 	maps.Copy(roots, rootsOf(sessions))
 	installed := discover(l.Folders, roots)
-	episodes, err := load(ctx, l.Index, sessions, len(installed) > 0)
-	if err != nil {
-		return Report{}, err
-	}
 	episodes = slices.DeleteFunc(episodes, func(e *episode) bool { return !c.has(e) })
 	made, said := tallyOf(episodes), map[string]int{}
 	for _, e := range episodes {

@@ -16,7 +16,7 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
-// An episode is what is kept of a [work.Request].
+// An episode is what is kept of a [work.Request]. A new field also needs a line in [codec.episode].
 type episode struct {
 	session     *model.Session
 	next        *episode // in its session
@@ -54,28 +54,49 @@ type use struct {
 	way   Way
 }
 
-// listed returns the sessions that match, the oldest first.
-func listed(ctx context.Context, ix *index.Index, f index.Filter) ([]model.Session, error) {
-	sessions, err := ix.Sessions(ctx, f)
-	slices.SortFunc(sessions, func(a, b model.Session) int {
+// load returns the sessions that match and their episodes, the oldest first. It reads
+// only the sessions of which the index has no digest, and leaves it one of each.
+func load(ctx context.Context, ix *index.Index, f index.Filter) ([]index.Version, []*episode, error) {
+	sessions, err := ix.Versions(ctx, f)
+	if err != nil {
+		return nil, nil, err
+	}
+	slices.SortFunc(sessions, func(a, b index.Version) int {
 		return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Source, b.Source))
 	})
-	return sessions, err
-}
-
-// load returns the episodes of sessions. Reading their asks takes most of the time, so that is optional.
-func load(ctx context.Context, ix *index.Index, sessions []model.Session, withAsks bool) ([]*episode, error) {
-	var moves repertoire
-	episodes := make([][]*episode, len(sessions))
-	err := ix.Scan(ctx, sessions, index.Events, func(i int, t *model.Transcript) {
-		episodes[i] = episodesOf(&sessions[i], work.Of(t).Standing(), &moves, withAsks)
+	var (
+		moves    repertoire
+		episodes = make([][]*episode, len(sessions))
+		made     = make([][]byte, len(sessions))
+		missing  []model.Session
+		places   []int // of the missing, in sessions
+	)
+	for i, data := range ix.Digests(ctx, digestName, "", sessions) {
+		var ok bool
+		if episodes[i], ok = decode(data, &sessions[i].Session, &moves); !ok {
+			missing, places = append(missing, sessions[i].Session), append(places, i)
+		}
+	}
+	err = ix.Scan(ctx, missing, index.Events, func(n int, t *model.Transcript) {
+		i := places[n]
+		episodes[i] = episodesOf(&sessions[i].Session, work.Of(t).Standing(), &moves)
+		made[i] = encode(episodes[i])
 	})
+	if err != nil {
+		return nil, nil, err
+	}
+	ix.KeepDigests(ctx, digestName, "", sessions, made)
+	for _, own := range episodes {
+		for i := 1; i < len(own); i++ {
+			own[i-1].next = own[i]
+		}
+	}
 	var seen work.Originals
-	return slices.DeleteFunc(slices.Concat(episodes...), func(e *episode) bool { return seen.Repeats(e.time, e.request) }), err
+	return sessions, slices.DeleteFunc(slices.Concat(episodes...), func(e *episode) bool { return seen.Repeats(e.time, e.request) }), nil
 }
 
 // episodesOf keeps only strings and numbers of w: see [index.Index.Scan].
-func episodesOf(s *model.Session, w *work.Session, moves *repertoire, withAsks bool) (all []*episode) {
+func episodesOf(s *model.Session, w *work.Session, moves *repertoire) (all []*episode) {
 	for _, r := range w.Requests() {
 		first := &r.Steps[0]
 		if first.Inherited {
@@ -85,7 +106,7 @@ func episodesOf(s *model.Session, w *work.Session, moves *repertoire, withAsks b
 		for i := range r.Steps {
 			e.take(&r.Steps[i], moves)
 		}
-		if r.Prompt != nil && withAsks {
+		if r.Prompt != nil {
 			e.request = opening(r.Prompt.Headline())
 			if r.Prompt.Via != model.FromPlan && len(e.steps) > 0 { // a plan is one piece of work
 				e.asks = asksOf(e)
@@ -93,9 +114,6 @@ func episodesOf(s *model.Session, w *work.Session, moves *repertoire, withAsks b
 		}
 		// Only an episode with a telling move can be a job's model.
 		e.worked = !slices.ContainsFunc(e.moves, (*move).telling) || ended(w, r, e.failures > 0)
-		if n := len(all); n > 0 {
-			all[n-1].next = e
-		}
 		all = append(all, e)
 	}
 	return all

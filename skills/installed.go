@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/agent"
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/plain"
@@ -90,7 +91,7 @@ func (s *skill) mentions(m *move) bool {
 }
 
 // rootsOf maps the worktrees of sessions on this machine to their projects' keys.
-func rootsOf(sessions []model.Session) map[string]string {
+func rootsOf(sessions []index.Version) map[string]string {
 	roots := map[string]string{}
 	for _, s := range sessions {
 		if s.Owner == "" && filepath.IsAbs(s.Root) {

@@ -32,8 +32,8 @@ type miner struct {
 
 // mine finds the jobs. embed may be nil.
 func mine(ctx context.Context, episodes []*episode, embed func(string) []float32) ([]*job, error) {
-	m := &miner{projects: map[string]tally{}, making: map[*move][]*episode{}, pairs: map[string][]*ask{}}
-	byProject, singles := map[string][]*episode{}, map[string][]*ask{}
+	m := &miner{projects: map[string]tally{}, making: map[*move][]*episode{}}
+	byProject := map[string][]*episode{}
 	for _, e := range episodes {
 		if len(e.steps) == 0 || e.underSkill() {
 			continue
@@ -42,15 +42,12 @@ func mine(ctx context.Context, episodes []*episode, embed func(string) []float32
 		for _, made := range e.moves {
 			m.making[made] = append(m.making[made], e)
 		}
-		for _, a := range e.asks {
-			two, one := a.keys()
-			file(m.pairs, two, a)
-			file(singles, one, a)
-		}
 	}
 	for key, own := range byProject {
 		m.projects[key] = tallyOf(own)
 	}
+	var singles map[string][]*ask
+	m.pairs, singles = groupsOf(m.episodes)
 	// A word alone says least: "pr" is in every request that has to do with one.
 	m.findAsked(ctx, m.pairs, false)
 	m.findAsked(ctx, singles, true)
@@ -61,12 +58,6 @@ func mine(ctx context.Context, episodes []*episode, embed func(string) []float32
 	return m.jobs, ctx.Err()
 }
 
-func file(groups map[string][]*ask, keys []string, a *ask) {
-	for _, key := range keys {
-		groups[key] = append(groups[key], a)
-	}
-}
-
 func runsOf(asks []*ask) []*episode {
 	runs := make([]*episode, len(asks))
 	for i, a := range asks {
@@ -75,19 +66,19 @@ func runsOf(asks []*ask) []*episode {
 	return slices.Compact(runs)
 }
 
-// findAsked makes jobs of groups of asks. The strongest group takes its asks first,
-// so what is left for the others is no other wording of it.
+// findAsked makes jobs of groups of asks that recur. The strongest group takes its asks
+// first, so what is left for the others is no other wording of it.
 // single says that a group has only one word in common.
 func (m *miner) findAsked(ctx context.Context, groups map[string][]*ask, single bool) {
-	maps.DeleteFunc(groups, func(_ string, asks []*ask) bool { return sessionsOf(runsOf(asks)) < 2 })
 	strength := map[string]float64{}
 	var sizes []int
 	for key, asks := range groups {
 		if ctx.Err() != nil {
 			return
 		}
-		sizes = append(sizes, sessionsOf(runsOf(asks)))
-		if ties := m.ties(runsOf(asks)); len(ties) > 0 {
+		runs := runsOf(asks)
+		sizes = append(sizes, sessionsOf(runs))
+		if ties := m.ties(runs); len(ties) > 0 {
 			orders := countFunc(asks, func(a *ask) bool { return a.verb != "" })
 			strength[key] = float64(sessionsOf(ties[0].episodes)) * ties[0].fit * (1 + ratio(orders, len(asks)))
 		}
@@ -155,8 +146,7 @@ func asLarge(sizes []int, runs []*episode) int {
 func (m *miner) reworded(asks []*ask) (others []*ask) {
 	counts := map[string]int{}
 	for _, a := range asks {
-		pairs, _ := a.keys()
-		for _, pair := range pairs {
+		for _, pair := range a.pairs() {
 			counts[pair]++
 		}
 	}
@@ -176,8 +166,7 @@ func (e *episode) claimed() bool {
 func sharedStems(asks []*ask) []string {
 	counts := map[string]int{}
 	for _, a := range asks {
-		_, singles := a.keys()
-		for _, stem := range singles {
+		for _, stem := range a.singles() {
 			counts[stem]++
 		}
 	}

@@ -42,7 +42,9 @@ func (m *miner) findByMeaning(ctx context.Context, embed func(string) []float32)
 	}
 	groups := map[string][]*ask{}
 	for i, centre := range vectors {
-		groups[strconv.Itoa(i)] = alike(centre)
+		if group := alike(centre); recur(group) {
+			groups[strconv.Itoa(i)] = group
+		}
 	}
 	m.findAsked(ctx, groups, false)
 }

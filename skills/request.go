@@ -228,17 +228,26 @@ func opensOrder(said []string, verb string) bool {
 // orders reports whether a opens with its verb.
 func (a *ask) orders() bool { return a.verb != "" && a.verb == a.words[0].text }
 
-// keys returns the pairs of an ask's words, and the words that can stand alone.
-func (a *ask) keys() (pairs, singles []string) {
+func pairOf(a, b string) string { return min(a, b) + " " + max(a, b) }
+
+// pairs returns each pair of an ask's stems.
+func (a *ask) pairs() (pairs []string) {
 	for i, w := range a.words {
 		for _, other := range a.words[:i] {
-			pairs = append(pairs, min(w.stem, other.stem)+" "+max(w.stem, other.stem))
-		}
-		if !vagueVerbs(w.text) {
-			singles = append(singles, w.stem)
+			pairs = append(pairs, pairOf(w.stem, other.stem))
 		}
 	}
-	return pairs, singles
+	return pairs
+}
+
+// singles returns the stems of an ask that can stand alone.
+func (a *ask) singles() (stems []string) {
+	for _, w := range a.words {
+		if !vagueVerbs(w.text) {
+			stems = append(stems, w.stem)
+		}
+	}
+	return stems
 }
 
 // requests returns the most typical ways in which people asked for j, in their words.

@@ -90,11 +90,7 @@ type Suggestions struct {
 
 // Suggest returns the candidates, the most valuable first.
 func (l Library) Suggest(ctx context.Context, q Query) (Suggestions, error) {
-	sessions, err := listed(ctx, l.Index, l.Filter)
-	if err != nil {
-		return Suggestions{}, err
-	}
-	episodes, err := load(ctx, l.Index, sessions, true)
+	sessions, episodes, err := load(ctx, l.Index, l.Filter)
 	if err != nil {
 		return Suggestions{}, err
 	}
