@@ -15,10 +15,10 @@ import (
 // Exclusions are patterns for projects that must not be read:
 //
 //	~/clients/acme       that folder, all below it, and its worktrees
-//	$HOME/clients/*      the same for each folder that the glob matches
+//	$HOME/clients/*      the same for clients, and for each folder that the glob matches
 //	**/private           a folder of that name, anywhere
 //	clients/acme         those folders, or that part of a remote, anywhere
-//	diary                a project of that name
+//	diary                a project whose remote or folder has that name
 //	github.com/acme/*    projects with such a remote, however it is spelt
 //
 // Symbolic links are followed and letter case is ignored, since excluding too
@@ -65,10 +65,11 @@ func (x *Exclusion) matchAny(folders map[string][]project.Project) bool {
 
 func (x *Exclusion) match(p project.Project, cwd string) bool {
 	return slices.ContainsFunc(x.globs, func(glob []string) bool {
-		if len(glob) == 1 && matchStart(glob, segments(p.Name)) {
-			return true
+		places := []string{cwd, p.Root, p.Main, p.Key}
+		if len(glob) == 1 {
+			places = append(places, p.Name, lastSegment(p.Root), lastSegment(p.Main))
 		}
-		return slices.ContainsFunc([]string{cwd, p.Root, p.Main, p.Key}, func(place string) bool {
+		return slices.ContainsFunc(places, func(place string) bool {
 			return place != "" && matchStart(glob, segments(place))
 		})
 	})
@@ -105,7 +106,8 @@ func (x *Exclusion) prepare(e Env) error {
 		meanings = remoteOrName(pattern)
 	}
 	for _, meaning := range meanings {
-		x.globs = append(x.globs, segments(meaning))
+		// Whoever excludes all that a folder holds means the sessions in that folder too.
+		x.globs = append(x.globs, segments(strings.TrimSuffix(strings.Join(segments(meaning), "/"), "/*")))
 	}
 	return nil
 }
@@ -162,6 +164,11 @@ func remoteOrName(pattern string) []string {
 
 func segments(s string) []string {
 	return strings.Split(strings.TrimRight(strings.ToLower(strings.ReplaceAll(s, `\`, "/")), "/"), "/")
+}
+
+func lastSegment(s string) string {
+	all := segments(s)
+	return all[len(all)-1]
 }
 
 // matchStart reports whether pattern matches the first segments of place.

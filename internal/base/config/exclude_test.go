@@ -51,6 +51,7 @@ func TestExclusionsAsPeopleWriteThem(t *testing.T) {
 		"https://github.com/acme/*", "https://github.com/acme/", "https://github.com", "git@github.com:acme/portal.git",
 		"ssh://git@ssh.github.com:443/Acme/Portal", "github.com:acme/*", "github.com/acme/portal.git",
 		"www.github.com/acme/portal", "acme/portal", "acme/portal.git", "acme/*", "portal.git",
+		"~/clients/acme/*", "~/work/acme/*/", "~/clients/acme/**", `clients\acme\*`, "acme", "*cme",
 	} {
 		x := excluding(t, env, pattern)
 		if !x.Match(acme, acme.Root) || x.Match(other, other.Root) {
