@@ -3,6 +3,7 @@ package e2e
 import (
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -18,7 +19,7 @@ func TestFirstDayTour(t *testing.T) {
 	}
 	for _, step := range steps {
 		cmd := exec.CommandContext(t.Context(), "sh", "-c", `"$0" `+step[1], binary(t))
-		cmd.Dir, cmd.Env = m.Home, append(m.Vars, "TMPDIR="+m.Home)
+		cmd.Dir, cmd.Env = m.Home, slices.Concat(m.Vars, []string{"TMPDIR=" + m.Home})
 		output, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("%s: %v\n%s", step[1], err, output)

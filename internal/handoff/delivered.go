@@ -20,51 +20,75 @@ type Delivery struct {
 	unnumbered bool // a pull request whose number is not shown
 }
 
+// deliveries are collected from the end of a session, so what became of a
+// delivery is known by the time that it is met.
+type deliveries struct {
+	*runs
+	list []Delivery
+
+	rewritten, takenBack bool // the commits that were made up to here
+	closed               bool // one of the pull requests that were opened up to here
+}
+
 // delivered returns the last commit, the last push and the new pull requests, newest first. A pull
 // request without a number is left out if numbered says that one with a number is known.
 func (w *runs) delivered(numbered bool) []Delivery {
-	var list []Delivery
-	var rewritten, takenBack bool // what became of the commits that were made up to here
-	closed := false               // one of the pull requests that were opened up to here
-	lacks := func(kind work.DeliveryKind) bool {
-		has := slices.ContainsFunc(list, func(d Delivery) bool { return d.Kind == kind && (kind != work.PullRequest || d.unnumbered || closed) })
-		return !has && len(list) < listed && (kind != work.Commit || !takenBack)
-	}
+	all := deliveries{runs: w}
 	for i := range slices.Backward(w.Steps) {
-		st := &w.Steps[i]
-		closed = closed || st.IsRun() && slices.Contains(st.Call.Steps, "gh pr close")
-		if !st.Attempts(work.Commit) {
-			rewritten, takenBack = rewritten || w.Rebases(st), takenBack || w.Uncommits(st)
-		}
-		wanted := func(kind work.DeliveryKind) bool { return st.Attempts(kind) && lacks(kind) }
-		if !wanted(work.Commit) && !wanted(work.Push) && !wanted(work.PullRequest) {
-			continue
-		}
-		for _, d := range slices.Backward(w.Delivered(st)) {
-			if rewritten || w.Rebases(st) {
-				d.Commit = "" // it has another id now
-			}
-			made := w.delivery(st, d)
-			if lacks(d.Kind) && !isScratch(d.Folder) && !slices.ContainsFunc(list, func(have Delivery) bool { return have.Text == made.Text }) {
-				list = append(list, made)
-			}
-		}
-		// An earlier delivery must not pass for the last, if this one may have worked.
-		unknown := st.Call.Outcome == model.Unknown || st.Call.Outcome == model.NoResult && st != w.stop.Call
-		for _, kind := range []work.DeliveryKind{work.PullRequest, work.Push, work.Commit} {
-			if unknown && st.Attempts(kind) && lacks(kind) && !slices.ContainsFunc(list, func(d Delivery) bool { return d.Kind == kind }) {
-				d := w.delivery(st, work.Delivery{Kind: kind})
-				d.Note, d.Unconfirmed = "result not shown", true
-				list = append(list, d)
-			}
-		}
+		all.take(&w.Steps[i])
 	}
+	list := all.list
 	for i := 1; i < len(list); i++ {
 		if list[i].Kind == work.Commit && list[i].Note == list[i-1].Note && !list[i].Unconfirmed {
 			list[i].Note = "" // it has just been said of the push
 		}
 	}
 	return slices.DeleteFunc(list, func(d Delivery) bool { return numbered && d.unnumbered })
+}
+
+func (all *deliveries) has(kind work.DeliveryKind) bool {
+	return slices.ContainsFunc(all.list, func(d Delivery) bool { return d.Kind == kind })
+}
+
+// wants reports whether an earlier delivery of a kind is still worth listing.
+func (all *deliveries) wants(kind work.DeliveryKind) bool {
+	switch kind {
+	case work.Commit:
+		return !all.has(kind) && !all.takenBack
+	case work.PullRequest:
+		return !all.has(kind) || !all.closed && len(all.list) < listed
+	default:
+		return !all.has(kind)
+	}
+}
+
+func (all *deliveries) take(st *work.Step) {
+	kinds := []work.DeliveryKind{work.PullRequest, work.Push, work.Commit}
+	all.closed = all.closed || st.IsRun() && slices.Contains(st.Call.Steps, "gh pr close")
+	all.rewritten = all.rewritten || all.wants(work.Commit) && all.Rebases(st)
+	all.takenBack = all.takenBack || !st.Attempts(work.Commit) && all.Uncommits(st)
+	if !slices.ContainsFunc(kinds, func(kind work.DeliveryKind) bool { return st.Attempts(kind) && all.wants(kind) }) {
+		return
+	}
+	for _, d := range slices.Backward(all.Delivered(st)) {
+		if all.rewritten {
+			d.Commit = "" // it has another id now
+		}
+		made := all.delivery(st, d)
+		isListed := slices.ContainsFunc(all.list, func(have Delivery) bool { return have.Text == made.Text })
+		if all.wants(d.Kind) && !isScratch(d.Folder) && !isListed {
+			all.list = append(all.list, made)
+		}
+	}
+	// An earlier delivery must not pass for the last, if this one may have worked.
+	unknown := st.Call.Outcome == model.Unknown || st.Call.Outcome == model.NoResult && st != all.stop.Call
+	for _, kind := range kinds {
+		if unknown && st.Attempts(kind) && !all.has(kind) {
+			d := all.delivery(st, work.Delivery{Kind: kind})
+			d.Note, d.Unconfirmed = "result not shown", true
+			all.list = append(all.list, d)
+		}
+	}
 }
 
 // editedAfter says which edit a commit or a push cannot have, or is empty.

@@ -38,11 +38,11 @@ func TestTheBestResultGetsTheMostRoom(t *testing.T) {
 	turn := func(words, end string) string {
 		return "user Go on.\nassistant " + words + strings.Repeat(" More follows here.", 12) + " Part " + end + ".\n"
 	}
-	script := "session a\n"
-	for _, end := range strings.Fields("a b c d e f g h i j k l m n o p") {
-		script += turn("The webhook signature is checked.", end)
+	var many strings.Builder
+	for _, end := range "abcdefghijklmnop" {
+		many.WriteString(turn("The webhook signature is checked.", string(end)))
 	}
-	script += "session b\n" + turn("A webhook.", "x") + turn("A webhook.", "y")
+	script := "session a\n" + many.String() + "session b\n" + turn("A webhook.", "x") + turn("A webhook.", "y")
 	result := run(t, indexed(t, script), search.Request{Query: "webhook signature"})
 	if a, b := len(result.Results[0].Hits), len(result.Results[1].Hits); a <= b || b == 0 || len(rendered(result)) > 4200 {
 		t.Errorf("got %d and %d hits:\n%s", a, b, rendered(result))

@@ -178,8 +178,9 @@ func (r *run) verdictOfAction(c *Command) model.Outcome {
 	e := r.evidence()
 	own := func(m mark) bool { return c.runner != nil && m.runner == c.runner }
 	failure := e.last(func(m mark) bool { return own(m) && m.weight != none })
+	onlyQuoted, announced := r.quotes() && r.code == 0, c.task && c.runner.is(announces)
 	switch success := e.last(func(m mark) bool { return own(m) && m.progress == passedAll }); {
-	case failure > success && !(r.quotes() && r.code == 0):
+	case failure > success && !onlyQuoted:
 		return model.Failed
 	case success > 0:
 		return model.Passed
@@ -189,7 +190,7 @@ func (r *run) verdictOfAction(c *Command) model.Outcome {
 		return model.Unknown
 	case !r.quotes() && e.endsInError():
 		return model.Failed
-	case c.opaque() && !(c.task && c.runner.is(announces)), e.worst > none && !r.quotes():
+	case c.opaque() && !announced, e.worst > none && !r.quotes():
 		return model.Unknown
 	}
 	return model.Passed

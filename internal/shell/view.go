@@ -75,8 +75,7 @@ func lineCount(args []string) int {
 
 // searchOf reads the arguments of a grep. It fails for one that prints no lines.
 func searchOf(name string, args []string) (s search, ok bool) {
-	var letters string
-	var expressions []string
+	var flags, expressions []string
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
 		case set("-A -B -C -m -Context").has(arg):
@@ -84,14 +83,15 @@ func searchOf(name string, args []string) (s search, ok bool) {
 		case arg == "-e" && i+1 < len(args):
 			expressions, i = append(expressions, args[i+1]), i+1
 		case strings.EqualFold(arg, "-NotMatch"), arg == "--invert-match":
-			letters += "v"
+			flags = append(flags, "v")
 		case set("-Pattern -CaseSensitive -SimpleMatch").has(arg), strings.HasPrefix(arg, "--") && isName(arg[2:]):
 		case isFlag(arg) && isAlnum(arg[1]):
-			letters += arg[1:]
+			flags = append(flags, arg[1:])
 		case len(expressions) == 0 && arg != "--":
 			expressions = append(expressions, arg)
 		}
 	}
+	letters := strings.Join(flags, "")
 	s.expression, s.inverted = strings.Join(expressions, "|"), strings.Contains(letters, "v")
 	s.counts = strings.Contains(letters, "c")
 	if name == "grep" && !strings.ContainsAny(letters, "EP") {

@@ -67,7 +67,7 @@ func codeWitness(text string) witness {
 func (s *Script) echoedCodes(output string) []int {
 	codes := slices.Repeat([]int{exitUnknown}, len(s.commands))
 	rest, code := output, exitUnknown
-	for i := len(s.commands) - 1; i >= 0; i-- {
+	for i := range slices.Backward(s.commands) {
 		w := &s.commands[i].witness
 		if w.code == "" {
 			continue

@@ -71,7 +71,8 @@ func (s *Session) Delivered(st *Step) []Delivery {
 	var all []Delivery
 	output := s.Text(st)
 	for _, command := range s.Script(st).Commands() {
-		d, shown := Delivery{Kind: deliveryKind(command.Signature), Title: command.Title()}, false
+		d := Delivery{Kind: deliveryKind(command.Signature), Title: command.Title()}
+		var shown bool
 		switch d.Kind {
 		case Commit:
 			id, subject := shell.Committed(output)

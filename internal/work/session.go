@@ -207,7 +207,7 @@ func First(steps []Step, meets func(*Step) bool) *Step {
 
 // Last returns the last of the steps that meets a condition, or nil.
 func Last(steps []Step, meets func(*Step) bool) *Step {
-	for i := len(steps) - 1; i >= 0; i-- {
+	for i := range slices.Backward(steps) {
 		if meets(&steps[i]) {
 			return &steps[i]
 		}

@@ -217,9 +217,7 @@ func (d *document) replace(name string, value *yaml.Node) ([]byte, error) {
 		first := d.lines[d.entries[0].start]
 		indent = first[:len(first)-len(strings.TrimLeft(first, " "))]
 	}
-	for line := range strings.Lines(out.String()) {
-		text += indent + strings.TrimSuffix(line, "\n") + d.eol
-	}
+	text += indent + strings.ReplaceAll(strings.TrimSuffix(out.String(), "\n"), "\n", d.eol+indent) + d.eol
 	switch old := d.find(name); {
 	case old != nil:
 		return d.splice(name, old.start, old.end, text)

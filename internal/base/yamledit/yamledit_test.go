@@ -70,6 +70,9 @@ func FuzzSet(f *testing.F) {
 	f.Fuzz(func(t *testing.T, doc string, list bool) {
 		editor := yamledit.Editor{List: list}
 		if edited, err := editor.Set([]byte(doc), path, "run"); err == nil {
+			if again, err := editor.Set(edited, path, "run"); err != nil || string(again) != string(edited) {
+				t.Errorf("setting it again gave %q, %v; want %q", again, err, edited)
+			}
 			_, _ = editor.Revert(edited, []byte(doc), path[:2]) // it may refuse, and must not panic
 		}
 	})

@@ -16,7 +16,7 @@ const width = 16
 // Write writes a model to a folder. The words of one group mean the same, and
 // those of different groups have nothing in common. Other words mean nothing.
 func Write(folder string, groups ...string) error {
-	words, vectors := []string{"[CLS]", "[SEP]", "[UNK]"}, make([]float32, 3*width)
+	words, vectors := []string{"[CLS]", "[SEP]", "[UNK]"}, slices.Repeat([]float32{0}, 3*width)
 	for i, group := range groups {
 		for word := range strings.FieldsSeq(group) {
 			vector := make([]float32, width)
