@@ -378,6 +378,7 @@ var runners = [...]runner{
 		passed: []string{`INFO: Build completed successfully`, `Executed \d+ out of \d+ tests?: \d+ tests? pass(es)?\.$`},
 		tests:  []string{`(//\S+) +FAILED in `},
 		exits:  []string{`FAILED: Build did NOT complete`, `ERROR: Build did NOT complete`, `INFO: Build completed, \d+ tests? FAILED`},
+		failed: []string{`Executed \d+ out of \d+ tests?: .*\d fails? `},
 	},
 	{
 		commands: "docker:build podman:build", check: model.Build, traits: announces,

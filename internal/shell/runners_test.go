@@ -62,6 +62,7 @@ func TestRunnersByTheirOutput(t *testing.T) {
 		{"julia -e 'Pkg.test()'", "Testing Shop tests passed", "ERROR: LoadError: Some tests did not pass: 3 passed, 1 failed"},
 		{"Invoke-Pester", "Tests Passed: 4, Failed: 0, Skipped: 0 NotRun: 0", "Tests Passed: 3, Failed: 1, Skipped: 0 NotRun: 0"},
 		{"bazel test //...", "Executed 5 out of 5 tests: 5 tests pass.", "Executed 5 out of 5 tests: 4 tests pass and 1 fails locally."},
+		{"bazelisk test //a", "Executed 1 out of 1 test: 1 test passes.", "Executed 1 out of 1 test: 1 fails locally."},
 		{"dbt test", "Done. PASS=4 WARN=0 ERROR=0 SKIP=0 TOTAL=4", "Done. PASS=3 WARN=0 ERROR=1 SKIP=0 TOTAL=4"},
 		{"karma start", "TOTAL: 9 SUCCESS", "Chrome 140: Executed 9 of 9 (1 FAILED) (0.1 secs)"},
 		{"terraform validate", "Success! The configuration is valid.", "│ Error: Unsupported argument"},
