@@ -9,6 +9,7 @@ import (
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/config"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/memory"
 )
 
 // trackMove lets the sessions of the repository at dir follow it to a new remote
@@ -75,6 +76,30 @@ func isExcluded(exclusions config.Exclusions, dir string, known index.Project) b
 		known.Main = project.Of(dir, "").Main
 	}
 	return slices.ContainsFunc(spellings(known), func(p project.Project) bool { return exclusions.Match(p, dir) })
+}
+
+// excluder returns the test for an excluded project. It has the store of memory note
+// where each excluded clone is, so that one that is deleted is still known by its
+// remote to a new index, and after a restore.
+func (a *App) excluder(ctx context.Context, exclusions config.Exclusions) (func(string, index.Project) bool, error) {
+	if len(exclusions) == 0 {
+		return func(string, index.Project) bool { return false }, nil
+	}
+	sightings, err := a.Memory().Sightings(ctx)
+	return func(dir string, known index.Project) bool {
+		if !isExcluded(exclusions, dir, known) {
+			return slices.ContainsFunc(sightings.Around(projectOf(known)), func(s memory.Sighting) bool {
+				return exclusions.Match(project.Project{Key: s.ProjectKey, Name: s.Project}, "")
+			})
+		}
+		isNoted := func(s memory.Sighting) bool { return s.ProjectKey == known.Key && s.Main == known.Main }
+		if !project.IsPath(known.Key) && !slices.ContainsFunc(sightings, isNoted) {
+			if p := project.Of(dir, ""); p.Repository != "" && p.Key == known.Key {
+				_ = a.Memory().Sight(ctx, p) // it is excluded all the same, and the next refresh tries again
+			}
+		}
+		return true
+	}, err
 }
 
 // unmatchedExclusions returns the patterns of config.toml that keep nothing out.

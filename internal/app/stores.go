@@ -54,9 +54,13 @@ func (a *App) RefreshOptions(ctx context.Context) (index.RefreshOptions, error) 
 	if err != nil {
 		return index.RefreshOptions{}, err
 	}
+	excludes, err := a.excluder(ctx, settings.Exclude)
+	if err != nil {
+		return index.RefreshOptions{}, err
+	}
 	opts := index.RefreshOptions{Adapters: readers, Unmasked: !a.Env.Redact(), Checks: adapters.Checks(settings.Checks)}
 	opts.Exclude = func(folder string, known index.Project) bool {
-		return pauses.Cover(projectOf(known), known.FormerKeys()...) || isExcluded(settings.Exclude, folder, known)
+		return pauses.Cover(projectOf(known), known.FormerKeys()...) || excludes(folder, known)
 	}
 	return opts, nil
 }

@@ -60,13 +60,8 @@ func (all Pauses) covering(p project.Project, formerKeys []string) (covering []p
 		return nil
 	}
 	keys := append(all.sightings.lineageOf(p).allKeys(), formerKeys...)
-	if p.Repository == "" && p.Main != "" {
-		// The folder does not show what it held. It may have been anything seen there.
-		for _, s := range all.sightings {
-			if project.Holds(s.Main, p.Main) {
-				keys = append(keys, all.sightings.lineageOf(project.Project{Key: s.ProjectKey, Repository: s.Repository}).allKeys()...)
-			}
-		}
+	for _, s := range all.sightings.Around(p) {
+		keys = append(keys, all.sightings.lineageOf(project.Project{Key: s.ProjectKey, Repository: s.Repository}).allKeys()...)
 	}
 	var decided, ended []string
 	for _, e := range all.entries {

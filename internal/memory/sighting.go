@@ -42,6 +42,24 @@ func sightingOf(p project.Project, key string, at time.Time) *Sighting {
 	return &Sighting{Meta: m, Repository: p.Repository, Main: p.Main}
 }
 
+// Sight records where p is, although nothing is saved to it.
+func (s *Store) Sight(ctx context.Context, p project.Project) error {
+	return s.write(ctx, func(tx *sql.Tx) error { return noteSighting(ctx, tx, p, s.opts.Now()) })
+}
+
+// Around returns the sightings of what p may have been, if its folder does not show what it held.
+func (all Sightings) Around(p project.Project) (around Sightings) {
+	if p.Repository != "" || p.Main == "" {
+		return nil
+	}
+	for _, s := range all {
+		if project.Holds(s.Main, p.Main) {
+			around = append(around, s)
+		}
+	}
+	return around
+}
+
 // noteSighting records p, unless it is as it was last seen.
 func noteSighting(ctx context.Context, tx *sql.Tx, p project.Project, at time.Time) error {
 	if p.Repository == "" {
