@@ -50,8 +50,17 @@ func labelled(label string) part {
 	return unlabelled
 }
 
-// partOf reads a label such as "Blocked:" or "## Blockers" at the start of an item.
+// isDash reports whether a dash that can end a label is at item[i]. A hyphen within a word is none.
+func isDash(item string, i int) bool {
+	r, _ := utf8.DecodeRuneInString(item[i:])
+	return r == '—' || r == '–' || r == '-' && strings.HasSuffix(item[:i], " ") && strings.HasPrefix(strings.TrimLeft(item[i:], "-")+" ", " ")
+}
+
+// partOf reads a label such as "Blocked:", "Blocked -" or "## Blockers" at the start of an item.
 func partOf(item string) (_ part, rest string) {
+	if i := strings.IndexAny(item, "—–-"); i > 0 && isDash(item, i) && labelled(item[:i]) != unlabelled {
+		item = item[:i] + ":" + strings.TrimLeft(item[i:], "—–-")
+	}
 	label, rest, hasColon := strings.Cut(item, ":")
 	rest = strings.TrimSpace(strings.TrimLeft(rest, "* "))
 	if p := labelled(label); p != unlabelled {
@@ -71,10 +80,10 @@ func cutAtLabels(item string, under part) (pieces []string) {
 		if r == '`' || r == '"' {
 			quoted = !quoted
 		}
-		if r != ':' || quoted {
+		if quoted || r != ':' && !isDash(item, i) {
 			continue
 		}
-		at, p := labelBefore(item[start:i], item[i+1:])
+		at, p := labelBefore(item[start:i], item[i:])
 		// A decision has labels of its own, and what is not ours is left whole.
 		staysWhole := under == other || under == decisions && p == decisions
 		if p == unlabelled || at > 0 && staysWhole {
@@ -88,11 +97,12 @@ func cutAtLabels(item string, under part) (pieces []string) {
 	return append(pieces, item[start:])
 }
 
-// labelBefore finds the label that ends the text before a colon. It must begin a
-// clause, as in "works; blocked:", or have a capital, as in "works Blocked:".
+// labelBefore finds the label that ends the text before a colon or a dash, with which after
+// starts. It must begin a clause, as in "works; blocked -", or have a capital and a
+// colon, as in "works Blocked:".
 func labelBefore(text, after string) (at int, _ part) {
 	const longest = 40 // bytes of a label with its emphasis
-	if first, _ := utf8.DecodeRuneInString(after); first == ':' || first == '/' {
+	if strings.HasPrefix(after, "::") || strings.HasPrefix(after, ":/") {
 		return 0, unlabelled // a name in code, or an address
 	}
 	previous := ' '
@@ -110,7 +120,7 @@ func labelBefore(text, after string) (at int, _ part) {
 		last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(text[:at]))
 		beginsClause := at == 0 || strings.ContainsRune(".,;!?|/—–-", last)
 		standsOut := (unicode.IsUpper(r) || r == '*') && !slices.Contains([]part{goal, questions, other}, p)
-		if beginsClause || standsOut {
+		if beginsClause || standsOut && after[0] == ':' {
 			return at, p
 		}
 	}

@@ -20,6 +20,11 @@ func TestLabelsOnOneLineAreToldApart(t *testing.T) {
 		"Fait\u00a0: panier. Bloqué\u00a0: remboursements":       "Done=panier.|Blocked=remboursements",
 		"Done: the cron task: it runs hourly":                    "Done=the cron task: it runs hourly",
 		"Done: logs say `ok. Blocked: 0` and \"a, next: b\"":     "Done=logs say `ok. Blocked: 0` and \"a, next: b\"",
+		"Blocked - need a key: ask Al":                           "Blocked=need a key: ask Al",
+		"Done — cart. **Blocked** – keys; next -- tax":           "Done=cart.|Blocked=keys|Next=tax",
+		"Done—cart. Blocked—keys":                                "Done=cart.|Blocked=keys",
+		"Done - upgraded Next - it builds, next-auth too":        "Done=upgraded Next - it builds, next-auth too",
+		"Next-auth is in":                                        "=Next-auth is in",
 		"Done: call Next::run":                                   "Done=call Next::run",
 		"Decided: money. Context: drift. Decision: whole cents.": "Decisions=money. Context: drift. Decision: whole cents.",
 	} {
@@ -38,7 +43,7 @@ func TestCuttingAtLabelsLosesNoWord(t *testing.T) {
 	letters := func(s string) string {
 		return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) }), "")
 	}
-	words := rapid.SampledFrom([]string{"Done", "blocked", "Next steps", ":", " ", ". ", ", ", "**", "`", "é", "x"})
+	words := rapid.SampledFrom([]string{"Done", "blocked", "Next steps", ":", " - ", "—", " ", ". ", ", ", "**", "`", "é", "x"})
 	rapid.Check(t, func(t *rapid.T) {
 		item := strings.Join(rapid.SliceOf(words).Draw(t, "words"), "")
 		if got := strings.Join(cutAtLabels(item, unlabelled), ""); letters(got) != letters(item) {
