@@ -30,5 +30,6 @@ func (a *App) Follow(ctx context.Context, ix *index.Index, sessions []model.Sess
 			report.Followed, len(sessions)).
 			Try("`agent-history refresh` names what is unreadable, excluded or paused; without --dropped, the whole session is forgotten")
 	}
+	a.rewriteFiles(ctx, sessions)
 	return nil
 }

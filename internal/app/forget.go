@@ -1,15 +1,18 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/agent/hookstate"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/handoff/snapshot/files"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -30,6 +33,7 @@ func (a *App) Erase(ctx context.Context, ix *index.Index, sessions []model.Sessi
 	if err := ix.Forget(ctx, sessions); err != nil {
 		return err
 	}
+	a.rewriteFiles(ctx, sessions)
 	a.forgetOnServer(ctx, ix, sessions)
 	return nil
 }
@@ -49,8 +53,9 @@ func (a *App) forgetDerived(ctx context.Context, sessions []model.Session) error
 	for _, s := range sessions {
 		if s.Owner == "" {
 			ids = append(ids, s.ID)
-			if err := a.Worktree(project.Project{Root: s.Root}).ForgetSession(ctx, s.ID); err != nil {
-				a.Notef("Files in %s may still quote the session: %v", s.Root, err)
+			left, err := a.Worktree(project.Project{Root: s.Root}).ForgetSession(ctx, s.ID)
+			if len(left) > 0 || err != nil {
+				a.Notef("Files in %s may still quote the session: %v", s.Root, cmp.Or[any](err, strings.Join(left, ", ")))
 			}
 		}
 		if err := a.Memory().ForgetBriefs(ctx, project.Project{Key: s.ProjectKey, Root: s.Root}, s.Started); err != nil {
@@ -59,4 +64,34 @@ func (a *App) forgetDerived(ctx context.Context, sessions []model.Session) error
 	}
 	_, err := a.Memory().ForgetSessions(ctx, ids...)
 	return errors.Join(err, hookstate.Forget(a.Env, ids...), a.removeReports())
+}
+
+// rewriteFiles writes the memory files anew in the worktrees of sessions that have
+// left the index, and names a PROJECT.ftmd that stays as it was, or its backup.
+func (a *App) rewriteFiles(ctx context.Context, sessions []model.Session) {
+	done := make(map[string]bool)
+	for _, s := range sessions {
+		if s.Owner != "" || done[s.Root] || !isFolder(s.Root) {
+			continue
+		}
+		done[s.Root] = true
+		tree := a.Worktree(project.Of(s.Root, ""))
+		var left []string
+		var written []files.Written
+		if formats, _ := tree.Formats(ctx); len(formats) > 0 {
+			written, _ = a.WriteFiles(ctx, tree.Project, formats) // what matters of a failure is named below
+		}
+		for _, w := range written {
+			if w.Backup != "" {
+				left = append(left, w.Backup)
+			}
+		}
+		rewritten := slices.ContainsFunc(written, func(w files.Written) bool { return w.File == files.ProjectFile })
+		if !rewritten && tree.WroteProjectFile() {
+			left = append(left, files.ProjectFile)
+		}
+		if len(left) > 0 {
+			a.Notef("Files in %s may still quote the session: %v", s.Root, strings.Join(left, ", "))
+		}
+	}
 }

@@ -46,15 +46,25 @@ func (w Worktree) recent() (names []string) {
 	return names
 }
 
-// ForgetSession deletes the shared-context files of ours that quote a session.
-func (w Worktree) ForgetSession(ctx context.Context, id string) error {
-	quoting := slices.DeleteFunc(append(w.recent(), LatestFile, jsonFile), func(name string) bool {
+// ForgetSession deletes the files of ours that cite a session, and returns those
+// that stay because they were edited. PROJECT.ftmd cites none, and is never deleted.
+func (w Worktree) ForgetSession(ctx context.Context, id string) (left []string, _ error) {
+	names := slices.Concat([]string{ContextFile, LatestFile, jsonFile}, w.recent(), w.dated(handoffSuffix), w.dated(handoffSuffix+doneSuffix))
+	quoting := slices.DeleteFunc(names, func(name string) bool {
 		f, _ := w.open(name)
 		return f == nil || !strings.Contains(string(f.data), citation(id)) && !strings.Contains(string(f.data), `"`+id+`"`)
 	})
 	if len(quoting) == 0 {
-		return nil
+		return nil, nil
 	}
 	k, err := sealerOf(ctx, w.Store, false)
-	return errors.Join(err, w.removeAll(w.sealed(k, quoting)))
+	unedited := w.sealed(k, slices.Clone(quoting))
+	left = slices.DeleteFunc(quoting, func(name string) bool { return slices.Contains(unedited, name) })
+	return left, errors.Join(err, w.removeAll(unedited))
+}
+
+// WroteProjectFile reports whether there is a PROJECT.ftmd that we wrote, edited since or not.
+func (w Worktree) WroteProjectFile() bool {
+	f, _ := w.open(ProjectFile)
+	return f != nil && strings.Contains(decode(f.data), sealMark)
 }
