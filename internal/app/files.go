@@ -49,7 +49,7 @@ func (a *App) RenderSaved(ctx context.Context, p project.Project) {
 		written, err = a.WriteFiles(ctx, p, formats)
 		for _, w := range written {
 			if w.Backup != "" {
-				a.Notef("What others wrote in %s was imported, and is kept as %s.", w.File, w.Backup)
+				a.Notef("What others wrote in %s was imported as far as it can be. The whole file is kept as %s.", w.File, w.Backup)
 			}
 		}
 	}

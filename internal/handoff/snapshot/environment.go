@@ -17,6 +17,26 @@ import (
 // versionPatience is for a tool to print its version. A JVM needs about half.
 const versionPatience = 2 * time.Second
 
+// A tool is asked for its version if the project has one of its marker files.
+type tool struct{ name, markers, command string }
+
+func knownTools() []tool {
+	return []tool{
+		{"Git", ".", "git --version"},
+		{"Go", "go.mod", "go version"},
+		{"Node", "package.json", "node --version"},
+		{"Python", "pyproject.toml requirements.txt setup.py", "python3 --version"},
+		{"Rust", "Cargo.toml", "rustc --version"},
+		{"Ruby", "Gemfile", "ruby --version"},
+		{"Java", "pom.xml build.gradle build.gradle.kts", "java --version"},
+	}
+}
+
+// EnvironmentNames returns each name that a field of [Environment] can have.
+func EnvironmentNames() []string {
+	return append(Each(knownTools(), func(t tool) string { return t.name }), "OS", "Shell", "Package manager", "Workspace")
+}
+
 // Environment describes the machine, as far as it bears on the project at root.
 // It asks for the versions of git and of the tools that the project's files call
 // for. They run outside the project, whose settings could name programs to run.
@@ -27,15 +47,7 @@ func Environment(ctx context.Context, env config.Env, root string) []Field {
 			return err == nil
 		})
 	}
-	tools := []struct{ name, markers, command string }{
-		{"Git", ".", "git --version"},
-		{"Go", "go.mod", "go version"},
-		{"Node", "package.json", "node --version"},
-		{"Python", "pyproject.toml requirements.txt setup.py", "python3 --version"},
-		{"Rust", "Cargo.toml", "rustc --version"},
-		{"Ruby", "Gemfile", "ruby --version"},
-		{"Java", "pom.xml build.gradle build.gradle.kts", "java --version"},
-	}
+	tools := knownTools()
 	versions := make([]Field, len(tools))
 	var asking sync.WaitGroup
 	for i, tool := range tools {

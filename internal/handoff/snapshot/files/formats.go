@@ -28,7 +28,7 @@ const (
 // A Document is what a file holds.
 type Document struct {
 	snapshot.Snapshot
-	// Rest is the sections that the format does not have.
+	// Rest is the sections that the format does not have, and what has no place in those that it has.
 	Rest string `json:"-"`
 }
 
@@ -82,26 +82,29 @@ func projectLayout(s *snapshot.Snapshot) layout {
 	updated := s.Taken.Format(time.DateOnly)
 	return layout{
 		fields("## Snapshot", "", "- **%s:** %s\n",
-			slot{"Stage", &s.Stage}, slot{"Progress", &s.Progress}, slot{"Focus", &s.Goal}, slot{"Updated", &updated}),
+			slot{"Stage", &s.Stage}, slot{"Progress", &s.Progress}, slot{"Focus", &s.Goal}, slot{"Updated", &updated}).
+			sifted(siftFields("Stage", "Progress", "Focus", "Updated")),
 		table("## Environment", "| Variable | Value |", func() []snapshot.Field { return s.Environment }, func(name, value string) {
 			s.Environment = append(s.Environment, snapshot.Field{Name: name, Value: value})
-		}),
+		}).sifted(siftFields(append(snapshot.EnvironmentNames(), "Variable")...)),
 		logOf("## Decision Log", "Decisions", memory.Decision, &s.Decisions),
 		logOf("## Failure Memory", "Failures", memory.Failure, &s.Failures),
 		listOf("## Open Questions", "Questions", style{}, &s.Questions, flat,
-			func(line string) string { return strings.TrimPrefix(line, "Q: ") }),
+			func(line string) string { return strings.TrimPrefix(line, "Q: ") }).sifted(siftSettled),
 	}
 }
 
 func handoffLayout(s *snapshot.Snapshot) layout {
 	const mapped = 40 // files
 	long, recent := style{most: 30}, style{most: 10}
+	blocked := texts("## Blocked", "Blockers", long, &s.Blockers)
+	blocked.write = func() string { return "" } // we write them under its two subheadings
 	return layout{
 		prose("## Task", "Goal", &s.Goal),
 		claims("## Completed", "Done", long, &s.Done),
 		claims("### Not finished", "In progress", long, &s.InProgress),
 		fields("## Git Snapshot", "Git", "- **%s:** %s\n", slot{"Branch", &s.Branch}, slot{"Last commit", &s.Commit}),
-		{heading: "## Blocked", also: "Blockers", write: func() string { return "" }, read: texts("", "", long, &s.Blockers).read},
+		blocked,
 		texts("### Technical", "", long, &s.Blockers),
 		texts("### Needs a decision", "Needs decision", long, &s.Questions),
 		texts("## Next Steps", "Next actions", style{numbered: true}, &s.NextSteps),

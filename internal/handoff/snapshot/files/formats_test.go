@@ -192,3 +192,42 @@ func TestNoBreakSpacesAreSpaces(t *testing.T) {
 		t.Errorf("got %+v, questions %q", d.Decisions, d.Questions)
 	}
 }
+
+func TestDatesOfEntriesAsPeopleWriteThem(t *testing.T) {
+	for _, heading := range []string{
+		"### 2026-12-01 — X 2", "### [2026-12-01] X 2", "### **2026-12-01** — X 2", "**2026-12-01** — X 2", "**2026-12-01:** X 2",
+		"### Dec 1, 2026: X 2", "### 1 December 2026 – X 2", "### 2026-12-1 — X 2", "### 2026/12/01-X 2", "### X 2 (2026-12-01)",
+		"### X 2 — Dec 1, 2026", "### 2026-12-01 14:30 — X 2", "### 2026-12-01T14:30:00Z X 2",
+	} {
+		d, _ := Read(ProjectFile, []byte("## Decision Log\n"+heading+"\n- **Why:** drift\n"))
+		if e := d.Decisions; len(e) != 1 || e[0].Date != "2026-12-01" || e[0].Title != "X 2" || e[0].Get("Why") != "drift" {
+			t.Errorf("%s gives %+v", heading, e)
+		}
+	}
+	for _, title := range []string{"Freeze until 2026-12-01", "May 5 workers run", "2048 is the limit", "Keep logs (7 days)", "Ship (March 2026)"} {
+		if date, rest := cutDate(title); date != "" || rest != title {
+			t.Errorf("%s gives %q and %q", title, date, rest)
+		}
+	}
+}
+
+func TestHandEditsThatAreNoNotesStayInTheFile(t *testing.T) {
+	added := []string{
+		"- Budget: small", "| Staging DB | db7 |", "```sh\n# count them\nwc -l\n```",
+		"- [x] Which currency?\n  - Euros\n- ~~Which database?~~ resolved",
+	}
+	text := "## Snapshot\n- **Stage:** beta\n" + added[0] + "\n## Environment\n| Variable | Value |\n|---|---|\n| Go | 1.1 |\n" + added[1] +
+		"\n## Decision Log\n### 2026-12-01 — Cents\n" + added[2] + "\n## Open Questions\n" + added[3] + "\n- [ ] VAT?\n"
+	for range 3 {
+		d, _ := Read(ProjectFile, []byte(text))
+		if !slices.Equal(d.Questions, []string{"VAT?"}) || len(d.Decisions) != 1 || strings.Contains(d.Rest, "| Go |") {
+			t.Fatalf("%s\ngives %+v", text, d)
+		}
+		text = Render(ProjectFile, d)
+		for _, want := range added {
+			if strings.Count(text, want) != 1 {
+				t.Fatalf("%q is not once in\n%s", want, text)
+			}
+		}
+	}
+}

@@ -22,6 +22,8 @@ type section struct {
 	also    string // other titles that mean the same, separated by commas
 	write   func() string
 	read    func(body string) // nil if the text is only for people, or derived
+	// sift, if set, parts a body into what is read, and what people added that has no place in a snapshot.
+	sift func(body string) (read, added string)
 }
 
 func (s section) titled(title string) bool {
@@ -41,7 +43,8 @@ func (l layout) render() string {
 }
 
 // parse reads the sections in any order and at any level. It returns the text
-// before the first of them, and the sections that it does not know.
+// before the first of them, and the sections that it does not know. What was added
+// to a section that it knows, and cannot be read, becomes such a section.
 func (l layout) parse(text string) (lead, rest string, found bool) {
 	var before, unknown strings.Builder
 	bodies := make([]strings.Builder, len(l))
@@ -64,7 +67,14 @@ func (l layout) parse(text string) (lead, rest string, found bool) {
 		into.WriteString(strings.TrimRight(lines[n], " \t") + "\n")
 	}
 	for i, s := range l {
-		if body := strings.TrimSpace(bodies[i].String()); s.read != nil && body != "" {
+		body, added := bodies[i].String(), ""
+		if s.sift != nil {
+			body, added = s.sift(body)
+		}
+		if added = strings.TrimSpace(added); added != "" {
+			fmt.Fprintf(&unknown, "## Notes on %s\n\n%s\n\n", strings.TrimLeft(s.heading, "# "), added)
+		}
+		if body = strings.TrimSpace(body); s.read != nil && body != "" {
 			s.read(body)
 		}
 	}
@@ -97,15 +107,16 @@ func (st style) write(items []string) string {
 
 // listOf is a section with one line for each item.
 func listOf[T any](heading, also string, st style, items *[]T, write func(T) string, read func(string) T) section {
-	return section{heading, also, func() string { return st.write(snapshot.Each(*items, write)) }, func(body string) {
+	return section{heading: heading, also: also, write: func() string { return st.write(snapshot.Each(*items, write)) }, read: func(body string) {
 		for _, line := range itemsOf(body) {
 			*items = append(*items, read(line))
 		}
 	}}
 }
 
+// texts is a list of what is open.
 func texts(heading, also string, st style, items *[]string) section {
-	return listOf(heading, also, st, items, flat, flat)
+	return listOf(heading, also, st, items, flat, flat).sifted(siftSettled)
 }
 
 // claims reads no verdict back: whoever reads a claim checks it again.
@@ -141,7 +152,8 @@ func entryLines(heading, also string, st style, kind memory.NoteType, items *[]s
 
 // prose is a section of free text.
 func prose(heading, also string, text *string) section {
-	return section{heading, also, func() string { return cmp.Or(escape(*text), "_None recorded._") }, func(body string) {
+	write := func() string { return cmp.Or(escape(*text), "_None recorded._") }
+	return section{heading: heading, also: also, write: write, read: func(body string) {
 		if !isRemark(body) || strings.Contains(body, "\n") {
 			*text = unescape(body)
 		}
@@ -165,7 +177,7 @@ func fields(heading, also, format string, slots ...slot) section {
 		}
 		return strings.TrimSpace(b.String())
 	}
-	return section{heading, also, write, func(body string) { readFields(body, slots) }}
+	return section{heading: heading, also: also, write: write, read: func(body string) { readFields(body, slots) }}
 }
 
 func readFields(body string, slots []slot) {
@@ -192,92 +204,4 @@ func table(heading, header string, rows func() []snapshot.Field, add func(name, 
 			add(name, value)
 		}
 	}}
-}
-
-// logged is how many entries a log shows. The store keeps all.
-const logged = 30
-
-// logOf is a section with a dated heading for each entry.
-func logOf(heading, also string, kind memory.NoteType, entries *[]snapshot.Entry) section {
-	labels, _ := snapshot.Labels(kind)
-	write := func() string {
-		var b strings.Builder
-		for _, e := range (*entries)[:min(len(*entries), logged)] {
-			fmt.Fprintf(&b, "### %s%s%s\n\n", e.Date, dash, e.Title)
-			for _, label := range labels {
-				fmt.Fprintf(&b, "- **%s:** %s\n", label, cmp.Or(e.Get(label), unknownValue))
-			}
-			if e.Source != "" {
-				fmt.Fprintf(&b, "- **Source:** %s\n", e.Source)
-			}
-			b.WriteString("\n")
-		}
-		if older := len(*entries) - logged; older > 0 {
-			fmt.Fprintf(&b, "_%d older; `agent-history handoff timeline` lists all._", older)
-		}
-		return cmp.Or(strings.TrimSpace(b.String()), none)
-	}
-	return section{heading, also, write, func(body string) { *entries = readLog(body, kind) }}
-}
-
-// readLog also takes a plain list, with an entry in each item.
-func readLog(body string, kind memory.NoteType) []snapshot.Entry {
-	var entries []snapshot.Entry
-	var title, text string
-	flush := func() {
-		if title != "" {
-			entries = append(entries, readEntry(kind, title, itemsOf(text)))
-			return
-		}
-		for _, item := range itemsOf(text) {
-			entries = append(entries, readEntry(kind, item, nil))
-		}
-	}
-	for line := range strings.Lines(body) {
-		if level, next := headingOf(line); level > 0 {
-			flush()
-			title, text = next, ""
-		} else {
-			text += line
-		}
-	}
-	flush()
-	return entries
-}
-
-func readEntry(kind memory.NoteType, title string, items []string) snapshot.Entry {
-	var date, source string
-	title = flat(title)
-	if day := dateIn(title[:min(len(title), len(time.DateOnly))]); !day.IsZero() {
-		date, title = day.Format(time.DateOnly), strings.TrimLeft(title[len(time.DateOnly):], " —–-:")
-	}
-	lines := []string{title}
-	for _, item := range items {
-		if name, value := fieldOf(item); name == "source" {
-			source = value
-		} else if name == "" || !isNothing(value) {
-			lines = append(lines, item)
-		}
-	}
-	e := snapshot.EntryOf(memory.Note{Type: kind, Text: strings.Join(lines, "\n")}, time.UTC)
-	e.Date, e.Source = date, source
-	return e
-}
-
-// dateIn returns the first date or time in a text that is written year first, or zero.
-func dateIn(text string) time.Time {
-	for i := range len(text) {
-		if !strings.HasPrefix(text[i:], "20") {
-			continue
-		}
-		stamp, _, _ := strings.Cut(text[i:], " ")
-		if t, err := time.Parse(time.RFC3339, strings.TrimRight(stamp, ".,_)\n")); err == nil {
-			return t
-		}
-		day := strings.NewReplacer("/", "-", ".", "-").Replace(stamp[:min(len(stamp), len(time.DateOnly))])
-		if t, err := time.Parse(time.DateOnly, day); err == nil {
-			return t
-		}
-	}
-	return time.Time{}
 }
