@@ -47,7 +47,7 @@ func diagnoseAll(w *work.Session) map[*work.Step]diagnosis {
 	const mostCauses = 10
 	all := map[*work.Step]diagnosis{}
 	for _, failure := range w.Failures() {
-		if failure.End == work.Expected || failure.Last().Call.Check == model.CI {
+		if failure.End == work.Expected || w.IsPoll(failure) {
 			continue
 		}
 		known := map[string]diagnosis{"": {}}

@@ -18,6 +18,7 @@ const (
 	pass   = "run go test ./a\n  ok  \tshop/a\t0.1s\n"
 	redo   = "user No, don't use a global.\n" + done
 	commit = "run git commit -am retry\n  [main 4be1c07] retry\n"
+	down   = "run pg_isready\n  localhost:5432 - no response\nexit 2\n"
 	worked = edit + pass + done
 )
 
@@ -55,6 +56,9 @@ func TestFindings(t *testing.T) {
 		{"test written first", ask + "edit a_test.go\n  +x\n" + fail("TestA") + edit + fail("TestA") + worked, ""},
 		{"was failing before", ask + edit + fail("TestA") + fail("TestA") + "assistant That failure is pre-existing.\n", ""},
 		{"polls CI", ask + strings.Repeat("run gh pr checks 7\n  lint\tfail\t3s\turl\nexit 1\n", 40) + "run gh pr checks 7\n  lint\tpass\t3s\turl\n" + done, ""},
+		{"polls a server", ask + strings.Repeat(down+"run sleep 10\n", 3) + "run pg_isready\n" + done, ""},
+		{"polls without a pause", ask + strings.Repeat("run curl -sf localhost/health\nexit 7\n", 6) + "run curl -sf localhost/health\n" + done, ""},
+		{"waits for what it has not started", ask + down + down + "run docker compose up -d\nrun pg_isready\n" + done, FailingCommand},
 		{"fails once", ask + fail("TestA") + edit + pass + done, ""},
 		{"fails once, twice over", ask + fail("TestA") + edit + pass + fail("TestA") + edit + pass + done, ""},
 		{"gets further each time", ask + fail("TestA") + edit + fail("TestB") + edit + pass + done, ""},

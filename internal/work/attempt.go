@@ -10,10 +10,10 @@ import (
 
 // Attempts returns the runs of a failure that the agent hoped would pass. It leaves out
 // a run through another filter to see the error, one of a test that was written first,
-// polls of CI, and all runs of a failure that was meant to be or was there before.
+// polls, and all runs of a failure that was meant to be or was there before.
 func (s *Session) Attempts(f *Failure) (attempts []*Step) {
 	first := f.Runs[0]
-	if len(f.Runs) < 2 || f.End == Expected || f.End == Preexisting || !first.Acts() || first.Call.Check == model.CI {
+	if len(f.Runs) < 2 || f.End == Expected || f.End == Preexisting || !first.Acts() || s.IsPoll(f) {
 		return nil
 	}
 	const recent = 200 // steps, among which a test that was written first would be
@@ -31,6 +31,17 @@ func (s *Session) Attempts(f *Failure) (attempts []*Step) {
 		}
 	}
 	return attempts
+}
+
+// IsPoll reports whether a failure is only a wait: for CI, or for a command that is no
+// check to pass with nothing changed. A single failed run is one if a sleep follows.
+func (s *Session) IsPoll(f *Failure) bool {
+	first := f.Runs[0]
+	if first.Call.Check != "" || f.End != Passed || f.By.Turn != first.Turn {
+		return first.Call.Check == model.CI
+	}
+	sleeps := func(st Step) bool { return st.IsRun() && strings.Contains(st.Call.Command, "sleep ") }
+	return (len(f.Runs) > 1 || slices.ContainsFunc(s.Steps[first.At:f.By.At+1], sleeps)) && len(s.Fix(first, f.By)) == 0
 }
 
 // changesBetween reports whether code and whether tests were changed by some steps.
