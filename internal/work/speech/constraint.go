@@ -163,6 +163,9 @@ func (s *parsed) force() (force Force) {
 		if i == 0 && w.opens(condition) && !w.has(addressee) {
 			return 0 // "if the file is empty, don't print it" is about the program
 		}
+		if reportsHabit(w) && !isOrder(all[0]) { // after an order it is a noun: "use cents, never floats"
+			continue
+		}
 		force = max(force, clauseForce(w, question))
 		if i+1 < len(all) && w.opens(choosing) && all[i+1].opens(contrast) {
 			force = max(force, Preference) // "use pnpm, not npm"
@@ -189,6 +192,22 @@ func clauseForce(w words, question bool) Force {
 	}
 	return 0
 }
+
+// reportsHabit recognises a report that has left out its subject: "always crashes on
+// startup". The word after "always" or "never" is inflected, as an order's verb is not.
+func reportsHabit(w words) bool {
+	if len(w) < 2 || w[0] != "always" && w[0] != "never" {
+		return false
+	}
+	ends := func(suffix string) bool { return strings.HasSuffix(w[1], suffix) }
+	inflected := isPlural(w[1]) || ends("ing") || ends("ed") && !ends("eed")
+	return w[1:].opens(state) || inflected && !w[1:].opens(uninflected)
+}
+
+var (
+	state       = anyOf(`slow, null, stuck, broken, blank, same, ran, came, went, sent, shown, able`)
+	uninflected = anyOf(`focus, alias, bias, bring, ping, string, embed, shed, https`)
+)
 
 func limits(w words) bool {
 	return w.opens(restriction) || w.opens(keeping) && w.has(intact) || stopsDoing(w)

@@ -117,6 +117,9 @@ func directiveIn(sentence string, corrects bool) (force Force, stated bool) {
 		return force, true
 	}
 	all, said := wordsOf(Instruction(sentence)), wordsOf(sentence)
+	if force == 0 && reportsHabit(all) {
+		return 0, false
+	}
 	if all.opens(makeSure) {
 		return Hint, true // as often about this task's result as about every task's
 	}

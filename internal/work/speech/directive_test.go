@@ -28,6 +28,18 @@ func TestDirectives(t *testing.T) {
 	}
 }
 
+func TestABugReportIsNoDirective(t *testing.T) {
+	for message, want := range map[string]int{
+		"Always crashes on startup": 0, "Always returns 500 when I log in": 0, "Never finishes loading": 0, "NEVER WORKS ON SAFARI": 0,
+		"no, always times out": 0, "always failing on CI": 0, "Never received the email": 0, "The login is broken, always hangs": 0,
+		"Always pass a context": 1, "Never embed secrets": 1, "always seed the generator": 1, "Never alias imports": 1, "Use cents, never floats": 1,
+	} {
+		if got := speech.Directives(message, false); len(got) != want {
+			t.Errorf("Directives(%q) = %v", message, got)
+		}
+	}
+}
+
 func TestInstruction(t *testing.T) {
 	for sentence, want := range map[string]string{
 		"No, could you use pnpm please?": "Use pnpm",

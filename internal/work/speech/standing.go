@@ -106,7 +106,7 @@ func isOrder(clause words) bool {
 			return false
 		}
 	}
-	return len(w) > 1 && (w.opens(command) || w.opens(prohibition) || w.opens(absolute) || w.opens(restriction))
+	return len(w) > 1 && !reportsHabit(w) && (w.opens(command) || w.opens(prohibition) || w.opens(absolute) || w.opens(restriction))
 }
 
 var (
