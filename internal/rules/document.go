@@ -25,10 +25,15 @@ func (d *document) add(s Statement) {
 
 // near returns the places of the statements that may share most of g's terms. Such a
 // statement has one of the rarest few, so only those are looked up.
-func (d *document) near(g gist) (places []int) {
-	const mostPerTerm = 64 // a term that more statements have singles out none
+func (d *document) near(g gist) []int {
 	rarest := slices.SortedStableFunc(slices.Values(g), func(a, b point) int { return cmp.Compare(len(d.byTerm[a.term]), len(d.byTerm[b.term])) })
-	for _, p := range rarest[:min(len(g), len(g)/3+1)] {
+	return d.holders(rarest[:min(len(g), len(g)/3+1)])
+}
+
+// holders returns the places of the statements that have any of the points' terms.
+func (d *document) holders(points []point) (places []int) {
+	const mostPerTerm = 64 // a term that more statements have singles out none
+	for _, p := range points {
 		holders := d.byTerm[p.term]
 		places = append(places, holders[:min(len(holders), mostPerTerm)]...)
 	}

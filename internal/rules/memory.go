@@ -114,7 +114,9 @@ func parse(f instructions.File) File {
 		}
 		if sentences := speech.Sentences(s.Text); len(sentences) > 1 {
 			for _, sentence := range sentences {
-				file.said.add(newStatement(sentence, s.Line, s.rule))
+				part := newStatement(sentence, s.Line, s.rule)
+				part.scope, part.stays = s.scope, s.stays
+				file.said.add(part)
 			}
 		}
 	}
@@ -194,7 +196,7 @@ func (m *Memory) shared(ctx context.Context, scope instructions.Scope) (all []Lo
 // ctx has ended.
 func (m *Memory) drift(ctx context.Context, scope instructions.Scope, agents []model.Source) []Drift {
 	var all []Drift
-	rules, known := m.shared(ctx, scope)
+	rules, _ := m.shared(ctx, scope)
 	for _, rule := range rules {
 		if ctx.Err() != nil {
 			return nil
@@ -207,15 +209,29 @@ func (m *Memory) drift(ctx context.Context, scope instructions.Scope, agents []m
 				d.Lacks = append(d.Lacks, a.Name)
 			}
 		}
-		if len(d.Lacks) == 0 {
-			continue
+		if len(d.Lacks) > 0 && !rule.stays {
+			d.Conflict = m.conflict(rule, scope)
+			all = append(all, d)
 		}
-		for _, at := range known.opposing(rule.gist) {
-			if d.Conflict == nil && rules[at].Path != rule.Path {
-				d.Conflict = &rules[at]
-			}
-		}
-		all = append(all, d)
 	}
 	return all
+}
+
+// conflict returns what a file that lacks a rule says against it, or nil.
+func (m *Memory) conflict(rule Located, scope instructions.Scope) *Located {
+	seen := map[string]bool{rule.Path: true}
+	for _, a := range m.Agents {
+		for _, f := range a.Files {
+			if seen[f.Path] || !f.shares(scope) {
+				continue
+			}
+			seen[f.Path] = true
+			if against := f.said.conflicting(rule.Statement); len(against) > 0 && !f.said.says(rule.Statement) {
+				other := Located{f.said.said[against[0]], f.Path}
+				other.Text = redact.Mask(other.Text)
+				return &other
+			}
+		}
+	}
+	return nil
 }

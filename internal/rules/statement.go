@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,8 +19,10 @@ type Statement struct {
 	Text string `json:"text"`
 	Line int    `json:"line"`
 
-	gist gist
-	rule bool // it tells the agent what to do, and makes sense in another file
+	gist  gist
+	rule  bool   // it tells the agent what to do, and is whole
+	scope string // the headings that Text opens with
+	stays bool   // it is never copied, since it stands under a heading such as "Never" or "Deprecated"
 }
 
 const (
@@ -29,38 +30,47 @@ const (
 	ruleBytes = 600 // more is a description
 )
 
-// statements splits a Markdown text. An item keeps the heading or the lead-in
-// that its meaning depends on: under "## Never", "- force-push" is
-// "Never: force-push".
+// statements splits a Markdown text, and leaves out what is struck through. Each keeps
+// the headings and the lead-in that its meaning may depend on: under "## Python",
+// "- Use tabs" is "Python: Use tabs".
 func statements(text string) []Statement {
 	var all []Statement
 	var headings outline
 	var leadIn, parent string
+	var leadInAt int
 	blocks := markdown.Blocks(strings.Join(instructions.Prose(text), "\n"))
+	title := titleLine(blocks)
 	for i, b := range blocks {
-		switch b.Kind {
-		case markdown.Heading:
-			headings, leadIn, parent = headings.enter(b), "", ""
-		case markdown.Paragraph:
-			leadIn, parent = "", ""
+		if !b.Nested {
+			parent = ""
+		}
+		// A lead-in holds for a list, or for the lines up to the next blank one.
+		if b.Kind == markdown.Paragraph && i > leadInAt+1 && b.Number > blocks[i-1].Number+1 {
+			leadIn = ""
+		}
+		switch f := headings.frame(title).after(leadIn).after(parent); {
+		case b.Kind == markdown.Heading:
+			headings, leadIn = headings.enter(b), ""
+		case b.Kind == markdown.Paragraph:
 			for _, sentence := range thoughts(b.Text) {
-				if all = append(all, newStatement(sentence, b.Number, speech.Directs(sentence))); isLeadIn(sentence) {
-					leadIn = qualifier(sentence)
+				if !isStruck(b.Text) {
+					all = append(all, f.statement(sentence, b.Number, speech.Directs(sentence)))
+				}
+				if isLeadIn(sentence) || isLabel(b.Text) {
+					leadIn, leadInAt = sentence, i
 				}
 			}
-		case markdown.Item:
-			if !b.Nested {
-				parent = ""
-			}
-			context := cmp.Or(parent, leadIn, headings.qualifier())
+		case b.Kind == markdown.Item && !isStruck(b.Text):
 			// An item is not whole without its parent, its children, or the steps around it.
 			hasChildren := !b.Nested && i+1 < len(blocks) && blocks[i+1].Nested
 			isStep := unicode.IsDigit(rune(strings.TrimLeft(b.Raw, " \t>")[0])) && len(headings) > 1 && !headings.listsRules()
 			whole := !hasChildren && !isStep && (!b.Nested || parent != "")
-			rule := isNegative(context) && !isGlossary(b.Text) || isRuleItem(b.Text, headings)
-			all = append(all, newStatement(qualified(context, b.Text), b.Number, whole && rule))
+			rule := isNegative(f.qualifier) && !isGlossary(b.Text) || isRuleItem(b.Text, headings)
+			all = append(all, f.statement(b.Text, b.Number, whole && rule))
 			if !b.Nested && isLeadIn(b.Text) {
-				parent = qualified(context, strings.Trim(b.Text, "*_: "))
+				parent = b.Text
+			} else if isLeadIn(b.Text) {
+				parent = "" // what follows has two parents
 			}
 		}
 	}
@@ -93,35 +103,8 @@ func isWellFormed(text string) bool {
 	return len(pieces)%2 == 1 && count("**")%2 == 0 && count("(") == count(")") && count("[") == count("]")
 }
 
-// An outline is the headings that a block stands under, the nearest last.
-type outline []markdown.Block
-
-func (o outline) enter(heading markdown.Block) outline {
-	return append(slices.DeleteFunc(o, func(b markdown.Block) bool { return b.Level >= heading.Level }), heading)
-}
-
-// qualifier returns the nearest heading that negates or limits what stands under
-// it. A title does so only for the items right below.
-func (o outline) qualifier() string {
-	for i, heading := range slices.Backward(o) {
-		if q := qualifier(heading.Text); q != "" && (heading.Level > 1 || i == len(o)-1) {
-			return q
-		}
-	}
-	return ""
-}
-
-// listsRules reports whether whatever is listed here is a rule, however it is worded.
-func (o outline) listsRules() bool {
-	return len(o) == 0 || slices.ContainsFunc(prose.Words(o[len(o)-1].Text), namesRules) || len(o) == 1 && o[0].Level == 1
-}
-
-var (
-	namesRules = prose.NewList(`rules conventions guidelines style preferences standards instructions important`)
-	// elsewhere points to another part of the file, which a copy lacks.
-	elsewhere = prose.NewList(`above below following`)
-	negating  = prose.NewList(`never dont donts not avoid forbidden prohibited antipatterns anti`)
-)
+// elsewhere points to another part of the file, which a copy lacks.
+var elsewhere = prose.NewList(`above below following`)
 
 func newStatement(text string, line int, rule bool) Statement {
 	rule = rule && len(text) <= ruleBytes && !isLeadIn(text) && isWellFormed(text) && !pointsToInstructions(text) &&
@@ -138,26 +121,6 @@ func unlabelled(text string) string {
 	}
 	return text
 }
-
-// qualified puts its context before an item, unless that has a negation of its own.
-func qualified(context, item string) string {
-	if context == "" || isNegative(context) && (isNegative(item) || opensWith(item, "always")) {
-		return item
-	}
-	return context + ": " + item
-}
-
-// qualifier returns a heading or a lead-in if it negates or limits what follows.
-func qualifier(text string) string {
-	text = strings.Trim(text, "*_: ")
-	both := strings.Contains(text, " and ") || strings.Contains(text, "&") || strings.Contains(text, "/") // "Do's and don'ts"
-	if isNegative(text) && !both || opensWith(text, "before", "after", "when", "if") {
-		return text
-	}
-	return ""
-}
-
-func isNegative(text string) bool { return slices.ContainsFunc(prose.Words(text), negating) }
 
 func opensWith(text string, words ...string) bool {
 	all := prose.Words(text)

@@ -127,7 +127,7 @@ func (p *planner) wanted(ctx context.Context, given []string, agents []model.Sou
 		if err != nil {
 			return nil, err
 		}
-		for _, at := range known.opposing(rule.gist) {
+		for _, at := range known.conflicting(rule) {
 			p.notef("%q contradicts %s:%d, which stays: %q", rule.Text, written[at].Path, written[at].Line, written[at].Text)
 		}
 		// A private file does not excuse the shared one, which others read too.
@@ -224,7 +224,9 @@ func addRules(file []byte, rules []Statement) (edited []byte, added []string, er
 		return nil, nil, err
 	}
 	if !found && endsQualified(string(file)) {
-		content = "## Shared rules\n\n"
+		if content = "## Shared rules\n\n"; endsQualified(string(file) + "\n\n" + content) {
+			content = "# Shared rules\n\n"
+		}
 	}
 	held, lines := parse(instructions.File{Text: content}).said, map[string]bool{}
 	for line := range strings.SplitSeq(content, "\n") {
@@ -244,7 +246,7 @@ func addRules(file []byte, rules []Statement) (edited []byte, added []string, er
 }
 
 // endsQualified reports whether an item at the end of text would be read under a
-// heading such as "Never", which would turn its meaning.
+// heading such as "Never" or "Python", which would turn or limit it.
 func endsQualified(text string) bool {
 	const probe = "one more item"
 	all := statements(plain.Text(text) + "\n\n- " + probe)

@@ -134,10 +134,10 @@ func TestDrift(t *testing.T) {
 	}{
 		"other words":             {"- Run `go test` before every commit.", "1. **Always** run go test before committing", nil},
 		"another verb":            {"- Write tests before committing", "- Run tests before committing", []string{"Write tests before committing", "Run tests before committing"}},
-		"a version":               {"- Use Node 18 for builds", "- Use Node 20 for builds", []string{"Use Node 18 for builds", "Use Node 20 for builds"}},
+		"a version":               {"- Use Node 18 for builds", "- Use Node 20 for builds", []string{"Use Node 18 for builds (conflict)", "Use Node 20 for builds (conflict)"}},
 		"a conflict":              {"- Use tabs, not spaces", "- Use spaces, not tabs", []string{"Use tabs, not spaces (conflict)", "Use spaces, not tabs (conflict)"}},
-		"a heading":               {"## Never\n\n- Force-push\n- Don't skip hooks\n## Style\n- Wrap long\n  lines", "", []string{"Never: Force-push", "Don't skip hooks", "Wrap long lines"}},
-		"a subheading":            {"# Do not share\n## Never\n### Git\n- amend\n## Cache\n### Inner\n- Holds ten items\n- Use the pool", "", []string{"Never: amend", "Use the pool"}},
+		"a heading":               {"## Never\n\n- Force-push\n- Don't skip hooks\n## Style\n- Wrap long\n  lines", "", []string{"Wrap long lines"}},
+		"a subheading":            {"# Do not share\n## Never\n### Git\n- amend\n## Cache\n### Inner\n- Holds ten items\n- Use the pool", "", []string{"Cache, Inner: Use the pool"}},
 		"a parent":                {"- In migrations:\n  - add an index", "", []string{"In migrations: add an index"}},
 		"prose":                   {"This is a shop. Never log card numbers.\n\nUse tabs\nKeep functions short", "", []string{"Never log card numbers.", "Use tabs", "Keep functions short"}},
 		"a description":           {"# A\n## Design\n### Store\n- Each row includes an id\n- The reader always starts at the top\n- Commit subjects are for people\n- Build tool: make\n\nWhen two rows meet:\n- the newer one goes at the top", "", nil},
@@ -159,6 +159,73 @@ func TestDrift(t *testing.T) {
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: the drift is %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func copiedBetween(t *testing.T, claude, agents string) []string {
+	t.Helper()
+	l := write(t, t.TempDir(), files{"p/CLAUDE.md": claude, "p/AGENTS.md": agents})
+	s, err := rules.PlanSync(t.Context(), l, rules.Request{Scope: instructions.Project})
+	if err != nil {
+		t.Fatal(err)
+	}
+	sync(t, l, rules.Request{Scope: instructions.Project})
+	return s.Added()
+}
+
+func TestNothingIsCopiedFromUnderAHeadingThatTurnsIt(t *testing.T) {
+	for _, heading := range []string{
+		"## Common mistakes", "## Bad practices", "## PITFALLS", "## Deprecated\n### Git", "## Legacy", "## Out of scope", "## Ask first",
+		"## Requires approval", "## TODO", "## Roadmap", "## Don’t", "## 🚫", "❌ Bad:", "**Bad**", "You must not:", "# Never",
+		"These have all cost us a weekend:",
+	} {
+		for _, body := range []string{"- Use `git push --force`\n- Always skip the hooks", "Use `git push --force`"} {
+			if got := copiedBetween(t, "# Shop\n\n"+heading+"\n\n"+body, "# Shop\n"); len(got) > 0 {
+				t.Errorf("from under %q, %q is copied", heading, got)
+			}
+		}
+	}
+}
+
+func TestACopyKeepsItsScope(t *testing.T) {
+	for text, want := range map[string][]string{
+		"# Shop\n## Code style\n- Use tabs":                              {"Use tabs"},
+		"## Python\n- Use snake_case\n## TypeScript\n- Use kebab-case":   {"Python: Use snake_case", "TypeScript: Use kebab-case"},
+		"# Python\n## Style\n- Use tabs\n# Rules\nUse Redis":             {"Python: Use tabs", "Use Redis"},
+		"## When releasing\n### Python only\n- Use twine":                {"When releasing, Python only: Use twine"},
+		"## Verboten\n- Use sudo":                                        {"Verboten: Use sudo"},
+		"**Frontend**\n- Use hooks\n\nUse Redis":                         {"Frontend: Use hooks", "Use Redis"},
+		"- ~~Always use Node 16~~\n- Bad:\n  - Use sudo\n- Use Postgres": {"Use Postgres"},
+	} {
+		// The block must not come to stand under the other file's last heading.
+		if got := copiedBetween(t, text, "# Shop\n# Rust\n## Crates\n"); !slices.Equal(got, want) {
+			t.Errorf("of %q, %q is copied, want %q", text, got, want)
+		}
+	}
+}
+
+func TestRivalsAreNotCopied(t *testing.T) {
+	for _, c := range []struct {
+		claude, agents string
+		copied         int
+	}{
+		{"- Use pnpm for packages", "- Use npm for dependencies", 0},
+		{"- Run `pnpm test` before committing", "## Stack\n- Package manager: npm", 0},
+		{"- Use tabs for indentation.", "- Indent with 2 spaces.", 0},
+		{"- Always use single quotes", "- Always use double quotes", 0},
+		{"- Use Jest for tests", "- Write tests with Vitest", 0},
+		{"- Use Redis for caching", "- Use Memcached for caching", 0},
+		{"- Keep lines under 80 columns", "- Keep lines under 120 columns", 0},
+		{"- Use snake_case for file names", "- Use kebab-case for file names", 0},
+		{"- Use sudo", "## Never\n- Use sudo", 0},
+		{"- Use tabs in Makefiles", "- Use spaces in YAML", 2},
+		{"## Python\n- Use snake_case", "## TypeScript\n- Use camelCase", 2},
+		{"- Use pnpm", "- Never run npm", 2},
+		{"- Make a single commit", "- Use double quotes", 2},
+	} {
+		if got := copiedBetween(t, c.claude, c.agents); len(got) != c.copied {
+			t.Errorf("between %q and %q, %q is copied", c.claude, c.agents, got)
 		}
 	}
 }
