@@ -20,7 +20,7 @@ func TestADigestKeepsAllOfAnEpisode(t *testing.T) {
 	e.asks = asksOf(e)
 	fields := reflect.ValueOf(*e)
 	for i := range fields.NumField() {
-		if name := fields.Type().Field(i).Name; fields.Field(i).IsZero() && name != "next" {
+		if name := fields.Type().Field(i).Name; fields.Field(i).IsZero() && !among("next tells", name) {
 			t.Errorf("the example has no %s", name)
 		}
 	}

@@ -14,9 +14,10 @@
 // something that an agent does not know anyway. What is left is searched for
 // workflows: commands that keep each other company, whatever was asked.
 //
-//	history.go ─▶ request.go ─▶ job.go ─▶ outline.go ─▶ suggest.go ─▶ markdown.go
-//	episodes      asks          groups    steps         candidates    the draft
+//	history.go ─▶ request.go ─▶ group.go ─▶ job.go ─▶ outline.go ─▶ suggest.go ─▶ markdown.go
+//	episodes      asks          groups      jobs      steps         candidates    the draft
 //
 // The whole history is always mined, and a [Scope] is applied afterwards. That
-// keeps a candidate's id the same in every view of it.
+// keeps a candidate's id the same in every view of it. The index keeps the episodes
+// of a session (digest.go), so only sessions that have changed are read again.
 package skills

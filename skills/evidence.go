@@ -43,6 +43,8 @@ type tie struct {
 	surprise float64
 }
 
+func (m *move) canTie() bool { return m.telling() || m.procedural() }
+
 // ties returns the ties of a group, the closest first. A group is compared with the
 // rest of its own projects, since each project has commands of its own.
 func (m *miner) ties(group []*episode) []tie {
@@ -52,7 +54,7 @@ func (m *miner) ties(group []*episode) []tie {
 			projects[key], others = true, others+m.projects[key].episodes
 		}
 		for _, made := range e.moves {
-			if made.telling() || made.procedural() {
+			if made.canTie() {
 				hits[made] = append(hits[made], e)
 			}
 		}

@@ -33,6 +33,7 @@ type episode struct {
 	worked      bool // see [ended]
 	// borrows says that it ran a script of some skill, which a new skill cannot count on.
 	borrows bool
+	tells   bool // a move of it can be a [tie]; set by [mine]
 }
 
 // A message is something that the user wrote.

@@ -26,13 +26,13 @@ type miner struct {
 	episodes []*episode // in which something was done, and not by a skill
 	projects map[string]tally
 	making   map[*move][]*episode
-	pairs    map[string][]*ask
+	said     concordance
 	jobs     []*job
 }
 
 // mine finds the jobs. embed may be nil.
 func mine(ctx context.Context, episodes []*episode, embed func(string) []float32) ([]*job, error) {
-	m := &miner{projects: map[string]tally{}, making: map[*move][]*episode{}}
+	m := &miner{projects: map[string]tally{}, making: map[*move][]*episode{}, said: concordance{numbers: map[string]int32{}}}
 	byProject := map[string][]*episode{}
 	for _, e := range episodes {
 		if len(e.steps) == 0 || e.underSkill() {
@@ -40,16 +40,18 @@ func mine(ctx context.Context, episodes []*episode, embed func(string) []float32
 		}
 		m.episodes, byProject[e.session.ProjectKey] = append(m.episodes, e), append(byProject[e.session.ProjectKey], e)
 		for _, made := range e.moves {
-			m.making[made] = append(m.making[made], e)
+			m.making[made], e.tells = append(m.making[made], e), e.tells || made.canTie()
+		}
+		for _, a := range e.asks {
+			m.said.add(a)
 		}
 	}
 	for key, own := range byProject {
 		m.projects[key] = tallyOf(own)
 	}
-	var singles map[string][]*ask
-	m.pairs, singles = groupsOf(m.episodes)
+	pairs, singles := m.said.groups()
 	// A word alone says least: "pr" is in every request that has to do with one.
-	m.findAsked(ctx, m.pairs, false)
+	m.findAsked(ctx, pairs, false)
 	m.findAsked(ctx, singles, true)
 	if embed != nil {
 		m.findByMeaning(ctx, embed)
@@ -66,29 +68,26 @@ func runsOf(asks []*ask) []*episode {
 	return slices.Compact(runs)
 }
 
-// findAsked makes jobs of groups of asks that recur. The strongest group takes its asks
-// first, so what is left for the others is no other wording of it.
+// findAsked makes jobs of groups of asks. The strongest group takes its asks first,
+// so what is left for the others is no other wording of it.
 // single says that a group has only one word in common.
-func (m *miner) findAsked(ctx context.Context, groups map[string][]*ask, single bool) {
+func (m *miner) findAsked(ctx context.Context, groups grouping, single bool) {
 	strength := map[string]float64{}
-	var sizes []int
-	for key, asks := range groups {
+	for key, asks := range groups.promising {
 		if ctx.Err() != nil {
 			return
 		}
-		runs := runsOf(asks)
-		sizes = append(sizes, sessionsOf(runs))
-		if ties := m.ties(runs); len(ties) > 0 {
+		if ties := m.ties(runsOf(asks)); len(ties) > 0 {
 			orders := countFunc(asks, func(a *ask) bool { return a.verb != "" })
 			strength[key] = float64(sessionsOf(ties[0].episodes)) * ties[0].fit * (1 + ratio(orders, len(asks)))
 		}
 	}
-	slices.Sort(sizes)
+	sizes := slices.Sorted(slices.Values(groups.sizes))
 	for _, key := range ranked(strength) {
 		if ctx.Err() != nil {
 			return
 		}
-		asks := slices.DeleteFunc(slices.Clone(groups[key]), func(a *ask) bool { return a.job != nil })
+		asks := slices.DeleteFunc(slices.Clone(groups.promising[key]), func(a *ask) bool { return a.job != nil })
 		runs := runsOf(asks)
 		if sessionsOf(runs) < 2 {
 			continue
@@ -103,7 +102,7 @@ func (m *miner) findAsked(ctx context.Context, groups map[string][]*ask, single 
 			continue
 		}
 		j := &job{anchor: ties[0].move, own: closeMoves(ties), stems: sharedStems(asks), distinct: len(ties) == 1 || ties[0].fit > ties[1].fit}
-		if j.ordered = areOrders(asks, !single); j.ordered || isProcedure(j.anchor, ties[1:], runs) && proves(ties, len(groups)*len(m.making)) {
+		if j.ordered = areOrders(asks, !single); j.ordered || isProcedure(j.anchor, ties[1:], runs) && proves(ties, len(sizes)*len(m.making)) {
 			m.adopt(j, append(asks, m.reworded(asks)...), ties)
 		}
 	}
@@ -146,13 +145,19 @@ func asLarge(sizes []int, runs []*episode) int {
 func (m *miner) reworded(asks []*ask) (others []*ask) {
 	counts := map[string]int{}
 	for _, a := range asks {
-		for _, pair := range a.pairs() {
-			counts[pair]++
+		for i, w := range a.words {
+			for _, other := range a.words[:i] {
+				counts[min(w.stem, other.stem)+" "+max(w.stem, other.stem)]++
+			}
 		}
 	}
 	for _, pair := range ranked(counts) {
-		if ratio(counts[pair], len(asks)) > most {
-			others = append(others, m.pairs[pair]...)
+		if ratio(counts[pair], len(asks)) <= most {
+			break
+		}
+		first, second, _ := strings.Cut(pair, " ")
+		if both := m.said.saying(first, second); sessionsOf(runsOf(both)) > 1 {
+			others = append(others, both...)
 		}
 	}
 	return others

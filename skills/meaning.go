@@ -40,11 +40,9 @@ func (m *miner) findByMeaning(ctx context.Context, embed func(string) []float32)
 			j.take(slices.DeleteFunc(alike(embed(wording)), func(a *ask) bool { return !a.has(j.anchor) }))
 		}
 	}
-	groups := map[string][]*ask{}
+	var groups grouping
 	for i, centre := range vectors {
-		if group := alike(centre); recur(group) {
-			groups[strconv.Itoa(i)] = group
-		}
+		groups.add(alike(centre), strconv.Itoa(i))
 	}
 	m.findAsked(ctx, groups, false)
 }

@@ -228,18 +228,6 @@ func opensOrder(said []string, verb string) bool {
 // orders reports whether a opens with its verb.
 func (a *ask) orders() bool { return a.verb != "" && a.verb == a.words[0].text }
 
-func pairOf(a, b string) string { return min(a, b) + " " + max(a, b) }
-
-// pairs returns each pair of an ask's stems.
-func (a *ask) pairs() (pairs []string) {
-	for i, w := range a.words {
-		for _, other := range a.words[:i] {
-			pairs = append(pairs, pairOf(w.stem, other.stem))
-		}
-	}
-	return pairs
-}
-
 // singles returns the stems of an ask that can stand alone.
 func (a *ask) singles() (stems []string) {
 	for _, w := range a.words {

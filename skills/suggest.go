@@ -120,7 +120,7 @@ func (l Library) Suggest(ctx context.Context, q Query) (Suggestions, error) {
 		if len(j.runs) < len(whole.runs) {
 			c = describe(j)
 		}
-		c.Name = name
+		c.Name, c.Requests = name, j.requests()
 		c.compare(installed)
 		found = append(found, c)
 	}
@@ -139,7 +139,7 @@ func (j job) within(s Scope) *job {
 }
 
 func describe(j *job) Candidate {
-	c := Candidate{ID: j.id, Runs: len(j.runs), Requests: j.requests(), job: j, models: j.models()}
+	c := Candidate{ID: j.id, Runs: len(j.runs), job: j, models: j.models()}
 	c.parts = j.outline(c.models)
 	c.guidance = j.guidance(c.parts)
 	for _, p := range c.parts {
