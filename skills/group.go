@@ -104,8 +104,12 @@ func (c *concordance) groups() (pairs, singles grouping) {
 
 // saying returns the asks that have both of two stems.
 func (c *concordance) saying(first, second string) (asks []*ask) {
-	for _, place := range c.stems[c.numbers[first]].places {
-		if a := c.asks[place].ask; hasStem(a.words, second) {
+	rarer, other := c.numbers[first], c.numbers[second]
+	if len(c.stems[other].places) < len(c.stems[rarer].places) {
+		rarer, other = other, rarer
+	}
+	for _, place := range c.stems[rarer].places {
+		if a := c.asks[place].ask; hasStem(a.words, c.stems[other].text) {
 			asks = append(asks, a)
 		}
 	}

@@ -27,12 +27,16 @@ type miner struct {
 	projects map[string]tally
 	making   map[*move][]*episode
 	said     concordance
+	given    map[string]bool // the pairs of stems whose asks [miner.reworded] has given to a job
 	jobs     []*job
 }
 
 // mine finds the jobs. embed may be nil.
 func mine(ctx context.Context, episodes []*episode, embed func(string) []float32) ([]*job, error) {
-	m := &miner{projects: map[string]tally{}, making: map[*move][]*episode{}, said: concordance{numbers: map[string]int32{}}}
+	m := &miner{
+		projects: map[string]tally{}, making: map[*move][]*episode{},
+		said: concordance{numbers: map[string]int32{}}, given: map[string]bool{},
+	}
 	byProject := map[string][]*episode{}
 	for _, e := range episodes {
 		if len(e.steps) == 0 || e.underSkill() {
@@ -155,6 +159,10 @@ func (m *miner) reworded(asks []*ask) (others []*ask) {
 		if ratio(counts[pair], len(asks)) <= most {
 			break
 		}
+		if m.given[pair] {
+			continue
+		}
+		m.given[pair] = true
 		first, second, _ := strings.Cut(pair, " ")
 		if both := m.said.saying(first, second); sessionsOf(runsOf(both)) > 1 {
 			others = append(others, both...)

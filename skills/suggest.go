@@ -120,7 +120,7 @@ func (l Library) Suggest(ctx context.Context, q Query) (Suggestions, error) {
 		if len(j.runs) < len(whole.runs) {
 			c = describe(j)
 		}
-		c.Name, c.Requests = name, j.requests()
+		c.Name = name
 		c.compare(installed)
 		found = append(found, c)
 	}
@@ -128,6 +128,9 @@ func (l Library) Suggest(ctx context.Context, q Query) (Suggestions, error) {
 	total := len(found)
 	if q.Limit > 0 {
 		found = found[:min(q.Limit, total)]
+	}
+	for i := range found {
+		found[i].Requests = found[i].job.requests()
 	}
 	return Suggestions{Candidates: found, Total: total}, nil
 }
