@@ -16,6 +16,7 @@ var (
 	neutral = prose.NewList(`general shared common core key critical mandatory required global project repo repository code coding
 		development workflow workflows testing tests commands git commit commits formatting linting quality security naming tooling
 		best good practices principles guide guidance notes tips misc other agent agents ai claude codex gemini
+		standing hard requirements change changes build test setup documentation
 		always must do dos follow please these our the and for`)
 	negating = prose.NewList(`never dont donts not avoid forbidden prohibited banned disallowed antipatterns antipattern anti`)
 	// suspending words head what is not to be done, or not yet, no longer, or not unasked.

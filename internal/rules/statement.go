@@ -52,13 +52,9 @@ func statements(text string) []Statement {
 		case b.Kind == markdown.Heading:
 			headings, leadIn = headings.enter(b), ""
 		case b.Kind == markdown.Paragraph:
-			for _, sentence := range thoughts(b.Text) {
-				if !isStruck(b.Text) {
-					all = append(all, f.statement(sentence, b.Number, speech.Directs(sentence)))
-				}
-				if isLeadIn(sentence) || isLabel(b.Text) {
-					leadIn, leadInAt = sentence, i
-				}
+			said, introduces := f.paragraph(b)
+			if all = append(all, said...); introduces != "" {
+				leadIn, leadInAt = introduces, i
 			}
 		case b.Kind == markdown.Item && !isStruck(b.Text):
 			// An item is not whole without its parent, its children, or the steps around it.
@@ -75,6 +71,20 @@ func statements(text string) []Statement {
 		}
 	}
 	return all
+}
+
+// paragraph returns the statements of a paragraph, and its lead-in if it has one.
+func (f frame) paragraph(b markdown.Block) (all []Statement, leadIn string) {
+	struck, label := isStruck(b.Text), isLabel(b.Text)
+	for _, sentence := range thoughts(b.Text) {
+		if !struck {
+			all = append(all, f.statement(sentence, b.Number, speech.Directs(sentence)))
+		}
+		if label || isLeadIn(sentence) {
+			leadIn = sentence
+		}
+	}
+	return all, leadIn
 }
 
 // thoughts splits a paragraph into sentences, and keeps one with the sentence before
