@@ -19,15 +19,17 @@ const (
 // else in common, and it keeps at hand what shows that.
 type holder struct {
 	*wording
-	others  uint64 // a bit for each of its other terms; terms may share one
-	forbids bool   // the term
+	others  [2]uint64 // in each, a bit for each of its other terms; terms may share one
+	forbids bool      // the term
 }
 
 func (w *wording) holding(p point) holder {
 	h := holder{wording: w, forbids: p.stance == unwanted}
 	for _, other := range w.gist {
 		if other.term != p.term {
-			h.others |= 1 << (crc32.ChecksumIEEE([]byte(other.term)) % 64)
+			sum := crc32.ChecksumIEEE([]byte(other.term))
+			h.others[0] |= 1 << (sum % 64)
+			h.others[1] |= 1 << (sum / 64 % 64)
 		}
 	}
 	return h
@@ -36,8 +38,9 @@ func (w *wording) holding(p point) holder {
 // mayRelate is false only if [remark.relateTo] would find two holders of a term unrelated.
 // One term is enough for that only if it is all that one of them says, or both forbid it.
 func (h holder) mayRelate(other holder) bool {
-	alone := h.others == 0 || other.others == 0
-	return h.others&other.others != 0 || alone || h.forbids && other.forbids
+	alone := h.others[0] == 0 || other.others[0] == 0
+	more := h.others[0]&other.others[0] != 0 && h.others[1]&other.others[1] != 0
+	return more || alone || h.forbids && other.forbids
 }
 
 // holdersOf files wordings under their terms of some weight.

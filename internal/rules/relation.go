@@ -15,13 +15,21 @@ type overlap struct {
 	flipped       [2]int // the weight that the first alone wants, and the second alone
 }
 
+func (g gist) find(term string) (point, bool) {
+	i, found := slices.BinarySearchFunc(g, term, func(p point, term string) int { return strings.Compare(p.term, term) })
+	if !found {
+		return point{}, false
+	}
+	return g[i], true
+}
+
 func (g gist) overlap(other gist) (o overlap) {
 	for _, p := range g {
-		i, found := slices.BinarySearchFunc(other, p.term, func(q point, term string) int { return strings.Compare(q.term, term) })
+		q, found := other.find(p.term)
 		if !found {
 			continue
 		}
-		weight := min(p.weight, other[i].weight)
+		weight := min(p.weight, q.weight)
 		o.terms, o.weight, o.heaviest = o.terms+1, o.weight+weight, max(o.heaviest, weight)
 		if weight >= rare {
 			o.rarities++
@@ -29,7 +37,7 @@ func (g gist) overlap(other gist) (o overlap) {
 		if weight == identifier {
 			o.identifiers++
 		}
-		switch product := p.stance * other[i].stance; {
+		switch product := p.stance * q.stance; {
 		case product > 0:
 			o.agreed += weight
 		case product < 0 && p.stance == wanted:
@@ -79,20 +87,36 @@ func relate(a, b gist) relation {
 // forbidsLike reports whether other forbids all that g does and little more,
 // whatever each wants instead: "don't push to main, open a PR".
 func (g gist) forbidsLike(other gist) bool {
-	a, b := g.forbidden(), other.forbidden()
-	o := a.overlap(b)
-	return o.weight >= rare && o.weight == a.weight() && o.weight*3 >= b.weight()*2 && !g.placedApart(other)
+	shared := 0
+	for _, p := range g {
+		if q, found := other.find(p.term); found {
+			shared += min(p.forbidden(), q.forbidden())
+		}
+	}
+	return shared >= rare && shared == g.forbidden() && shared*3 >= other.forbidden()*2 && !g.placedApart(other)
 }
 
-// forbidden returns the unwanted points that say something.
-func (g gist) forbidden() gist {
-	return slices.DeleteFunc(slices.Clone(g), func(p point) bool { return p.stance != unwanted || p.weight <= vague })
+// forbidden returns the weight of a point that is unwanted and says something, and else 0.
+func (p point) forbidden() int {
+	if p.stance != unwanted || p.weight <= vague {
+		return 0
+	}
+	return p.weight
+}
+
+func (g gist) forbidden() (weight int) {
+	for _, p := range g {
+		weight += p.forbidden()
+	}
+	return weight
 }
 
 // placedApart reports whether both say where they hold, and have no place in common.
 func (g gist) placedApart(other gist) bool {
-	where := slices.DeleteFunc(slices.Clone(g), func(p point) bool { return p.stance != setting })
-	return len(where) > 0 && other.has(setting) && where.overlap(other).terms == 0
+	return g.has(setting) && other.has(setting) && !slices.ContainsFunc(g, func(p point) bool {
+		_, found := other.find(p.term)
+		return found && p.stance == setting
+	})
 }
 
 // namesOthers reports whether each gist has an identifier that the other lacks.
