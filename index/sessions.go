@@ -154,8 +154,9 @@ func narrow(sessions []model.Session, meets func(model.Session) bool) []model.Se
 const newestSessionFirst = " ORDER BY s.ended DESC, s.name, s.source, s.owner"
 
 func findSessions(ctx context.Context, q querier, where string, limit int, args ...any) ([]model.Session, error) {
-	if limit <= 0 {
-		limit = noLimit
+	where += newestSessionFirst
+	if limit > 0 { // with any LIMIT, SQLite sorts in a way that is slow for many rows
+		where += fmt.Sprint(" LIMIT ", limit)
 	}
 	var (
 		s              model.Session
@@ -163,13 +164,13 @@ func findSessions(ctx context.Context, q querier, where string, limit int, args 
 		files          string
 	)
 	sessions := []model.Session{}
-	err := eachRow(ctx, q, fmt.Sprintf(`
+	err := eachRow(ctx, q, `
 		SELECT s.name, s.source, coalesce(f.name, ''), coalesce(f.key, ''), coalesce(f.root, ''), s.cwd, s.branch,
 			s.title, s.model, s.started, s.ended, s.archived, s.owner, s.machine,
 			s.events, s.prompts, s.tool_calls, s.compactions, s.subagents, s.files,
 			s.input, s.output, s.cache_read, s.cache_write
 		FROM sessions s LEFT JOIN folders f ON f.path = s.folder
-		WHERE %s LIMIT %d`, where+newestSessionFirst, limit),
+		WHERE `+where,
 		args, []any{
 			&s.ID, &s.Source, &s.Project, &s.ProjectKey, &s.Root, &s.CWD, &s.Branch,
 			&s.Title, &s.Model, &started, &ended, &s.Archived, &s.Owner, &s.Machine,

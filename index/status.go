@@ -21,6 +21,11 @@ type Status struct {
 	Skipped []string
 }
 
+// Sources returns the sources of which the index has any session or transcript.
+func (ix *Index) Sources(ctx context.Context) ([]model.Source, error) {
+	return column[model.Source](ctx, ix.db, "SELECT DISTINCT source FROM sessions UNION SELECT DISTINCT source FROM units")
+}
+
 // Status describes one source.
 func (ix *Index) Status(ctx context.Context, source model.Source) (Status, error) {
 	var s Status

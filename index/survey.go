@@ -215,11 +215,12 @@ func (s *survey) outOfSight(path string) bool {
 }
 
 func loadUnits(ctx context.Context, q querier, source model.Source, expected int) (map[string]*storedUnit, error) {
-	// char(31) parts the values of a row and char(30) the rows, see fields.
+	// char(31) parts the values of a row and char(30) the rows, see fields. The IN has the
+	// rows read in the table's order; in that of their keys, each would cost a page of the file.
 	var packed string
 	if err := queryRow(ctx, q, `
 		SELECT coalesce(group_concat(concat_ws(char(31), id, version, gone, stamp, excluded, key, path), char(30)), '')
-		FROM units WHERE source = ?`, source).Scan(&packed); err != nil {
+		FROM units WHERE id IN (SELECT id FROM units WHERE source = ?)`, source).Scan(&packed); err != nil {
 		return nil, err
 	}
 	units := make(map[string]*storedUnit, expected)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/agent"
@@ -100,24 +101,37 @@ func (a *App) Refresh(ctx context.Context, rebuild bool) (Inventory, error) {
 	if inventory.UnmatchedExclusions, err = a.unmatchedExclusions(ctx, r.ix); err != nil {
 		return Inventory{}, err
 	}
-	for _, adapter := range opts.Adapters {
+	inventory.Sources, err = a.sourceReports(ctx, r.ix, opts.Adapters, report.Notes)
+	return inventory, err
+}
+
+func (a *App) sourceReports(
+	ctx context.Context, ix *index.Index, all []adapters.Adapter, failures map[model.Source][]string,
+) (reports []SourceReport, _ error) {
+	held, err := ix.Sources(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, adapter := range all {
 		source := adapter.Source()
-		status, err := r.ix.Status(ctx, source)
-		if err != nil {
-			return Inventory{}, err
+		var status index.Status
+		if slices.Contains(held, source) { // each status goes through all sessions
+			if status, err = ix.Status(ctx, source); err != nil {
+				return nil, err
+			}
 		}
-		notes := slices.Concat(report.Notes[source], status.Skipped)
+		notes := slices.Concat(failures[source], status.Skipped)
 		if status.Excluded > 0 {
 			notes = append(notes, fmt.Sprintf("left out %s of excluded or paused projects", terminal.Plural(status.Excluded, "transcript")))
 		}
 		if status.Sessions == 0 && len(notes) == 0 && !a.isListed(source) {
 			continue
 		}
-		inventory.Sources = append(inventory.Sources, SourceReport{
+		reports = append(reports, SourceReport{
 			Name: source, Sessions: status.Sessions, Archived: status.Archived, Roots: adapter.Roots(), Notes: notes,
 		})
 	}
-	return inventory, nil
+	return reports, nil
 }
 
 // isListed reports whether to name an agent of which no history was found.
