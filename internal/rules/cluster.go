@@ -156,8 +156,8 @@ func clustersOf(ctx context.Context, wordings []*wording) []*cluster {
 		centre.met = c
 		for _, p := range centre.gist {
 			own, others := centre.holding(p), holders[p.term]
-			for _, h := range others {
-				if (len(others) <= seldom || h.mayRelate(own)) && h.met != c {
+			for i := range others {
+				if h := &others[i]; (len(others) <= seldom || h.mayRelate(&own)) && h.met != c {
 					h.met = c
 					c.consider(h.wording, holders)
 				}

@@ -19,28 +19,54 @@ const (
 // else in common, and it keeps at hand what shows that.
 type holder struct {
 	*wording
-	others  [2]uint64 // in each, a bit for each of its other terms; terms may share one
-	forbids bool      // the term
+	others, weighty termSet // its other terms, and those of them that are not vague
+	term, vague     int     // the weights of the term, and of the other, vague terms
+	total           int     // the weight of its gist
+	forbids         bool    // the term
+	forbidsMore     bool    // another weighty term
 }
 
+// A termSet has a bit for each term in each of its halves. Terms may share a bit.
+type termSet [2]uint64
+
+func (s *termSet) add(term string) {
+	sum := crc32.ChecksumIEEE([]byte(term))
+	s[0] |= 1 << (sum % 64)
+	s[1] |= 1 << (sum / 64 % 64)
+}
+
+func (s *termSet) mayMeet(other *termSet) bool { return s[0]&other[0] != 0 && s[1]&other[1] != 0 }
+
 func (w *wording) holding(p point) holder {
-	h := holder{wording: w, forbids: p.stance == unwanted}
+	h := holder{wording: w, term: p.weight, total: w.gist.weight(), forbids: p.stance == unwanted}
 	for _, other := range w.gist {
-		if other.term != p.term {
-			sum := crc32.ChecksumIEEE([]byte(other.term))
-			h.others[0] |= 1 << (sum % 64)
-			h.others[1] |= 1 << (sum / 64 % 64)
+		if other.term == p.term {
+			continue
+		}
+		if h.others.add(other.term); other.weight > vague {
+			h.weighty.add(other.term)
+			h.forbidsMore = h.forbidsMore || other.stance == unwanted
+		} else {
+			h.vague += other.weight
 		}
 	}
 	return h
 }
 
 // mayRelate is false only if [remark.relateTo] would find two holders of a term unrelated.
-// One term is enough for that only if it is all that one of them says, or both forbid it.
-func (h holder) mayRelate(other holder) bool {
-	alone := h.others[0] == 0 || other.others[0] == 0
-	more := h.others[0]&other.others[0] != 0 && h.others[1]&other.others[1] != 0
-	return more || alone || h.forbids && other.forbids
+// Without a second weighty term, the first must be all that one of them says or forbids,
+// or most of what it says.
+func (h *holder) mayRelate(other *holder) bool {
+	if h.weighty.mayMeet(&other.others) || other.weighty.mayMeet(&h.others) {
+		return true
+	}
+	term, fifths := min(h.term, other.term), 3
+	if term == identifier {
+		fifths = 2
+	}
+	saysAll := h.weighty == termSet{} || other.weighty == termSet{}
+	forbidsAll := h.forbids && other.forbids && (!h.forbidsMore || !other.forbidsMore)
+	return saysAll || forbidsAll || (term+min(h.vague, other.vague))*5 >= min(h.total, other.total)*fifths
 }
 
 // holdersOf files wordings under their terms of some weight.

@@ -10,16 +10,16 @@ func TestHoldersThatAreRuledOutAreUnrelated(t *testing.T) {
 	newWording := func() *wording { // its first term is shared
 		r := &remark{directive: random.IntN(3) > 0, pressing: random.IntN(2) > 0}
 		for i, term := range []string{"cache", "lock", "npm", "queue", "tabs", "yarn"} {
-			if i == 0 || random.IntN(4) == 0 {
+			if i == 0 || random.IntN(3) == 0 {
 				r.gist = append(r.gist, point{term, 1 << random.IntN(4), stance(random.IntN(3) - 1)})
 			}
 		}
 		return &wording{remarks: []*remark{r}, gist: r.gist}
 	}
 	ruledOut := 0
-	for range 20_000 {
+	for range 100_000 {
 		a, b := newWording(), newWording()
-		if a.holding(a.gist[0]).mayRelate(b.holding(b.gist[0])) {
+		if x, y := a.holding(a.gist[0]), b.holding(b.gist[0]); x.mayRelate(&y) {
 			continue
 		}
 		if ruledOut++; a.best().relateTo(b.gist) != unrelated {
