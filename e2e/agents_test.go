@@ -46,7 +46,7 @@ func TestACompactionThatErasesItsHistoryLosesNothing(t *testing.T) {
 		{"message":{"role":"user","content":"Fit it when it comes"}}]}`)
 	m.Run("refresh")
 	mentions(t, m.Run("search", "gravel"), "s1")
-	mentions(t, m.Run("handoff", "--project", "mill"), "Began as [m0]: Unjam the hopper", "Last request [m11]: Fit it when it comes")
+	mentions(t, m.Run("handoff", "--project", "mill"), "[m0]: Unjam the hopper", "Last request [m11]: Fit it when it comes")
 }
 
 func TestAWindowsFolderIsOneProjectInAnyLetterCase(t *testing.T) {

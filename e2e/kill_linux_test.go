@@ -112,10 +112,11 @@ func TestKilledBetweenCommits(t *testing.T) {
 	for name, c := range map[string]struct {
 		before int // turns that the index has already
 		args   []string
+		whole  bool // a transcript that is read again is reconciled, and so stored at once
 	}{
-		"new transcripts": {0, []string{"refresh"}},
-		"appended lines":  {20, []string{"refresh"}},
-		"rebuild":         {100, []string{"refresh", "--rebuild"}},
+		"new transcripts": {0, []string{"refresh"}, false},
+		"appended lines":  {20, []string{"refresh"}, false},
+		"rebuild":         {100, []string{"refresh", "--rebuild"}, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := settled(t)
@@ -132,8 +133,8 @@ func TestKilledBetweenCommits(t *testing.T) {
 				halfRead += len(m.Fork(t).Query("index.db", "SELECT 1 FROM units WHERE stamp = '' LIMIT 1"))
 				verify(t, m)
 			})
-			if t.Logf("%d kills left a transcript half read", halfRead); halfRead < 2 {
-				t.Error("too few")
+			if c.whole && halfRead > 0 || !c.whole && halfRead < 2 {
+				t.Errorf("%d kills left a transcript half read", halfRead)
 			}
 		})
 	}

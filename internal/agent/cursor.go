@@ -135,8 +135,7 @@ func encodeCursor(hook Hook, event string, r Reply) []byte {
 	switch {
 	case r.Block != "" && hook == PreToolUse:
 		a.Permission, a.Reason = "deny", r.Block
-	case hook == PreToolUse: // Cursor refuses the call unless the answer has a permission
-		a.Permission = "allow"
+	case hook == PreToolUse: // "allow" might pass over Cursor's own approval, which is not ours to give
 	case r.Block != "":
 		a.FollowUp = r.Block
 	case hook != PreCompact:

@@ -83,7 +83,7 @@ func TestAnswers(t *testing.T) {
 		{"claude", agent.PreCompact, "PreCompact", context, ""},
 		{"codex", agent.PreCompact, "PreCompact", agent.Reply{Context: "<c>", Summary: "keep"}, ""},
 		{"cursor", agent.PreCompact, "preCompact", context, "{}"},
-		{"cursor", agent.PreToolUse, "preToolUse", agent.Reply{}, `{"permission":"allow"}`},
+		{"cursor", agent.PreToolUse, "preToolUse", agent.Reply{}, `{}`},
 		{"cursor", agent.SessionStart, "beforeSubmitPrompt", agent.Reply{}, `{"continue":true}`},
 	} {
 		if got := strings.TrimSpace(string(hooksOf(c.client).Encode(c.name, c.event, c.reply))); got != c.want {

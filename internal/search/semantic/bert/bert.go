@@ -3,7 +3,7 @@
 // scaled to length 1.
 //
 // The Go libraries that could run such a model need either a shared ONNX
-// runtime beside the program, or several times as long; see docs/search.md.
+// runtime beside the program, or several times as long.
 package bert
 
 import (
