@@ -75,7 +75,7 @@ func TestRowOfMedians(t *testing.T) {
 	})
 	var out strings.Builder
 	table{&out}.cells(comparison("a", result{sample: s, note: "b"}, sample{cpu: time.Second})...)
-	if want := "| a | 40 ms | 1.0 s | 0.040× | 2.0 s | 123 MB | b |\n"; err != nil || out.String() != want {
+	if want := "| a | 40 ms | 1.0 s | 0.04× | 2.0 s | 123 MB | b |\n"; err != nil || out.String() != want {
 		t.Errorf("got %q, %v; want %q", out.String(), err, want)
 	}
 }

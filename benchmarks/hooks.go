@@ -48,8 +48,9 @@ func (b *bench) hook(data, name string, client model.Source, p payload) (_ sampl
 	cmd.Env = append(cmd.Env, "AGENT_HISTORY_HOME="+data)
 	cmd.Stdin, cmd.Stdout = bytes.NewReader(in), &out
 	s, err := measure(cmd)
-	if log, _ := os.ReadFile(filepath.Join(data, "hooks.log")); len(log) > 0 {
-		err = errors.Join(err, fmt.Errorf("the hook failed: %s", bytes.TrimSpace(log)))
+	logFile := filepath.Join(data, "hooks.log")
+	if log, _ := os.ReadFile(logFile); len(log) > 0 {
+		err = errors.Join(err, fmt.Errorf("the hook failed: %s", bytes.TrimSpace(log)), os.Remove(logFile))
 	}
 	return s, out.String(), err
 }

@@ -38,7 +38,7 @@ func multiple(d, baseline time.Duration) string {
 	if d <= 0 || baseline <= 0 {
 		return ""
 	}
-	return rounded(d.Seconds()/baseline.Seconds()) + "×"
+	return fmt.Sprintf("%.2f×", d.Seconds()/baseline.Seconds())
 }
 
 func megabytes(n int64) string {

@@ -21,7 +21,7 @@ const refreshPatience = 2 * time.Minute
 // manyTranscripts is where a first analysis would begin to be felt.
 const manyTranscripts = 100
 
-// A digest costs a tenth of what reading its session did. So a refresh prepares only those
+// A digest costs a tenth or more of what reading its session did. So a refresh prepares only those
 // that an analysis looks at by default, and no more than keeps its memory small.
 const preparedDays, mostPrepared = 30, 5000
 
