@@ -65,8 +65,10 @@ func (all *deliveries) wants(kind work.DeliveryKind) bool {
 func (all *deliveries) take(st *work.Step) {
 	kinds := []work.DeliveryKind{work.PullRequest, work.Push, work.Commit}
 	all.closed = all.closed || st.IsRun() && slices.Contains(st.Call.Steps, "gh pr close")
-	all.rewritten = all.rewritten || all.wants(work.Commit) && all.Rebases(st)
-	all.takenBack = all.takenBack || !st.Attempts(work.Commit) && all.Uncommits(st)
+	if all.wants(work.Commit) {
+		all.rewritten = all.rewritten || all.Rebases(st)
+		all.takenBack = !st.Attempts(work.Commit) && all.Uncommits(st)
+	}
 	if !slices.ContainsFunc(kinds, func(kind work.DeliveryKind) bool { return st.Attempts(kind) && all.wants(kind) }) {
 		return
 	}

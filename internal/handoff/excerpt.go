@@ -85,9 +85,9 @@ func agentWords(text string, tokens int) string {
 // opening fits the start of a message into tokens, on one line, and ends with a
 // whole sentence if that fills half of the room.
 func opening(text string, tokens int) string {
-	text = speech.Prose(text)
-	clipped := plain.Clip(oneLine(text), tokens)
-	if plain.Tokens(oneLine(text)) <= tokens {
+	text = oneLine(speech.Prose(text))
+	clipped := plain.Clip(text, tokens)
+	if plain.Tokens(text) <= tokens {
 		return clipped
 	}
 	if end := strings.LastIndex(clipped, ". "); end > len(clipped)/2 {

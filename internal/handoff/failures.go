@@ -23,13 +23,21 @@ func (w *runs) unresolved() (list []Run) {
 			break
 		}
 		gone := f.End != work.Open && f.End != work.Preexisting && f.End != work.LeftBehind
-		inFlight := w.inFlight(f) || !gone && w.isBeingRetried(f)
-		if (gone || f.Last().Looks()) && !inFlight {
+		inFlight := w.inFlight(f)
+		if gone && !inFlight {
+			continue
+		}
+		again := w.retried(f.Last())
+		inFlight = inFlight || w.isCutOffAt(again)
+		if f.Last().Looks() && !inFlight {
 			continue
 		}
 		r := w.failure(f)
 		r.Pressing, r.Preexisting = f.End == work.Open || inFlight, f.End == work.Preexisting && !inFlight
-		r.Retried, r.overtaken = w.retried(f.Last()), f.End == work.LeftBehind && w.mayBeMended(f.Last())
+		r.overtaken = f.End == work.LeftBehind && w.mayBeMended(f.Last())
+		if again != nil {
+			r.Retried = new(again.Pointer())
+		}
 		// A check that is rerun between edits is being fixed, and is no dead end.
 		edits := func(st *work.Step) bool { return st.Acts() && st.Call.Changed() }
 		r.givenUp = f.End == work.LeftBehind && r.Times > 1 && work.First(w.Steps[f.Runs[0].At:f.Last().At], edits) == nil
@@ -65,17 +73,18 @@ func (w *runs) inFlight(f *work.Failure) bool {
 
 // mayBeMended reports whether a failed lint or build was followed by a change, and then by a check that passed.
 func (w *runs) mayBeMended(failed *work.Step) bool {
+	if failed.Call.Check == model.Test {
+		return false
+	}
 	change := work.First(w.Steps[failed.At+1:], func(st *work.Step) bool { return st.MayEdit() || len(w.Edited(st)) > 0 })
 	passes := func(st *work.Step) bool { return st.Checks() && st.Call.Outcome == model.Passed }
-	return failed.Call.Check != model.Test && change != nil && work.First(w.Steps[change.At:], passes) != nil
+	return change != nil && work.First(w.Steps[change.At:], passes) != nil
 }
 
-// isBeingRetried reports whether the work was cut off while the agent was running a
-// failed check again, with filters that hide its result.
-func (w *runs) isBeingRetried(f *work.Failure) bool {
+// isCutOffAt reports whether the work was cut off at or just after a step, which may be nil.
+func (w *runs) isCutOffAt(st *work.Step) bool {
 	const steps = 5
-	again := w.retried(f.Last())
-	return again != nil && w.stop.State != work.Answered && w.stop.At != nil && w.stop.At.At-w.Step(*again).At <= steps
+	return st != nil && w.stop.State != work.Answered && w.stop.At != nil && w.stop.At.At-st.At <= steps
 }
 
 // corrected returns the commands that the next agent may get wrong too.
@@ -102,15 +111,11 @@ func startedWrongly(failed, worked string) bool {
 	return short && len(dropped) == 1 && (dropped[0] == words[0] || strings.HasPrefix(dropped[0], "-"))
 }
 
-// retried finds the last run of a failed check that shows no result.
-func (w *runs) retried(failed *work.Step) *model.Pointer {
-	again := work.Last(w.Steps[failed.At+1:], func(st *work.Step) bool {
+// retried finds the last run of a failed check that shows no result, or nil.
+func (w *runs) retried(failed *work.Step) *work.Step {
+	return work.Last(w.Steps[failed.At+1:], func(st *work.Step) bool {
 		return st.Checks() && st.Call.Outcome == model.Unknown && shell.Covers(w.Script(st), w.Script(failed))
 	})
-	if again == nil {
-		return nil
-	}
-	return new(again.Pointer())
 }
 
 // deadEnds returns what was declined, taken back or given up, newest first.

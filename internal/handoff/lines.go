@@ -153,7 +153,7 @@ func (f *Facts) todosLabel() string {
 	return "Open todos"
 }
 
-func (f *Facts) pullRequestLine(int) string {
+func (f *Facts) workedOnLine() string {
 	pr := f.PullRequest
 	if pr == nil || slices.ContainsFunc(f.Delivered, func(d Delivery) bool { return d.Text == pr.Text }) {
 		return ""

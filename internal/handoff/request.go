@@ -37,7 +37,7 @@ func isSubstantial(st *work.Step) bool {
 	return len(st.Text) > fewBytes && st.Via != model.MidTurn && work.Begins(st.Event) && !speech.IsPasted(st.Text)
 }
 
-// ledToWork reports whether a request of a few words began work of its own: "now task 2".
+// ledToWork reports whether a request of a few words began work of its own: "refunds next".
 func ledToWork(s *work.Session, st *work.Step) bool {
 	if st.Via == model.MidTurn || !strings.Contains(st.Text, " ") || !work.Begins(st.Event) || speech.IsPasted(st.Text) {
 		return false

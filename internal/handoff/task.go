@@ -158,7 +158,7 @@ func (b *Brief) besidesPullRequest(f *Facts) *Facts {
 // pullRequestLine gives the last known state of the pull request, or else only names it.
 func (b *Brief) pullRequestLine(f *Facts) string {
 	if b.Task == nil || b.Task.PullRequest == nil {
-		return f.pullRequestLine(0)
+		return f.workedOnLine()
 	}
 	status := b.Task.PullRequest
 	var items []string
@@ -181,5 +181,5 @@ func (b *Brief) pullRequestLine(f *Facts) string {
 	case f.pullRequest != status.Number:
 		return fmt.Sprintf("This task's pull request: #%d", status.Number)
 	}
-	return f.pullRequestLine(0)
+	return f.workedOnLine()
 }

@@ -99,8 +99,7 @@ func readTally(line string) (m mark, ok bool) {
 	if t.counts == 0 || isData || strangers > 0 && t.counts < 2 {
 		return m, false
 	}
-	countsTrouble := t.seen[failures] || t.seen[errorCount] || t.seen[problems]
-	return t.mark(), countsTrouble || !t.seen[passes] || !hasTrouble(line) // else we have read only its good half
+	return t.mark(), t.countsTrouble() || !t.seen[passes] || !hasTrouble(line) // else we have read only its good half
 }
 
 // tokenize returns the words and numbers of line up to its second unknown word,
@@ -180,6 +179,11 @@ func countedAfter(tokens []token) role {
 	return r
 }
 
+// countsTrouble reports whether the tally has a count of what went wrong, even one of 0.
+func (t *tally) countsTrouble() bool {
+	return t.seen[failures] || t.seen[errorCount] || t.seen[problems]
+}
+
 func (t *tally) mark() mark {
 	bad := t.sum[failures] + t.sum[errorCount]
 	switch {
@@ -195,7 +199,7 @@ func (t *tally) mark() mark {
 	switch {
 	case bad > 0:
 		m.weight = count
-	case t.seen[failures] || t.seen[errorCount] || t.seen[problems], t.sum[passes] > 0 && t.counts > 1:
+	case t.countsTrouble(), t.sum[passes] > 0 && t.counts > 1:
 		m.progress = passedAll
 	case t.sum[passes] > 0:
 		m.progress = passedPart // the failures may be on the next line

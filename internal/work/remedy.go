@@ -187,9 +187,11 @@ func (s *Session) Wording(run *Step) []string {
 }
 
 func (s *Session) sameWording(a, b *Step) bool {
-	sameFolder := slices.EqualFunc(MainCommands(s.Script(a)), MainCommands(s.Script(b)), func(x, y shell.Command) bool { return x.Dir() == y.Dir() })
-	return sameFolder && slices.Equal(s.Wording(a), s.Wording(b))
+	return slices.EqualFunc(MainCommands(s.Script(a)), MainCommands(s.Script(b)), isSameCommand)
 }
+
+// isSameCommand reports whether two commands are written alike and run in one folder.
+func isSameCommand(a, b shell.Command) bool { return a.Text == b.Text && a.Dir() == b.Dir() }
 
 // lastWithError returns the last run that had a failed one's error, in the same file, and
 // the run after it. What was changed before the first of the two was an attempt, and what

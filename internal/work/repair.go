@@ -51,7 +51,7 @@ func Form(c shell.Command) string {
 // was all that was done, and left the code as it was.
 func (s *Session) Repair(r Remedy) (repair shell.Command, fixer, found bool) {
 	for _, st := range r.Changes {
-		if !st.IsRun() || !s.repairs(st) {
+		if !st.IsRun() {
 			continue
 		}
 		for _, c := range s.Script(st).Commands() {

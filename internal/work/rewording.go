@@ -54,7 +54,7 @@ func (s *Session) RewordingOf(failed *Step) (Rewording, bool) {
 func successorOf(old shell.Command, before, after []shell.Command) (best shell.Command, found bool) {
 	words, top := argumentsOf(old), 0
 	for _, c := range after {
-		if slices.ContainsFunc(before, func(b shell.Command) bool { return b.Text == c.Text && b.Dir() == c.Dir() }) {
+		if slices.ContainsFunc(before, func(b shell.Command) bool { return isSameCommand(b, c) }) {
 			continue
 		}
 		shared := slices.DeleteFunc(argumentsOf(c), func(word string) bool { return !slices.Contains(words, word) })
