@@ -15,7 +15,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
@@ -71,12 +70,11 @@ const (
 )
 
 func fetch(_ context.Context, tx *sqlitefile.Tx, s sessiondb.Session) func(*adapters.Recorder) {
-	title := tx.Text("SELECT "+sessiondb.Columns(tx, "sessions", "title")+" FROM sessions WHERE id = ?", s.ID)
+	title := sessiondb.Field(tx, s.ID, "title")
 	if title == "New Session" || title == "Untitled Session" {
 		title = ""
 	}
-	columns := sessiondb.Columns(tx, "messages", "id", "role", "parts", "model", "created_at", "is_summary_message")
-	messages := slices.Collect(tx.Rows("SELECT "+columns+" FROM messages WHERE session_id = ? ORDER BY rowid", s.ID))
+	messages := sessiondb.Rows(tx, s.ID, "messages", "id", "role", "parts", "model", "created_at", "is_summary_message")
 	return func(rec *adapters.Recorder) {
 		r := reader{Line: talk.At(rec, s.Thread, jsonl.Value{})}
 		r.Describe(model.Info{CWD: folderOf(s.Database), Title: title})

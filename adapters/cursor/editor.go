@@ -18,6 +18,7 @@ import (
 
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/adapters/internal/editorfiles"
+	"github.com/agent-history/agent-history/adapters/internal/sessiondb"
 	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
@@ -27,10 +28,7 @@ const (
 	typicalBubble = 4 << 10 // bytes; a guess, for progress only
 )
 
-var (
-	errSchema = errors.New("it has a schema that this release does not know; a newer agent-history may")
-	errGone   = errors.New("the chat was deleted while it was read")
-)
+var errGone = errors.New("the chat was deleted while it was read")
 
 // A placement is what other rows say of a composer, Cursor's word for a chat.
 type placement struct {
@@ -50,21 +48,12 @@ func (a *adapter) listEditor(ctx context.Context, l *adapters.Listing, user stri
 	// A workspace may claim a chat after the chat's last change.
 	workspaces, claims := a.listWorkspaces(ctx, l, user)
 	path := filepath.Join(user, "globalStorage", databaseName)
-	state, err := sqlitefile.Stat(path)
-	if err != nil {
-		l.Fail(path, err)
-		return
-	}
-	if !l.Changed(path, state.Stamp+claims) {
-		return
-	}
 	var composers map[string]*composer
-	err = a.pool.View(ctx, path, func(tx *sqlitefile.Tx) (err error) {
+	viewed := sessiondb.ViewChanged(ctx, l, &a.pool, path, claims, func(tx *sqlitefile.Tx) (err error) {
 		composers, err = findComposers(tx, path)
 		return err
 	})
-	if err != nil {
-		l.Fail(path, err)
+	if !viewed {
 		return
 	}
 	claimed := sync.OnceValue(func() map[string]string { return a.claimedChats(ctx, l, workspaces) })
@@ -84,7 +73,7 @@ func (a *adapter) listEditor(ctx context.Context, l *adapters.Listing, user stri
 			at.cwd = cmp.Or(claimed()[id], claimed()[at.thread.Session])
 		}
 		a.placements.Store(id, at)
-		c.unit.Session, c.unit.Stamp = at.thread.Session, digest(fmt.Sprint(c.unit.Stamp, at))
+		c.unit.Session, c.unit.Stamp = at.thread.Session, sessiondb.Digest(fmt.Sprint(c.unit.Stamp, at))
 		l.Add(c.unit)
 	}
 }
@@ -95,7 +84,7 @@ func findComposers(tx *sqlitefile.Tx, path string) (map[string]*composer, error)
 		if tx.Empty() || tx.Has("ItemTable", "key", "value") && !tx.Has("cursorDiskKV") && !tx.Has("composerHeaders") {
 			return nil, nil // from before there were composers
 		}
-		return nil, errSchema
+		return nil, sessiondb.ErrSchema
 	}
 	composers := make(map[string]*composer)
 	for row := range tx.Rows("SELECT substr(key, 14), value FROM cursorDiskKV WHERE key > 'composerData:' AND key < 'composerData;'") {
@@ -218,5 +207,3 @@ func sentFolder(tx *sqlitefile.Tx, composer string) string {
 func item(tx *sqlitefile.Tx, key string) string {
 	return tx.Text("SELECT value FROM ItemTable WHERE key = ?", key)
 }
-
-func digest(s string) string { return strconv.FormatUint(model.KeyOf(s), 36) }

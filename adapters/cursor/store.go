@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/sessiondb"
 	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
@@ -118,7 +119,7 @@ func storeMeta(tx *sqlitefile.Tx) (gjson.Result, error) {
 		return gjson.Result{}, nil
 	}
 	if !tx.Has("meta", "key", "value") || !tx.Has("blobs", "id", "data") {
-		return gjson.Result{}, errSchema
+		return gjson.Result{}, sessiondb.ErrSchema
 	}
 	text := tx.Text("SELECT value FROM meta WHERE key = '0'")
 	if decoded, err := hex.DecodeString(text); err == nil {
@@ -126,7 +127,7 @@ func storeMeta(tx *sqlitefile.Tx) (gjson.Result, error) {
 	}
 	meta := object(text)
 	if text != "" && !meta.Exists() {
-		return meta, errSchema
+		return meta, sessiondb.ErrSchema
 	}
 	return meta, nil
 }
@@ -187,7 +188,7 @@ func parseRoot(root string) (ids []string, workspace string, err error) {
 	for data := []byte(root); len(data) > 0; {
 		tag, n := binary.Uvarint(data)
 		if n <= 0 {
-			return nil, "", errSchema
+			return nil, "", sessiondb.ErrSchema
 		}
 		data = data[n:]
 		var size uint64
@@ -204,7 +205,7 @@ func parseRoot(root string) (ids []string, workspace string, err error) {
 			n = 0
 		}
 		if n <= 0 || n > len(data) || size > uint64(len(data)-n) {
-			return nil, "", errSchema
+			return nil, "", sessiondb.ErrSchema
 		}
 		value := data[n:][:size]
 		data = data[n:][size:]

@@ -14,6 +14,7 @@ import (
 
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/adapters/internal/editorfiles"
+	"github.com/agent-history/agent-history/adapters/internal/sessiondb"
 	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
@@ -64,7 +65,7 @@ func (a *adapter) listWorkspaces(ctx context.Context, l *adapters.Listing, user 
 		readable = append(readable, w)
 		stamps.WriteString(w.state.Stamp)
 	}
-	return readable, digest(stamps.String())
+	return readable, sessiondb.Digest(stamps.String())
 }
 
 func (a *adapter) chatsOf(ctx context.Context, w workspace) (chats workspaceChats, err error) {
@@ -77,11 +78,11 @@ func (a *adapter) chatsOf(ctx context.Context, w workspace) (chats workspaceChat
 			if tx.Empty() {
 				return nil
 			}
-			return errSchema
+			return sessiondb.ErrSchema
 		}
 		chats.composers = composersOf(tx)
 		if tabs := item(tx, tabsItem); tabs != "" {
-			chats.tabs = digest(tabs)
+			chats.tabs = sessiondb.Digest(tabs)
 		}
 		return nil
 	})

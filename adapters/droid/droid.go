@@ -173,10 +173,7 @@ func (r *reader) interrupt() {
 }
 
 func (r *reader) result(id, output string, failed bool) {
-	reply := adapters.Reply{Output: output, Outcome: model.Passed}
-	if failed {
-		reply.Outcome = model.Failed
-	}
+	reply := adapters.Reply{Output: output, Outcome: talk.Ended(failed)}
 	switch action := r.Action(id); {
 	case failed && strings.HasPrefix(output, "Error: Tool execution cancelled"):
 		reply.Outcome = model.Cancelled

@@ -48,9 +48,7 @@ func databaseIn(root string) string { return filepath.Join(root, "sessions.db") 
 type databases []string
 
 func (all databases) fetch(ctx context.Context, tx *sqlitefile.Tx, s sessiondb.Session) func(*adapters.Recorder) {
-	column := func(name string) string {
-		return tx.Text("SELECT "+sessiondb.Columns(tx, "sessions", name)+" FROM sessions WHERE id = ?", s.ID)
-	}
+	column := func(name string) string { return sessiondb.Field(tx, s.ID, name) }
 	info := model.Info{
 		CWD: column("working_dir"), Title: cmp.Or(column("name"), column("description")),
 		Model: gjson.Get(column("model_config_json"), "model_name").Str,
@@ -60,8 +58,7 @@ func (all databases) fetch(ctx context.Context, tx *sqlitefile.Tx, s sessiondb.S
 	}
 	s.Thread.Session = all.distinctID(ctx, tx, s)
 	scheduled, requests := column("session_type") == "scheduled", requestsOf(tx, s.ID)
-	columns := sessiondb.Columns(tx, "messages", "message_id", "role", "content_json", "created_timestamp", "metadata_json")
-	messages := slices.Collect(tx.Rows("SELECT "+columns+" FROM messages WHERE session_id = ? ORDER BY rowid", s.ID))
+	messages := sessiondb.Rows(tx, s.ID, "messages", "message_id", "role", "content_json", "created_timestamp", "metadata_json")
 	return func(rec *adapters.Recorder) {
 		r := reader{Line: talk.Line{Thread: rec.Thread(s.Thread, 0), Recorder: rec}, scheduled: scheduled}
 		r.Describe(info)
@@ -98,9 +95,8 @@ func (all databases) distinctID(ctx context.Context, tx *sqlitefile.Tx, s sessio
 // cached, output, cache reads and cache writes.
 func requestsOf(tx *sqlitefile.Tx, id string) (rows []sqlitefile.Row) {
 	if tx.Has("usage_ledger", "session_id") {
-		columns := sessiondb.Columns(tx, "usage_ledger",
+		rows = sessiondb.Rows(tx, id, "usage_ledger",
 			"created_timestamp", "model", "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
-		rows = slices.Collect(tx.Rows("SELECT "+columns+" FROM usage_ledger WHERE session_id = ? ORDER BY rowid", id))
 	}
 	if rows != nil {
 		return rows

@@ -2,31 +2,22 @@ package opencode
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/agent-history/agent-history/adapters"
+	"github.com/agent-history/agent-history/adapters/internal/sessiondb"
 	"github.com/agent-history/agent-history/internal/base/sqlitefile"
 	"github.com/agent-history/agent-history/model"
 )
 
-const (
-	// liveSessions is far more than ever run at once. Each prompt touches its
-	// session, so one that runs is among the newest.
-	liveSessions = 128
-	typicalRow   = 1 << 10 // bytes; a guess, for progress only
-)
-
-var (
-	errSchema = errors.New("it has a schema that this release does not know; a newer agent-history may")
-	errGone   = errors.New("the session was deleted while it was read")
-)
+// liveSessions is far more than ever run at once. Each prompt touches its
+// session, so one that runs is among the newest.
+const liveSessions = 128
 
 // A schema names those of the tables that we know which a database has.
 type schema struct {
@@ -68,27 +59,18 @@ func inspect(tx *sqlitefile.Tx) schema {
 func (s schema) has(table string) bool { return slices.Contains(s.contents, table) }
 
 func (a *adapter) listDatabase(ctx context.Context, l *adapters.Listing, path string) {
-	state, err := sqlitefile.Stat(path)
-	if err != nil {
-		l.Fail(path, err)
-		return
-	}
-	if !l.Changed(path, state.Stamp) {
-		return
-	}
 	var units []adapters.Unit
 	var tables schema
-	err = a.pool.View(ctx, path, func(tx *sqlitefile.Tx) error {
+	viewed := sessiondb.ViewChanged(ctx, l, &a.pool, path, "", func(tx *sqlitefile.Tx) error {
 		tables = inspect(tx)
 		units = tables.units(tx, path)
 		return nil
 	})
-	if err != nil {
-		l.Fail(path, err)
+	if !viewed {
 		return
 	}
 	if tables.unknown {
-		l.Fail(path, errSchema)
+		l.Fail(path, sessiondb.ErrSchema)
 	}
 	for _, u := range units {
 		l.Add(u)
@@ -119,7 +101,7 @@ func (s schema) units(tx *sqlitefile.Tx, path string) []adapters.Unit {
 	for i, id := range ids {
 		u := units[id]
 		u.Session = adapters.ThreadOf(id, func(id string) string { return parents[id] }).Session
-		u.Stamp = strconv.FormatUint(model.KeyOf(u.Stamp+u.Session), 36)
+		u.Stamp = sessiondb.Digest(u.Stamp + u.Session)
 		list[i] = *u
 	}
 	return list
@@ -137,7 +119,7 @@ func (s schema) tally(tx *sqlitefile.Tx, units map[string]*adapters.Unit) {
 		for row := range tx.Rows("SELECT session_id, count(*) FROM " + table + " GROUP BY session_id") {
 			if u := units[row[0]]; u != nil {
 				u.Stamp += fmt.Sprint(table, row[1:])
-				u.Size += row.Int(1) * typicalRow
+				u.Size += row.Int(1) * sessiondb.TypicalRow
 			}
 		}
 		sums := "sum(octet_length(data)), sum(time_updated & 0xffffffff)"
@@ -157,7 +139,7 @@ func (a *adapter) fetchRows(ctx context.Context, path, id string) (s *session, e
 		tables := inspect(tx)
 		row, table := tables.find(tx, id, "directory, title, time_created")
 		if row == nil {
-			return errGone
+			return sessiondb.ErrGone
 		}
 		s = &session{folder: filepath.Dir(path), info: model.Info{CWD: row[0], Title: row[1]}, created: time.UnixMilli(row.Int(2))}
 		s.id = adapters.ThreadOf(id, func(id string) string {

@@ -3,14 +3,14 @@
 // the databases are, and reads the rows.
 //
 // Such agents rewrite rows in place, so a session that has changed is read whole.
+//
+// Adapters of databases with other tables share [ViewChanged], [Digest] and the errors.
 package sessiondb
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -48,17 +48,9 @@ type Session struct {
 	Thread model.ThreadID // a session with a parent is a subagent
 }
 
-const (
-	// liveSessions is far more than ever run at once. Only their messages are
-	// looked into for a change, since that reads most of the file.
-	liveSessions = 32
-	typicalRow   = 1 << 10 // bytes; a guess, for progress only
-)
-
-var (
-	errSchema = errors.New("it has a schema that this release does not know; a newer agent-history may")
-	errGone   = errors.New("the session was deleted while it was read")
-)
+// liveSessions is far more than ever run at once. Only their messages are
+// looked into for a change, since that reads most of the file.
+const liveSessions = 32
 
 type adapter struct {
 	format Format
@@ -83,35 +75,28 @@ func (a *adapter) List(ctx context.Context, l *adapters.Listing) {
 				continue
 			}
 			listed[db.Path] = true
-			if err := a.list(ctx, l, db); err != nil {
-				l.Fail(db.Path, err)
-			}
+			a.list(ctx, l, db)
 		}
 	}
 }
 
-func (a *adapter) list(ctx context.Context, l *adapters.Listing, db Database) error {
-	state, err := sqlitefile.Stat(db.Path)
-	if err != nil || !l.Changed(db.Path, state.Stamp) {
-		return err
-	}
+func (a *adapter) list(ctx context.Context, l *adapters.Listing, db Database) {
 	var units []adapters.Unit
-	err = a.pool.View(ctx, db.Path, func(tx *sqlitefile.Tx) error {
+	viewed := ViewChanged(ctx, l, &a.pool, db.Path, "", func(tx *sqlitefile.Tx) error {
 		switch {
 		case tx.Has("sessions", "id", "created_at", "updated_at") && tx.Has("messages", "session_id", "role", a.format.Content):
 			units = a.units(tx, db)
 		case !tx.Empty():
-			return errSchema
+			return ErrSchema
 		}
 		return nil
 	})
-	if err != nil {
-		return err
+	if !viewed {
+		return
 	}
 	for _, u := range units {
 		l.Add(u)
 	}
-	return nil
 }
 
 // units keys a session by its start too, since some agents' ids are only counters.
@@ -132,8 +117,8 @@ func (a *adapter) units(tx *sqlitefile.Tx, db Database) (units []adapters.Unit) 
 		}
 		u := adapters.Unit{
 			Key: strings.ReplaceAll(row[1], "/", "-") + "/" + id, Paths: []string{db.Path},
-			Stamp: strconv.FormatUint(model.KeyOf(fmt.Sprint(row, counts[id], lengths[id])), 36),
-			Size:  counts[id].Int(1) * typicalRow, Modified: Time(row[2]),
+			Stamp: Digest(fmt.Sprint(row, counts[id], lengths[id])),
+			Size:  counts[id].Int(1) * TypicalRow, Modified: Time(row[2]),
 		}
 		if db.List != "" {
 			u.Paths = append(u.Paths, db.List)
@@ -152,10 +137,9 @@ func (a *adapter) Read(ctx context.Context, u adapters.Unit, rec *adapters.Recor
 	var report func(*adapters.Recorder)
 	err := a.pool.View(ctx, s.Path, func(tx *sqlitefile.Tx) error {
 		if tx.Text("SELECT 1 FROM sessions WHERE id = ?", s.ID) == "" {
-			return errGone
+			return ErrGone
 		}
-		parent := "SELECT " + Columns(tx, "sessions", "parent_session_id") + " FROM sessions WHERE id = ?"
-		s.Thread = adapters.ThreadOf(s.ID, func(id string) string { return tx.Text(parent, id) })
+		s.Thread = adapters.ThreadOf(s.ID, func(id string) string { return Field(tx, id, "parent_session_id") })
 		report = a.format.Fetch(ctx, tx, s)
 		return nil
 	})
@@ -163,6 +147,18 @@ func (a *adapter) Read(ctx context.Context, u adapters.Unit, rec *adapters.Recor
 		report(rec)
 	}
 	return err
+}
+
+// Field returns a column of a session's row, or "" if this release of its agent lacks it.
+func Field(tx *sqlitefile.Tx, session, column string) string {
+	return tx.Text("SELECT "+Columns(tx, "sessions", column)+" FROM sessions WHERE id = ?", session)
+}
+
+// Rows returns a session's rows of a table, in the order in which they were added.
+// A column that the table lacks is empty.
+func Rows(tx *sqlitefile.Tx, session, table string, columns ...string) []sqlitefile.Row {
+	query := "SELECT " + Columns(tx, table, columns...) + " FROM " + table + " WHERE session_id = ? ORDER BY rowid"
+	return slices.Collect(tx.Rows(query, session))
 }
 
 // Columns writes a list of columns for a query, with NULL for those that the table
