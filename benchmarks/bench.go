@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"time"
+
+	"github.com/agent-history/agent-history/model"
 )
 
 // A bench is what the cases work with: one program, one history and one index.
@@ -91,4 +93,11 @@ func (b *bench) ask(reply any, args ...string) error {
 		return fmt.Errorf("decode the reply of %s: %w", args[0], err)
 	}
 	return nil
+}
+
+// allSessions lists the history's sessions, newest first.
+func (b *bench) allSessions() ([]model.Session, error) {
+	var reply struct{ Sessions []model.Session }
+	err := b.ask(&reply, "sessions", "-n", "0")
+	return reply.Sessions, err
 }

@@ -59,11 +59,11 @@ func (b *bench) blameLine() (result, error) {
 }
 
 func (b *bench) blameBusiest() (result, error) {
-	var reply struct{ Sessions []model.Session }
-	if err := b.ask(&reply, "sessions", "-n", "0"); err != nil {
+	sessions, err := b.allSessions()
+	if err != nil {
 		return result{}, err
 	}
-	file, err := busiestFile(reply.Sessions)
+	file, err := busiestFile(sessions)
 	if err != nil {
 		return result{}, err
 	}

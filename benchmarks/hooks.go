@@ -87,11 +87,11 @@ func nothingDue(b *bench) (result, error) {
 
 // promptReminder sends a prompt in the project of the longest session.
 func promptReminder(b *bench) (result, error) {
-	var reply struct{ Sessions []model.Session }
-	if err := b.ask(&reply, "sessions", "-n", "0"); err != nil {
+	sessions, err := b.allSessions()
+	if err != nil {
 		return result{}, err
 	}
-	p := payload{Event: "UserPromptSubmit", Session: "bench", Dir: longest(reply.Sessions).CWD, Prompt: b.sentence}
+	p := payload{Event: "UserPromptSubmit", Session: "bench", Dir: longest(sessions).CWD, Prompt: b.sentence}
 	return b.timeHook("user-prompt", model.Claude, p)
 }
 

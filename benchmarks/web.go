@@ -113,16 +113,16 @@ func (b *bench) weighPages() (r result, _ error) {
 
 // subjects fills in the addresses of pages.
 func (b *bench) subjects() (*strings.Replacer, error) {
-	var list struct{ Sessions []model.Session }
-	if err := b.ask(&list, "sessions", "-n", "0"); err != nil {
+	sessions, err := b.allSessions()
+	if err != nil {
 		return nil, err
 	}
-	if len(list.Sessions) < 2 {
+	if len(sessions) < 2 {
 		return nil, errors.New("there are no sessions but the planted one")
 	}
-	longest := longest(list.Sessions)
-	lately := list.Sessions[1].Ended // the newest may be the planted one
-	file, err := busiestFile(list.Sessions)
+	longest := longest(sessions)
+	lately := sessions[1].Ended // the newest may be the planted one
+	file, err := busiestFile(sessions)
 	pairs := []string{
 		"{common}", b.common, "{sentence}", b.sentence, "{longest}", longest.ID, "{project}", longest.ProjectKey, "{file}", file,
 		"{since}", lately.AddDate(0, 0, -59).Format(time.DateOnly), "{until}", lately.Format(time.DateOnly),

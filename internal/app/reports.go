@@ -36,7 +36,7 @@ func (a *App) ReviewOptions(ctx context.Context, sources Sources, project string
 // instructionFile says where an agent is best told something in the project at root, if
 // that is still there.
 func (a *App) instructionFile(root string, source model.Source) (file analytics.InstructionFile, found bool) {
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
+	if !isFolder(root) {
 		return file, false
 	}
 	layout := instructions.Layout{Env: a.Env, Project: project.Of(root, "")}

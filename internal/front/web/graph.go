@@ -48,7 +48,8 @@ func (v *view) likelyFixes(query string, found *graph.Result) *graph.Fixes {
 	}
 	notes := v.Notes // that there is no fix needs no remark
 	fixes := v.fixes(query)
-	if v.Notes = notes; fixes != nil {
+	v.Notes = notes
+	if fixes != nil {
 		fixes.Results = slices.DeleteFunc(fixes.Results, func(s graph.Sighting) bool { return s.Status != graph.Solved })
 	}
 	return fixes

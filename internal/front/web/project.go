@@ -51,7 +51,8 @@ func loadProject(v *view) {
 		Brief    *handoff.Brief
 		Sessions *table[model.Session]
 	}{call(v, ops.GetProjectMemory(), "project", project), call(v, ops.Brief(), "project", worktree), v.sessions()}
-	if v.Data = page; v.Problem == nil {
+	v.Data = page
+	if v.Problem == nil {
 		v.Title = page.Memory.Name
 	}
 }

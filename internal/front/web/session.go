@@ -156,15 +156,14 @@ func (p *sessionPage) Rel(path string) string {
 
 // loadSharedFile gives what "show --format" prints.
 func loadSharedFile(v *view) {
-	file := &download{}
-	read(v, func(ctx context.Context, a *app.App) (none struct{}, _ error) {
+	v.Data = read(v, func(ctx context.Context, a *app.App) (download, error) {
 		ix, session, err := v.session(ctx, a)
 		if err != nil {
-			return none, err
+			return download{}, err
 		}
 		doc, err := a.Share(ctx, ix, session, transcript.Options{Subagent: v.Query.Get("subagent")})
 		if err != nil {
-			return none, err
+			return download{}, err
 		}
 		write, extension := doc.WriteHTML, ".html"
 		if v.Query.Get("format") == "md" {
@@ -172,8 +171,6 @@ func loadSharedFile(v *view) {
 		}
 		var content bytes.Buffer
 		err = write(&content)
-		*file = download{string(session.Source) + "-" + terminal.ShortID(session.ID) + extension, content.Bytes()}
-		return none, err
+		return download{string(session.Source) + "-" + terminal.ShortID(session.ID) + extension, content.Bytes()}, err
 	})
-	v.Data = file
 }

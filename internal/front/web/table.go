@@ -78,9 +78,11 @@ func sorting[T any](v *view, order string, columns []column[T]) (headings []head
 		case "-" + c.name:
 			h.Sorted, descend, compare = "descending", false, func(a, b *T) int { return c.compare(b, a) }
 		}
-		if h.Link = v.With("sort", c.name); descend {
-			h.Link = v.With("sort", "-"+c.name)
+		next := c.name
+		if descend {
+			next = "-" + c.name
 		}
+		h.Link = v.With("sort", next)
 		headings = append(headings, h)
 	}
 	return headings, compare

@@ -71,8 +71,8 @@ func loadTask(v *view) {
 		err = page.count(ctx, a, &t)
 		return page, err
 	})
-	if v.Data = page; page != nil {
-		v.Title = page.Title
+	if page != nil {
+		v.Title, v.Data = page.Title, page
 	}
 }
 
@@ -87,7 +87,8 @@ func (p *taskPage) count(ctx context.Context, a *app.App, t *task.Task) error {
 		o.Filter.IDs = append(o.Filter.IDs, t.Sessions[i].ID)
 	}
 	parts, err := analytics.Parts(ctx, ix, o)
-	for part := range slices.Values(parts) {
+	for n := range parts {
+		part := &parts[n]
 		if !t.Holds(&part.Session) {
 			continue
 		}

@@ -44,8 +44,7 @@ func (a Analysis) WriteText(p *terminal.Printer) {
 func (a *Analysis) writeTotals(p *terminal.Printer) {
 	now := a.Totals
 	p.Printf("%s · %s · %s active · %s\n", terminal.Bold(span(a.Period, a.Days, p.Options)),
-		terminal.Plural(now.Sessions,
-			"session"), terminal.Bold(duration(now.ActiveSeconds)), terminal.Bold(estimate(now, a.Pricing)))
+		terminal.Plural(now.Sessions, "session"), terminal.Bold(duration(now.ActiveSeconds)), terminal.Bold(estimate(now, a.Pricing)))
 	writeCaveats(p, a.Pricing)
 	p.Println()
 
@@ -131,8 +130,8 @@ func writeGroups(p *terminal.Printer, by analytics.Grouping, groups []analytics.
 			key = terminal.Source(model.Source(g.Key))
 		}
 		t.Row(key, g.Sessions, duration(g.ActiveSeconds), terminal.Count(g.ToolCalls), terminal.Percent(g.FailedCalls, g.ToolCalls),
-			terminal.Number(g.Tokens.Context()), terminal.Percent(g.Tokens.CacheRead,
-				g.Tokens.Context()), terminal.Number(g.Tokens.Output), money(g.Totals))
+			terminal.Number(g.Tokens.Context()), terminal.Percent(g.Tokens.CacheRead, g.Tokens.Context()),
+			terminal.Number(g.Tokens.Output), money(g.Totals))
 	}
 	t.End()
 }

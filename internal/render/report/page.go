@@ -165,10 +165,14 @@ func figures(a *analytics.Analysis) []figure {
 	all := []figure{
 		{Name: "Estimated cost", Value: money(now), Note: "at API list prices"},
 		{Name: "Active time", Value: duration(now.ActiveSeconds), Note: "parallel sessions count once"},
-		{Name: "Sessions", Value: terminal.Count(now.Sessions), Note: terminal.Plural(now.Prompts,
-			"prompt") + ", " + terminal.Plural(now.ToolCalls, "call")},
-		{Name: "Cache hit rate", Value: terminal.Percent(now.Tokens.CacheRead,
-			now.Tokens.Context()), Note: "of " + terminal.Number(now.Tokens.Context()) + " tokens sent"},
+		{
+			Name: "Sessions", Value: terminal.Count(now.Sessions),
+			Note: terminal.Plural(now.Prompts, "prompt") + ", " + terminal.Plural(now.ToolCalls, "call"),
+		},
+		{
+			Name: "Cache hit rate", Value: terminal.Percent(now.Tokens.CacheRead, now.Tokens.Context()),
+			Note: "of " + terminal.Number(now.Tokens.Context()) + " tokens sent",
+		},
 	}
 	if a.Pricing.Floor {
 		all[0].Note = "a floor, " + all[0].Note
@@ -209,8 +213,8 @@ func useBar(u analytics.Use, list []analytics.Use) template.HTML {
 		highest = max(highest, other.Count)
 	}
 	return chart.Bar(float64(highest),
-		part(vermilion, float64(u.Failed), terminal.Count(u.Failed)+" failed"), part(blue, float64(u.Count-u.Failed),
-			terminal.Count(u.Count)+" in all"))
+		part(vermilion, float64(u.Failed), terminal.Count(u.Failed)+" failed"),
+		part(blue, float64(u.Count-u.Failed), terminal.Count(u.Count)+" in all"))
 }
 
 // Saved says where a page was written, and sums it up.

@@ -51,14 +51,13 @@ func (s Scores) WriteText(p *terminal.Printer) {
 	p.Printf("%s · %s\n", terminal.Bold(terminal.Plural(len(s.Sessions), "session")), s.averages())
 	p.Hintf("100 means that nothing was found, and ? that there was little to go by. The lowest come first.\n")
 	const titleLength = 40
-	t := p.Table(terminal.Left("ID"), terminal.Left("AGENT"), terminal.Right("SCORE"), terminal.Right("CLARITY"),
-		terminal.Right("CONTEXT"), terminal.Right("REWORK"),
-		terminal.Right("CONSIST."), terminal.Right("COMPLETE"), terminal.Right("COST"), terminal.Left("TITLE"))
+	t := p.Table(terminal.Left("ID"), terminal.Left("AGENT"), terminal.Right("SCORE"),
+		terminal.Right("CLARITY"), terminal.Right("CONTEXT"), terminal.Right("REWORK"), terminal.Right("CONSIST."),
+		terminal.Right("COMPLETE"), terminal.Right("COST"), terminal.Left("TITLE"))
 	for _, c := range shown {
 		n := c.Scores
-		t.Row(terminal.Accent(terminal.ShortID(c.SessionID)), terminal.Source(c.Source), overall(&c), n.Clarity, n.Context,
-			n.Rework, n.Consistency, n.Completion,
-			money(c.Totals), plain.Line(c.Title, titleLength))
+		t.Row(terminal.Accent(terminal.ShortID(c.SessionID)), terminal.Source(c.Source), overall(&c),
+			n.Clarity, n.Context, n.Rework, n.Consistency, n.Completion, money(c.Totals), plain.Line(c.Title, titleLength))
 	}
 	t.End()
 	writeLessons(p, shown)
@@ -156,7 +155,8 @@ func (c Scorecard) WriteText(p *terminal.Printer) {
 	}
 	findings := slices.SortedStableFunc(slices.Values(c.Findings), func(a, b analytics.Finding) int { return b.Points - a.Points })
 	for i, f := range findings {
-		if writeFinding(p, f); i+1 == len(findings) || findings[i+1].Remedy != f.Remedy {
+		writeFinding(p, f)
+		if i+1 == len(findings) || findings[i+1].Remedy != f.Remedy {
 			p.Println("  →", f.Remedy)
 		}
 	}
