@@ -24,9 +24,10 @@ type diagnosis struct {
 // A failedRun is a failed command with what is known about it.
 type failedRun struct {
 	*work.Step
-	session *work.Session
-	end     work.End
-	remedy  work.Remedy
+	session  *work.Session
+	end      work.End
+	remedy   work.Remedy
+	suspects []shell.Command
 
 	name          string // of the command that failed: "uv run pytest"
 	file, message string // of its cause
@@ -46,7 +47,7 @@ func diagnose(w *work.Session, failure *work.Failure, st *work.Step) diagnosis {
 	if len(suspects) == 0 {
 		return diagnosis{}
 	}
-	r := failedRun{Step: st, session: w, end: failure.End, remedy: w.RemedyOf(st, st.Call.Cause)}
+	r := failedRun{Step: st, session: w, end: failure.End, remedy: w.RemedyOf(st, st.Call.Cause), suspects: suspects}
 	r.name, r.key = work.Form(culprit(suspects)), shell.CauseKey(st.Call.Cause)
 	r.file, r.message = shell.Message(st.Call.Cause)
 	if d, found := r.ofCommand(); found {
@@ -75,6 +76,7 @@ func (r *failedRun) ofCommand() (d diagnosis, found bool) {
 		return r.advised(advice{proven, "", rewording.Instruction(r.message) + "."}), true
 	}
 	speaker, rest, _ := strings.Cut(r.message, ": ")
+	program := r.missingProgram()
 	switch _, option, lacksOption := strings.Cut(rest, " option -- "); {
 	case r.says("no such file or directory", "not in the working tree", "cannot find path") && shell.Misused(r.Call.Cause):
 		return r.ofPath(), true
@@ -84,8 +86,7 @@ func (r *failedRun) ofCommand() (d diagnosis, found bool) {
 			"The shell is zsh, where a pattern without a match fails the command: " +
 				"quote URLs, and use `find` for files that may not exist.",
 		}}
-	case r.missingProgram() != "":
-		program := r.missingProgram()
+	case program != "":
 		line := fmt.Sprintf("`%s` is not installed here: do not run it.", program)
 		d = diagnosis{r.key, fmt.Sprintf("`%s` is not on the agent's PATH", program), advice{reasoned, "Install it", line}}
 	case lacksOption:
@@ -114,7 +115,7 @@ func (r *failedRun) missingProgram() string {
 	if exit := r.Call.ExitCode; (exit == nil || *exit != notFound) && !r.says("command not found", "is not recognized as") {
 		return ""
 	}
-	for _, c := range r.session.Suspects(r.Step) {
+	for _, c := range r.suspects {
 		if len(c.Words) > 0 && slices.Contains(work.WordsIn(r.message), c.Words[0]) {
 			return c.Words[0]
 		}
@@ -157,7 +158,7 @@ func (r *failedRun) ofCode() diagnosis {
 	rule := lintRule(r.Call.Cause, r.message)
 	hooked := r.Attempts(work.Commit) || r.Attempts(work.Push)
 	switch {
-	case r.isFormatting(), fixer && !edited && r.Call.Check == model.Lint:
+	case work.IsUnformatted(r.Call.Cause), fixer && !edited && r.Call.Check == model.Lint:
 		return r.unformatted(repair, fixer)
 	case shell.IsSummary(r.Call.Cause):
 		return diagnosis{}
@@ -185,7 +186,7 @@ func (r *failedRun) advised(a advice) diagnosis {
 
 // unexplained names a failure that has no remedy, if it is clear which command failed.
 func (r *failedRun) unexplained() diagnosis {
-	if len(r.session.Suspects(r.Step)) > 1 {
+	if len(r.suspects) > 1 {
 		return diagnosis{}
 	}
 	return r.advised(advice{})
@@ -204,10 +205,6 @@ func (r *failedRun) mends(change *work.Step) bool {
 func (r *failedRun) says(phrases ...string) bool {
 	cause := strings.ToLower(r.Call.Cause)
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(cause, phrase) })
-}
-
-func (r *failedRun) isFormatting() bool {
-	return work.IsUnformatted(r.Call.Cause)
 }
 
 // isSpecific reports whether the cause of a failed check is a finding or a failed test,

@@ -242,11 +242,10 @@ func (a *ask) mentions(stems []string) bool {
 // request explains them.
 func (m *miner) findWorkflows(ctx context.Context) {
 	const habit, fewestForHabits = 0.6, 10 // what most sessions do unasked belongs in an instruction file
-	counts, taken := map[string]int{}, map[*move]bool{}
-	byName := map[string]*move{}
+	counts, taken := map[*move]int{}, map[*move]bool{}
 	for made, episodes := range m.making {
 		if n := sessionsOf(episodes); made.specialAct() && n > 1 {
-			counts[made.name], byName[made.name] = n, made
+			counts[made] = n
 		}
 	}
 	for _, j := range m.jobs {
@@ -255,10 +254,9 @@ func (m *miner) findWorkflows(ctx context.Context) {
 		}
 	}
 	all := sessionsOf(m.episodes)
-	for _, name := range ranked(counts) {
-		anchor := byName[name]
+	for _, anchor := range commonest(counts) {
 		runs := slices.DeleteFunc(slices.Clone(m.making[anchor]), func(e *episode) bool { return e.claimed() || len(e.uses) > 0 })
-		isHabit := all >= fewestForHabits && ratio(counts[name], all) > habit
+		isHabit := all >= fewestForHabits && ratio(counts[anchor], all) > habit
 		if ctx.Err() != nil || taken[anchor] || isHabit || sessionsOf(runs) < 2 || ratio(len(runs), len(m.making[anchor])) < most {
 			continue
 		}

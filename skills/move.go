@@ -49,9 +49,12 @@ func (m *move) isCommand() bool {
 
 // special reports whether a move is one that an agent would not make untold.
 func (m *move) special() bool {
-	const known = "gh pr create,gh pr view,gh pr diff,gh pr list,gh pr checks,gh pr checkout,gh issue view,gh issue list,gh run view," +
-		"gh run list,gh repo view,curl,edit README.md,edit CLAUDE.md,edit AGENTS.md"
-	return m.telling() && !slices.Contains(strings.Split(known, ","), m.name)
+	switch m.name {
+	case "gh pr create", "gh pr view", "gh pr diff", "gh pr list", "gh pr checks", "gh pr checkout", "gh issue view", "gh issue list",
+		"gh run view", "gh run list", "gh repo view", "curl", "edit README.md", "edit CLAUDE.md", "edit AGENTS.md":
+		return false
+	}
+	return m.telling()
 }
 
 func (m *move) specialAct() bool { return m.role == act && m.special() && !m.edits() }

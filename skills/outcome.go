@@ -40,15 +40,15 @@ func (d *drafter) pitfalls() []string {
 // remedyOf is empty unless a failure bears on one of the steps, and they do not avoid it as written.
 func (d *drafter) remedyOf(r record, failed *work.Step) string {
 	const longestCause = 120
+	isStep := func(name string) bool {
+		return slices.ContainsFunc(d.parts, func(p part) bool { return strings.HasPrefix(p.name, name) })
+	}
 	if rewording, found := r.work.RewordingOf(failed); found {
 		tempts := strings.HasPrefix(rewording.Wrong, rewording.Right+" ") || rewording.Folder != ""
-		if tempts && slices.ContainsFunc(d.parts, func(p part) bool { return strings.HasPrefix(p.name, rewording.Right) }) {
+		if tempts && isStep(rewording.Right) {
 			return rewording.Instruction(failed.Call.Cause)
 		}
 		return ""
-	}
-	isStep := func(name string) bool {
-		return slices.ContainsFunc(d.parts, func(p part) bool { return strings.HasPrefix(p.name, name) })
 	}
 	changes := r.work.RemedyOf(failed, failed.Call.Cause).Changes
 	oneCommand, hasCause := len(changes) == 1 && changes[0].IsRun(), failed.Call.Cause != "" && !shell.IsSummary(failed.Call.Cause)

@@ -47,7 +47,7 @@ func (d *document) says(rule Statement) bool {
 	if d.texts[rule.Text] {
 		return true
 	}
-	left := slices.Clone(rule.gist)
+	left := rule.gist
 	for _, at := range d.near(rule.gist) {
 		g := d.said[at].gist
 		o := g.overlap(rule.gist)
@@ -55,7 +55,7 @@ func (d *document) says(rule Statement) bool {
 		case same(g, rule.gist):
 			return true
 		case o.flipped == [2]int{} && o.terms > 2 && o.terms == min(len(g), len(rule.gist)) && 3*o.terms >= 2*max(len(g), len(rule.gist)):
-			left = slices.DeleteFunc(left, func(p point) bool { return gist{p}.overlap(g).terms > 0 })
+			left = left.without(g)
 		}
 	}
 	return len(left) == 0 && len(rule.gist) > 0

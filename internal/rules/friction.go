@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -78,10 +79,7 @@ func subjectOf(remedy string) gist {
 func (h *history) quotes(p *analytics.Pattern) (all []Quote) {
 	for _, f := range p.Findings {
 		if s := h.byID[sessionKey{f.Source, f.SessionID}]; s != nil && f.Subagent == "" && len(f.Messages) > 0 {
-			text := f.Quote
-			if text == "" {
-				text = f.Summary
-			}
+			text := cmp.Or(f.Quote, f.Summary)
 			all = append(all, quote(s, &model.Event{N: f.Messages[0], Time: f.Time}, plain.Line(text, quoteLength)))
 		}
 	}

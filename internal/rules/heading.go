@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -69,15 +70,15 @@ type frame struct {
 func (f frame) under(label string) frame {
 	label = strings.Trim(label, "*_: ")
 	telling := func(word string) bool { return !neutral(word) && !namesRules(word) }
-	if !suspends(label) && (agent.MentionsFile(label) && !isNegative(label) || !slices.ContainsFunc(prose.Words(label), telling)) {
+	suspended, negative := suspends(label), isNegative(label)
+	if !suspended && (agent.MentionsFile(label) && !negative || !slices.ContainsFunc(prose.Words(label), telling)) {
 		return f
 	}
-	if q := qualifier(label); q != "" {
-		f.qualifier = q
-	}
+	q := qualifier(label)
+	f.qualifier = cmp.Or(q, f.qualifier)
 	f.labels = strings.TrimPrefix(f.labels+", "+label, ", ")
-	f.suspended = f.suspended || suspends(label) && qualifier(label) == ""
-	f.stays = f.stays || suspends(label) || isNegative(label)
+	f.suspended = f.suspended || suspended && q == ""
+	f.stays = f.stays || suspended || negative
 	return f
 }
 

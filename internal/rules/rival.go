@@ -37,14 +37,14 @@ var choices = sync.OnceValue(func() (all []choice) {
 // conflicting returns the places of the statements that cannot be followed together
 // with a rule: they say its opposite, or settle the same matter otherwise.
 func (d *document) conflicting(rule Statement) []int {
+	if places := d.opposing(rule.gist); len(places) > 0 {
+		return places
+	}
 	related := slices.Clone(rule.gist)
 	for _, c := range choices() {
 		if c.options.overlap(rule.gist).agreed > 0 {
 			related = append(related, c.options...)
 		}
-	}
-	if places := d.opposing(rule.gist); len(places) > 0 {
-		return places
 	}
 	return slices.DeleteFunc(d.holders(related), func(at int) bool { return !rivals(rule, d.said[at]) })
 }
