@@ -26,13 +26,6 @@ func (t *storedThread) load(ctx context.Context, q querier, parts Parts, from, e
 	return l.load(ctx, q, []storedThread{*t})
 }
 
-// An unpacked is a block's records on their way to its thread.
-type unpacked struct {
-	thread  *model.Thread
-	lane    lane
-	records decoder
-}
-
 func (l *loader) makeRoom(threads []storedThread) {
 	for i := 0; i < len(threads) && l.parts&^Usage != 0; i++ {
 		n := max(min(l.end, threads[i].tally.Events)-l.from, 0)
@@ -48,18 +41,14 @@ func (l *loader) load(ctx context.Context, q querier, threads []storedThread) er
 	if parts&^Usage != 0 {
 		parts |= Events
 	}
-	var data sql.RawBytes
+	var b block
 	// Parts has a bit for each lane. For the "+", see isSession.
 	for i := range threads {
-		b := unpacked{thread: threads[i].Thread}
 		err := eachRow(ctx, q, `
 			SELECT lane, encoding, data FROM blocks
 			WHERE thread = +? AND (1 << lane) & ? AND last >= +? AND first <= +? ORDER BY lane, id`,
-			[]any{threads[i].row, parts, l.from, l.end}, []any{&b.lane, &b.records.encoding, &data}, func() (err error) {
-				if b.records.data, err = unpack(data); err != nil {
-					return err
-				}
-				return l.apply(b)
+			[]any{threads[i].row, parts, l.from, l.end}, []any{&b.lane, &b.encoding, (*sql.RawBytes)(&b.data)}, func() error {
+				return l.apply(threads[i].Thread, &b)
 			})
 		if err != nil {
 			return err
@@ -68,15 +57,18 @@ func (l *loader) load(ctx context.Context, q querier, threads []storedThread) er
 	return nil
 }
 
-func (l *loader) apply(b unpacked) error {
-	d := b.records
+func (l *loader) apply(t *model.Thread, b *block) error {
+	d, err := b.records()
+	if err != nil {
+		return err
+	}
 	switch b.lane {
 	case outlineLane:
-		applyOutline(b.thread, &d, l.arena, l.from, l.end)
+		applyOutline(t, &d, l.arena, l.from, l.end)
 	case usageLane:
-		applyUsage(b.thread, &d, l.arena)
+		applyUsage(t, &d, l.arena)
 	default:
-		l.texts.apply(b.thread, b.lane, &d)
+		l.texts.apply(t, b.lane, &d)
 	}
 	return d.err
 }

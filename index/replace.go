@@ -40,11 +40,7 @@ func (g *growth) thread() (*model.Thread, error) {
 	blocks := slices.Clone(g.blocks)
 	slices.SortStableFunc(blocks, func(a, b block) int { return int(a.lane - b.lane) })
 	for i := range blocks {
-		records, err := blocks[i].records()
-		if err == nil {
-			err = l.apply(unpacked{thread: t, lane: blocks[i].lane, records: records})
-		}
-		if err != nil {
+		if err := l.apply(t, &blocks[i]); err != nil {
 			return nil, err
 		}
 	}
