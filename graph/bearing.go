@@ -43,7 +43,7 @@ func bearing(changes []*model.Event, line string) []*model.Event {
 		return slices.ContainsFunc(changes, func(e *model.Event) bool { return e.Call.Changed() && meets(e.Call) })
 	}
 	var keep func(*model.Call) bool
-	switch isTest := strings.HasPrefix(line, "FAIL"); { // it names the test, and the fault is as often in the code
+	switch isTest := isFailedTest(line); {
 	case !isTest && some(func(c *model.Call) bool { return hasName(c) && inFile(c) }):
 		keep = hasName
 	case !isTest && (some(hasName) || some(inFile)):

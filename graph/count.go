@@ -28,10 +28,10 @@ func (h *hub) count(ctx context.Context, m *index.Matcher, most int) (n int, exa
 	case Command:
 	}
 	spots, err := holding(ctx, m, words, role)
-	groups := slices.DeleteFunc(bySession(m, spots), func(g []spot) bool { return h.Kind == Path && m.Docs[g[0].Doc].ProjectKey != h.ProjectKey })
 	if err != nil {
 		return 0, false, err
 	}
+	groups := slices.DeleteFunc(bySession(m, spots), func(g []spot) bool { return h.Kind == Path && m.Docs[g[0].Doc].ProjectKey != h.ProjectKey })
 	checked := min(len(groups), most)
 	for i := range checked {
 		shown, err := h.shownAt(ctx, m, groups[i*len(groups)/checked])

@@ -30,7 +30,6 @@ func (s *Sighting) writeText(p *terminal.Printer) {
 		p.Println(terminal.Dim("  Not this very error: the same message about another name."))
 	case SameCheck:
 		p.Println(terminal.Dim("  Not this very error: another finding of the same check."))
-	case SameError:
 	}
 	if s.Status == Reported {
 		writeLine(p, terminal.Cite(s.Pointer), "user", terminal.Dim, s.Error)
@@ -53,7 +52,6 @@ func (s *Sighting) writeText(p *terminal.Printer) {
 		p.Println(terminal.Dim("  It passed later, with no change on record."))
 	case Unresolved:
 		p.Println(terminal.Dim("  Nothing shows what solved it."))
-	case Solved:
 	}
 }
 
@@ -62,7 +60,7 @@ func (s *Sighting) writeText(p *terminal.Printer) {
 func (s *Sighting) writeSteps(p *terminal.Printer) {
 	const short, shown = 3, 6
 	var told []string
-	diffs, named := 0, slices.ContainsFunc(s.Steps, s.isAbout) && !strings.HasPrefix(s.Error, "FAIL")
+	diffs, named := 0, slices.ContainsFunc(s.Steps, s.isAbout) && !isFailedTest(s.Error)
 	for _, step := range s.Steps {
 		label, text := "edited", listPaths(step.Paths)
 		if step.Command != "" {

@@ -83,18 +83,12 @@ func (h *hub) noteRemedy(form string, r Remedy) {
 	have := h.remedies[form]
 	switch {
 	case have == nil:
-		if h.remedies == nil {
-			h.remedies = make(map[string]*Remedy)
-		}
 		r.Sessions, h.remedies[form] = 1, &r
 	case h.lastSolver[form] != r.SessionID:
 		if have.Sessions++; len(r.Remedy) < len(have.Remedy) {
 			r.Sessions = have.Sessions
 			*have = r
 		}
-	}
-	if h.lastSolver == nil {
-		h.lastSolver = make(map[string]string)
 	}
 	h.lastSolver[form] = r.SessionID
 }

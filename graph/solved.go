@@ -37,15 +37,16 @@ func solvedError(ctx context.Context, m *index.Matcher, text string) (*Entry, []
 // comes with the start of its diff.
 func (f *fixer) commonRemedies(ctx context.Context, sightings []Sighting) ([]Remedy, error) {
 	var firsts []int // of each remedy
-	votes := make(map[string]int)
+	texts, votes := make([]string, len(sightings)), make(map[string]int)
 	for i := range sightings {
 		if s := &sightings[i]; s.Status == Solved {
-			if votes[s.remedy()]++; votes[s.remedy()] == 1 {
+			texts[i] = s.remedy()
+			if votes[texts[i]]++; votes[texts[i]] == 1 {
 				firsts = append(firsts, i)
 			}
 		}
 	}
-	slices.SortStableFunc(firsts, func(a, b int) int { return votes[sightings[b].remedy()] - votes[sightings[a].remedy()] })
+	slices.SortStableFunc(firsts, func(a, b int) int { return votes[texts[b]] - votes[texts[a]] })
 	var remedies []Remedy
 	for _, i := range firsts[:min(len(firsts), mostLeads)] {
 		s, err := f.found[i].describe(ctx, f.m, true)
@@ -56,7 +57,7 @@ func (f *fixer) commonRemedies(ctx context.Context, sightings []Sighting) ([]Rem
 		if diff := s.tellingDiff(); diff != "" {
 			text += ": " + plain.Line(diff, quoteSize)
 		}
-		remedies = append(remedies, Remedy{s.Error, text, votes[sightings[i].remedy()], Evidence{s.SessionID, s.Source, s.Pointer}})
+		remedies = append(remedies, Remedy{s.Error, text, votes[texts[i]], Evidence{s.SessionID, s.Source, s.Pointer}})
 	}
 	return remedies, nil
 }

@@ -92,7 +92,10 @@ func (w *web) hub(v vertex) *hub {
 		return nil
 	}
 	if w.byID[v.id] == nil {
-		w.byID[v.id] = &hub{Node: v.Node, id: v.id, fit: fit, byEnd: make(map[spokeKey]*spoke)}
+		w.byID[v.id] = &hub{
+			Node: v.Node, id: v.id, fit: fit, byEnd: make(map[spokeKey]*spoke),
+			remedies: make(map[string]*Remedy), lastSolver: make(map[string]string),
+		}
 		w.hubs = append(w.hubs, w.byID[v.id])
 	}
 	if v.Kind == Error && strings.HasSuffix(w.topic, v.Name) { // as it was asked about

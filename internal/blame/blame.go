@@ -59,7 +59,7 @@ type Search struct {
 	// Mask does to a file's text what was done to the edits before they were stored.
 	Mask func(string) string
 
-	loaded map[*model.Session]*record
+	loaded map[*model.Session][]*edit
 }
 
 // A Finding is an edit and the lines that it wrote.

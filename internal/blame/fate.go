@@ -36,12 +36,12 @@ func (s *Search) fateOf(ctx context.Context, e *edit, keys []string, now string)
 		if read == mostRead || session.Ended.Before(e.time()) || !s.edited(session, []string{e.path}) {
 			continue
 		}
-		r, err := s.load(ctx, session)
+		edits, err := s.load(ctx, session)
 		if err != nil {
 			return fate, err
 		}
 		read++
-		for _, later := range r.edits {
+		for _, later := range edits {
 			if later.path == e.path && earlier(e, later) < 0 && slices.ContainsFunc(gone, later.removes) {
 				fate.By, fate.ByWork = later.step, later.work
 				return fate, nil
@@ -65,12 +65,12 @@ func (s *Search) replay(ctx context.Context, path string) (string, error) {
 		if read == mostSessions || !s.edited(&s.Sessions[i], []string{path}) {
 			continue
 		}
-		r, err := s.load(ctx, &s.Sessions[i])
+		all, err := s.load(ctx, &s.Sessions[i])
 		if err != nil {
 			return "", err
 		}
 		read++
-		edits = append(edits, slices.DeleteFunc(slices.Clone(r.edits), func(e *edit) bool { return e.path != path })...)
+		edits = append(edits, slices.DeleteFunc(slices.Clone(all), func(e *edit) bool { return e.path != path })...)
 	}
 	slices.SortStableFunc(edits, earlier)
 	content, known := "", false

@@ -26,26 +26,25 @@ const (
 	mostProbes = 24
 )
 
-// A record is a session's edits.
-type record struct{ edits []*edit }
-
-func (s *Search) load(ctx context.Context, session *model.Session) (*record, error) {
-	if r := s.loaded[session]; r != nil {
-		return r, nil
+// load returns a session's edits. It reads each session once.
+func (s *Search) load(ctx context.Context, session *model.Session) ([]*edit, error) {
+	if edits, read := s.loaded[session]; read {
+		return edits, nil
 	}
 	t, err := s.Index.Transcript(ctx, *session, index.Inputs)
 	if err != nil {
 		return nil, err
 	}
-	w, r := work.Of(t).ReadingFrom(ctx, s.Index), new(record)
+	w := work.Of(t).ReadingFrom(ctx, s.Index)
+	var edits []*edit
 	for i := range w.Steps {
-		r.edits = append(r.edits, s.editsOf(w, &w.Steps[i])...)
+		edits = append(edits, s.editsOf(w, &w.Steps[i])...)
 	}
 	if s.loaded == nil {
-		s.loaded = map[*model.Session]*record{}
+		s.loaded = map[*model.Session][]*edit{}
 	}
-	s.loaded[session] = r
-	return r, nil
+	s.loaded[session] = edits
+	return edits, nil
 }
 
 // find credits the lines that f asks about. It tries the sessions that edited the
@@ -79,13 +78,13 @@ func (s *Search) examine(ctx context.Context, f *file, examined map[*model.Sessi
 		if examined[session] || !slices.ContainsFunc(lines, mayHaveWritten) || !picks(session) {
 			continue
 		}
-		r, err := s.load(ctx, session)
+		edits, err := s.load(ctx, session)
 		if err != nil {
 			return err
 		}
 		examined[session] = true
 		most--
-		for _, e := range slices.Backward(r.edits) {
+		for _, e := range slices.Backward(edits) {
 			if elsewhere := !slices.Contains(names, e.path); !elsewhere || path.Ext(e.path) == path.Ext(f.path) && !f.removal {
 				f.credit(lines, e, elsewhere)
 			}
