@@ -86,11 +86,17 @@ var decompressor = sync.OnceValue(func() *zstd.Decoder {
 
 // unpack returns the records of a stored block.
 func unpack(data []byte) (string, error) {
-	raw, err := decompressor().DecodeAll(data, nil)
+	raw, err := unpackInto(nil, data)
+	return frozen(raw), err
+}
+
+// unpackInto appends them to room.
+func unpackInto(room, data []byte) ([]byte, error) {
+	raw, err := decompressor().DecodeAll(data, room)
 	if err != nil {
-		return "", fmt.Errorf("%w: %w", errCorrupt, err)
+		return nil, fmt.Errorf("%w: %w", errCorrupt, err)
 	}
-	return frozen(raw), nil
+	return raw, nil
 }
 
 // records returns a decoder for the block's records.
@@ -100,7 +106,7 @@ func (b *block) records() (decoder, error) {
 }
 
 // frozen returns b as a string, without a copy (BenchmarkUnpackWithoutACopy).
-// b must not be written again.
+// b must not be written again while the string is in use.
 func frozen(b []byte) string {
 	return unsafe.String(unsafe.SliceData(b), len(b)) // see above
 }

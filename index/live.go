@@ -3,7 +3,7 @@ package index
 import (
 	"cmp"
 	"context"
-	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -98,17 +98,36 @@ func (l *Live) load(ctx context.Context, q querier, o *overlay, parts Parts, job
 	if err := wholeThreads(new(arena), parts).load(ctx, q, o.threads); err != nil {
 		return err
 	}
-	for i := 0; i < len(jobs) && len(o.threads) > 0; i++ {
-		j := &jobs[i]
-		err := queryRow(ctx, q, `
-			SELECT u.id, u.stamp = ?, coalesce(r.cursor, x'') FROM units u LEFT JOIN readings r ON r.unit = u.id
-			WHERE u.source = ? AND u.key = ? AND u.version = ? AND u.excluded = ''`,
-			j.Stamp, source, j.Key, l.Adapter.Version()).Scan(&j.id, &j.unchanged, &j.cursor)
-		if err != nil && !errors.Is(err, sql.ErrNoRows) {
-			return err
-		}
+	if len(o.threads) == 0 {
+		return nil
 	}
-	return nil
+	return l.loadCursors(ctx, q, jobs)
+}
+
+// loadCursors says of each unit whether it has changed, and if so, where to go on.
+func (l *Live) loadCursors(ctx context.Context, q querier, jobs []liveJob) error {
+	stamps := make([][2]string, len(jobs))
+	for i, j := range jobs {
+		stamps[i] = [2]string{j.Key, j.Stamp}
+	}
+	list, err := json.Marshal(stamps)
+	if err != nil {
+		return err
+	}
+	var (
+		i   int
+		row liveJob
+	)
+	return eachRow(ctx, q, `
+		SELECT j.key, u.id, u.stamp = j.value ->> 1,
+			(SELECT cursor FROM readings WHERE unit = u.id AND u.stamp != j.value ->> 1)
+		FROM json_each(?) j CROSS JOIN units u ON u.source = ? AND u.key = j.value ->> 0
+		WHERE u.version = ? AND u.excluded = ''`,
+		[]any{string(list), l.Adapter.Source(), l.Adapter.Version()},
+		[]any{&i, &row.id, &row.unchanged, (*[]byte)(&row.cursor)}, func() error {
+			jobs[i].id, jobs[i].unchanged, jobs[i].cursor = row.id, row.unchanged, row.cursor
+			return nil
+		})
 }
 
 // An overlay is the [adapters.Sink] that lets stored threads grow in memory. As

@@ -3,6 +3,9 @@ package index
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/model"
@@ -41,20 +44,26 @@ func (l *loader) load(ctx context.Context, q querier, threads []storedThread) er
 	if parts&^Usage != 0 {
 		parts |= Events
 	}
-	var b block
-	// Parts has a bit for each lane. For the "+", see isSession.
+	byRow := make(map[int64]*model.Thread, len(threads))
 	for i := range threads {
-		err := eachRow(ctx, q, `
-			SELECT lane, encoding, data FROM blocks
-			WHERE thread = +? AND (1 << lane) & ? AND last >= +? AND first <= +? ORDER BY lane, id`,
-			[]any{threads[i].row, parts, l.from, l.end}, []any{&b.lane, &b.encoding, (*sql.RawBytes)(&b.data)}, func() error {
-				return l.apply(threads[i].Thread, &b)
-			})
-		if err != nil {
-			return err
-		}
+		byRow[threads[i].row] = threads[i].Thread
 	}
-	return nil
+	rows, err := json.Marshal(slices.Collect(maps.Keys(byRow)))
+	if err != nil {
+		return err
+	}
+	var (
+		row int64
+		b   block
+	)
+	// Parts has a bit for each lane. For the "+", see isSession.
+	return eachRow(ctx, q, `
+		SELECT thread, lane, encoding, data FROM blocks
+		WHERE thread IN (SELECT value FROM json_each(?)) AND (1 << lane) & ? AND last >= +? AND first <= +?
+		ORDER BY thread, lane, id`,
+		[]any{string(rows), parts, l.from, l.end}, []any{&row, &b.lane, &b.encoding, (*sql.RawBytes)(&b.data)}, func() error {
+			return l.apply(byRow[row], &b)
+		})
 }
 
 func (l *loader) apply(t *model.Thread, b *block) error {

@@ -1,14 +1,12 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"math"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -156,35 +154,6 @@ func (ix *Index) Page(ctx context.Context, s model.Session, p Page, parts Parts)
 	}
 	found.markIfLost()
 	return found.Thread, found.tally.Events, nil
-}
-
-// TextAfterOutline returns the part of an event's Text that [Events] leaves out. It
-// costs less than half of a [Index.Page] of that event, since it decodes no others.
-func (ix *Index) TextAfterOutline(ctx context.Context, s *model.Session, at model.Pointer, call bool) (string, error) {
-	from := proseLane
-	if call {
-		from = outputLane
-	}
-	var (
-		text   strings.Builder
-		stored block
-	)
-	err := eachRow(ctx, ix.db, `
-		SELECT b.encoding, b.data FROM sessions s JOIN threads t ON t.session = s.id JOIN blocks b ON b.thread = t.id
-		WHERE `+isSession+` AND t.subagent = +?4 AND b.lane = +?5 AND b.last >= +?6 AND b.first <= +?6 ORDER BY b.id`,
-		[]any{s.ID, s.Source, s.Owner, at.Subagent, from, at.Message}, []any{&stored.encoding, &stored.data}, func() error {
-			d, err := stored.records()
-			for err == nil && d.more() {
-				if p := d.piece(); p.n == at.Message {
-					text.WriteString(p.text)
-				}
-			}
-			return cmp.Or(err, d.err)
-		})
-	if err != nil {
-		return "", ix.explain(fmt.Errorf("read session %s: %w", s.ID, err))
-	}
-	return text.String(), nil
 }
 
 // A storedThread is a thread's row. Its events come with load.

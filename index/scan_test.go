@@ -3,6 +3,7 @@ package index_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,9 +42,12 @@ func TestTextAfterOutlineCompletesEveryEvent(t *testing.T) {
 		check(t, err)
 		whole, err := m.Transcript(t.Context(), s, index.Everything)
 		check(t, err)
+		texts := m.Texts(&s)
 		for i, thread := range outline.Threads {
-			for _, e := range thread.Events {
-				rest, err := m.TextAfterOutline(t.Context(), &s, model.Pointer{Message: e.N, Subagent: thread.Subagent}, e.Call != nil)
+			backward := slices.Clone(thread.Events)
+			slices.Reverse(backward) // then the block that is held is the last of a long text's
+			for _, e := range append(backward, thread.Events...) {
+				rest, err := texts.AfterOutline(t.Context(), model.Pointer{Message: e.N, Subagent: thread.Subagent}, e.Call != nil)
 				check(t, err)
 				if want := whole.Threads[i].Event(e.N).Text; e.Text+rest != want || len(want) != e.Size {
 					t.Errorf("%s [m%d] has %d and %d bytes of %d, want %d", s.ID, e.N, len(e.Text), len(rest), e.Size, len(want))

@@ -229,7 +229,7 @@ func BenchmarkTextAfterOutline(b *testing.B) {
 	ix := madeUpIndex(b, 1, 500)
 	s, at := must(ix.Sessions(b.Context(), Filter{}))[0], model.Pointer{Message: 1001}
 	compare(b,
-		func() { must(ix.TextAfterOutline(b.Context(), &s, at, true)) },
+		func() { must(ix.Texts(&s).AfterOutline(b.Context(), at, true)) },
 		func() {
 			_, _, err := ix.Page(b.Context(), s, Page{From: at.Message, Count: 1}, Outputs)
 			must(0, err)

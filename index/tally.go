@@ -33,6 +33,13 @@ type tally struct {
 }
 
 func (t *tally) event(e *model.Event) {
+	t.count(e)
+	if e.Call != nil {
+		t.await(e)
+	}
+}
+
+func (t *tally) count(e *model.Event) {
 	t.Events, t.Turn = e.N+1, e.Turn
 	t.at(millis(e.Time))
 	t.Take(e)
@@ -42,12 +49,12 @@ func (t *tally) event(e *model.Event) {
 	case e.Kind == model.Compaction:
 		t.Compactions++
 	case e.Call != nil:
-		t.call(e)
+		t.Calls++
 	}
 }
 
-func (t *tally) call(e *model.Event) {
-	t.Calls++
+// await keeps what the result of a call will need.
+func (t *tally) await(e *model.Event) {
 	if e.Echo {
 		t.Echoes = append(t.Echoes, e.N)
 	}
@@ -68,14 +75,18 @@ func (t *tally) result(n int, end model.Ending) {
 		return
 	}
 	if edit := (model.Call{Action: model.Edit, Ending: end}); edit.Changed() {
-		for _, p := range t.Edits[n] {
-			if i, found := slices.BinarySearch(t.Files, p); !found {
-				t.Files = slices.Insert(t.Files, i, p)
-			}
-		}
+		t.edited(t.Edits[n])
 	}
 	delete(t.Edits, n)
 	t.Echoes = slices.DeleteFunc(t.Echoes, func(echo int) bool { return echo == n })
+}
+
+func (t *tally) edited(paths []string) {
+	for _, p := range paths {
+		if i, found := slices.BinarySearch(t.Files, p); !found {
+			t.Files = slices.Insert(t.Files, i, p)
+		}
+	}
 }
 
 func (t *tally) at(ms int64) {
@@ -102,9 +113,15 @@ func ownTally(t *model.Thread) tally {
 	events := t.Own()
 	for i := range events {
 		e := &events[i]
-		own.event(e)
-		if e.Call != nil {
-			own.result(e.N, e.Call.Ending)
+		own.count(e)
+		if e.Call == nil {
+			continue
+		}
+		own.at(millis(e.Call.Ended))
+		if e.Call.Outcome == model.NoResult {
+			own.await(e)
+		} else if e.Call.Changed() {
+			own.edited(e.Call.Paths)
 		}
 	}
 	own.Events = len(t.Events)

@@ -3,7 +3,6 @@ package handoff
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/work"
@@ -73,10 +72,12 @@ func (f *Facts) addConstraints(s *work.Session) {
 // no further than it takes to fill the list.
 func constraintsOf(steps []work.Step, last *Request) (list []*constraint) {
 	certain, buried := userMessages(steps)
-	permissions := sync.OnceValue(func() []permission { return permissionsIn(certain) })
+	var permissions []permission
 	for _, messages := range [][]*model.Event{certain, buried} {
-		for _, c := range statedIn(messages, last) {
-			if slices.ContainsFunc(list, func(have *constraint) bool { return have.Text == c.Text }) || !c.holds(permissions()) {
+		stated, permitted := statedIn(messages, last)
+		permissions = append(permissions, permitted...)
+		for _, c := range stated {
+			if slices.ContainsFunc(list, func(have *constraint) bool { return have.Text == c.Text }) || !c.holds(permissions) {
 				continue
 			}
 			if list = append(list, c); len(list) == listed {
@@ -87,50 +88,46 @@ func constraintsOf(steps []work.Step, last *Request) (list []*constraint) {
 	return list
 }
 
-// statedIn ranks the constraints of messages, lifted or not.
-func statedIn(messages []*model.Event, last *Request) (found []*constraint) {
-	for _, m := range messages {
-		for _, c := range speech.Constraints(work.Spoken(m)) {
-			if c.OneTurn && last != nil && m.N < last.Message {
-				continue
-			}
-			q := Quote{Pointer: model.Pointer{Message: m.N}, Text: c.Text}
-			if m.Via == model.Declining {
-				q.Note = whileDeclining
-			}
-			found = append(found, &constraint{q, c, isBuried(m), m.Turn > 1 && len(m.Text) > 2*len(c.Text), len(m.Text) >= longMessage})
-		}
-	}
-	slices.SortStableFunc(found, (*constraint).compare)
-	return found
-}
-
 type permission struct {
 	speech.Permission
 	model.Pointer
 }
 
-// permissionsIn trusts no long message, which may be pasted, to lift a constraint.
-func permissionsIn(messages []*model.Event) (found []permission) {
+// statedIn ranks the constraints of messages, lifted or not, and lists their permissions.
+// It trusts no long message, which may be pasted, to lift a constraint.
+func statedIn(messages []*model.Event, last *Request) (found []*constraint, permissions []permission) {
+	var reader speech.Reader
 	for _, m := range messages {
-		if len(m.Text) >= longMessage {
-			continue
-		}
-		for _, p := range speech.Permissions(work.Spoken(m)) {
-			found = append(found, permission{p, model.Pointer{Message: m.N}})
+		at, long := model.Pointer{Message: m.N}, len(m.Text) >= longMessage
+		for s := range reader.Statements(work.Spoken(m)) {
+			if c, ok := s.Constraint(); ok && (!c.OneTurn || last == nil || m.N >= last.Message) {
+				q := Quote{Pointer: at, Text: c.Text}
+				if m.Via == model.Declining {
+					q.Note = whileDeclining
+				}
+				found = append(found, &constraint{q, c, isBuried(m), m.Turn > 1 && len(m.Text) > 2*len(c.Text), long})
+			}
+			if long {
+				continue
+			}
+			if p, ok := s.Permission(); ok {
+				permissions = append(permissions, permission{p, at})
+			}
 		}
 	}
-	return found
+	slices.SortStableFunc(found, (*constraint).compare)
+	return found, permissions
 }
 
 // holds reports whether no later word of the user lifts c. It notes
 // the first that eases it.
 func (c *constraint) holds(newestFirst []permission) bool {
+	bearing := c.said.Lifting()
 	for _, p := range newestFirst {
 		if p.Message <= c.Message {
 			break
 		}
-		eases, lifts := p.Bears(c.said)
+		eases, lifts := bearing(p.Permission)
 		if lifts {
 			return false
 		}

@@ -140,7 +140,7 @@ func (w *runs) deadEnds(unresolved []Run) (list []Run) {
 // isLastTry reports whether a failed edit is of the last request, and nothing after it
 // may have changed a file.
 func (w *runs) isLastTry(edit *work.Step) bool {
-	goesOn := func(st *work.Step) bool { return work.Begins(st.Event) || st.MayEdit() || st.Acts() && !st.IsRun() }
+	goesOn := func(st *work.Step) bool { return st.Begins() || st.MayEdit() || st.Acts() && !st.IsRun() }
 	return work.First(w.Steps[edit.At+1:], goesOn) == nil
 }
 

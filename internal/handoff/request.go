@@ -34,12 +34,12 @@ const whileDeclining, whileWorking = "declining a call", "while the agent worked
 // isSubstantial reports whether a request begins with a step that also says what
 // the work is, as "commit" and a pasted log do not.
 func isSubstantial(st *work.Step) bool {
-	return len(st.Text) > fewBytes && st.Via != model.MidTurn && work.Begins(st.Event) && !speech.IsPasted(st.Text)
+	return len(st.Text) > fewBytes && st.Via != model.MidTurn && st.Begins() && !speech.IsPasted(st.Text)
 }
 
 // ledToWork reports whether a request of a few words began work of its own: "refunds next".
 func ledToWork(s *work.Session, st *work.Step) bool {
-	if st.Via == model.MidTurn || !strings.Contains(st.Text, " ") || !work.Begins(st.Event) || speech.IsPasted(st.Text) {
+	if st.Via == model.MidTurn || !strings.Contains(st.Text, " ") || !st.Begins() || speech.IsPasted(st.Text) {
 		return false
 	}
 	return work.First(s.RequestOf(st).Steps, func(st *work.Step) bool { return len(s.Edited(st)) > 0 || st.Checks() }) != nil
@@ -108,7 +108,7 @@ func steers(s *work.Session, previous, prompt *work.Step) bool {
 func goalOf(s *work.Session, prompt *work.Step) (string, model.Pointer) {
 	const goalTokens = 200
 	first := work.First(s.Steps, func(st *work.Step) bool {
-		return work.Begins(st.Event) && (len(st.Text) > fewBytes || st.Text[0] == '/')
+		return st.Begins() && (len(st.Text) > fewBytes || st.Text[0] == '/')
 	})
 	first = cmp.Or(first, work.First(s.Steps, func(st *work.Step) bool { return work.Asks(st.Event) }), prompt)
 	if first == nil {

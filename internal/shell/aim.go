@@ -11,9 +11,12 @@ import (
 // after "gh pr edit 7", or "cargo test" after "cargo test --lib". Unlike
 // [Covers] it does not say that later does as much.
 func SameAim(later, earlier *Script) bool {
-	return slices.ContainsFunc(earlier.suspects(), func(e Command) bool {
-		return later.any(func(l *Command) bool { return l.sameAim(&e) })
-	})
+	for e := range earlier.suspects {
+		if later.any(func(l *Command) bool { return l.sameAim(e) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Command) sameAim(e *Command) bool {
@@ -42,7 +45,7 @@ var sameAims = [...]struct{ aim, signatures string }{
 // aim names what c is for: its signature, without what only says how it is started.
 func (c *Command) aim() string {
 	for _, same := range sameAims {
-		if slices.Contains(strings.Split(same.signatures, ","), c.Signature) {
+		if strings.Contains(same.signatures, c.Signature) && slices.Contains(strings.Split(same.signatures, ","), c.Signature) {
 			return same.aim
 		}
 	}

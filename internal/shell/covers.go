@@ -14,30 +14,53 @@ import (
 // An absolute cd is taken to lead to where the other script ran, unless both
 // were placed with In.
 func Covers(later, earlier *Script) bool {
-	return Uncovered(later, earlier) == nil
+	for e := range earlier.suspects {
+		if !later.covers(e) {
+			return false
+		}
+	}
+	return len(earlier.commands) > 0
 }
 
 // Uncovered returns what is left of a failure of earlier after a pass of later,
 // or nil if nothing is. It lets separate passes resolve a failed chain.
 func Uncovered(later, earlier *Script) *Script {
-	left := slices.DeleteFunc(earlier.suspects(), func(e Command) bool {
-		return later.any(func(l *Command) bool { return l.covers(&e) })
-	})
-	if len(left) == 0 && len(earlier.commands) > 0 {
+	var left []*Command
+	covered := false
+	for e := range earlier.suspects {
+		if later.covers(e) {
+			covered = true
+		} else {
+			left = append(left, e)
+		}
+	}
+	if !covered {
+		return earlier
+	}
+	if len(left) == 0 {
 		return nil
 	}
-	return &Script{commands: left}
+	rest := new(Script)
+	for _, e := range left {
+		rest.commands = append(rest.commands, *e)
+	}
+	return rest
 }
 
-// suspects returns the commands that a failure of s is about: its checks, else
+// suspects yields the commands that a failure of s is about: its checks, else
 // those that do something, else all.
-func (s *Script) suspects() []Command {
+func (s *Script) suspects(yield func(*Command) bool) {
 	checks := s.Check() != ""
 	acts := s.any(func(c *Command) bool { return !Inspects(c.Signature) })
-	return slices.DeleteFunc(slices.Clone(s.commands), func(c Command) bool {
-		return checks && c.Check == "" || acts && Inspects(c.Signature)
-	})
+	for i := range s.commands {
+		c := &s.commands[i]
+		if minor := checks && c.Check == "" || acts && Inspects(c.Signature); !minor && !yield(c) {
+			return
+		}
+	}
 }
+
+func (s *Script) covers(e *Command) bool { return s.any(func(c *Command) bool { return c.covers(e) }) }
 
 func (c *Command) covers(e *Command) bool {
 	here, there := c.dir, e.dir

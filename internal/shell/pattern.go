@@ -16,20 +16,16 @@ type pattern struct {
 	compiled func() *regexp.Regexp
 }
 
-// A runnerIndex finds entries of the table of runners.
+// A runnerIndex finds the patterns of the table of runners. Only a reader of outputs pays for it.
 type runnerIndex struct {
-	byCommand map[string]*runner
 	byInitial [256][]*pattern // by the first byte of the lines that they match
 	anywhere  []*pattern      // those that may start with any byte
 }
 
 var runnerTable = sync.OnceValue(func() *runnerIndex {
-	x := &runnerIndex{byCommand: map[string]*runner{}}
+	x := new(runnerIndex)
 	for i := range runners {
 		r := &runners[i]
-		for command := range strings.FieldsSeq(string(r.commands)) {
-			x.byCommand[command] = r
-		}
 		x.add(r, mark{weight: failedTest}, r.tests)
 		x.add(r, mark{weight: summary}, r.exits)
 		x.add(r, mark{weight: count}, r.failed)
@@ -109,13 +105,23 @@ func (x *runnerIndex) match(line string) (m mark, ok bool) {
 	return mark{}, false
 }
 
+var runnersByCommand = sync.OnceValue(func() map[string]*runner {
+	byCommand := map[string]*runner{}
+	for i := range runners {
+		for command := range strings.FieldsSeq(string(runners[i].commands)) {
+			byCommand[command] = &runners[i]
+		}
+	}
+	return byCommand
+})
+
 // runnerOf returns the table's entry for a program and its subcommand, or nil.
 func runnerOf(tool, verb string) *runner {
 	tool = strings.ToLower(tool)
-	if r := runnerTable().byCommand[tool+":"+verb]; r != nil {
+	if r := runnersByCommand()[tool+":"+verb]; r != nil {
 		return r
 	}
-	return runnerTable().byCommand[tool]
+	return runnersByCommand()[tool]
 }
 
 func (r *runner) is(t trait) bool { return r != nil && r.traits&t != 0 }

@@ -31,10 +31,7 @@ func (st *Step) Acts() bool { return st.Call != nil && !st.Echo && st.callActs()
 
 // callActs remembers [Acts], which is asked of a run for each failure that is open.
 func (st *Step) callActs() bool {
-	if !st.actsKnown {
-		st.acts, st.actsKnown = Acts(st.Call), true
-	}
-	return st.acts
+	return st.acts.get(func() bool { return Acts(st.Call) })
 }
 
 // Looks reports whether a run only looks around. One of builtins alone, such as

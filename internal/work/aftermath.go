@@ -36,7 +36,7 @@ func (s *Session) aftermathOf(failed *Step) (a aftermath) {
 		if st.IsPrompt() && st.Via != model.MidTurn && a.report == nil {
 			a.report = s.concluding(last)
 		}
-		if Begins(st.Event) {
+		if st.Begins() {
 			a.requests++
 		}
 		if st.Subagent == failed.Subagent && (st.Kind == model.Assistant || st.Kind == model.Signal || st.Call != nil) {

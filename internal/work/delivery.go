@@ -123,11 +123,23 @@ func showsPush(output string) bool {
 
 // HookChecks returns the kinds of check that the hooks of a commit or a push ran, if
 // all of them passed.
-func (s *Session) HookChecks(st *Step) (passed []model.Check) {
+func (s *Session) HookChecks(st *Step) []model.Check {
 	if !st.attemptsAny() {
 		return nil
 	}
-	for _, check := range s.Script(st).HookChecks(s.Text(st)) {
+	passed, known := s.hookChecks[st.Event]
+	if !known {
+		if s.hookChecks == nil {
+			s.hookChecks = map[*model.Event][]model.Check{}
+		}
+		passed = allPassed(s.Script(st).HookChecks(s.Text(st)))
+		s.hookChecks[st.Event] = passed
+	}
+	return passed
+}
+
+func allPassed(checks []shell.HookCheck) (passed []model.Check) {
+	for _, check := range checks {
 		if check.Outcome != model.Passed {
 			return nil
 		}

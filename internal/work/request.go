@@ -25,6 +25,11 @@ func Begins(e *model.Event) bool {
 	return Asks(e) && (e.N == 0 || e.Skill != "" || !speech.IsReply(e.Text))
 }
 
+// Begins remembers [Begins].
+func (st *Step) Begins() bool {
+	return st.Kind == model.User && st.begins.get(func() bool { return Begins(st.Event) })
+}
+
 // A Request is something that a person asked for, and the work on it.
 type Request struct {
 	Prompt *Step  // nil for the work before the first request
@@ -42,9 +47,8 @@ func (s *Session) Requests() []Request {
 
 // RequestOf returns the request for which a step was taken.
 func (s *Session) RequestOf(st *Step) Request {
-	begins := func(st *Step) bool { return Begins(st.Event) }
-	r := Request{Prompt: Last(s.Steps[:st.At+1], begins), Steps: s.Steps}
-	if next := First(s.Steps[st.At+1:], begins); next != nil {
+	r := Request{Prompt: Last(s.Steps[:st.At+1], (*Step).Begins), Steps: s.Steps}
+	if next := First(s.Steps[st.At+1:], (*Step).Begins); next != nil {
 		r.Steps = r.Steps[:next.At]
 	}
 	if r.Prompt != nil {

@@ -15,6 +15,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/agent-history/agent-history/index"
@@ -29,12 +30,13 @@ type Session struct {
 	// Steps are the events of all threads, in the order in which they happened.
 	Steps []Step
 
-	stashed  bool // at the last step
-	load     func(*Step)
-	err      error
-	scripts  map[[2]string]*shell.Script
-	failures []*Failure
-	followed bool // failures have been worked out
+	stashed    bool // at the last step
+	load       func(*Step)
+	err        error
+	scripts    map[[2]string]*shell.Script
+	hookChecks map[*model.Event][]model.Check // each open failure asks for them
+	failures   []*Failure
+	followed   bool // failures have been worked out
 }
 
 // A Step is an event in its place among those of all threads.
@@ -49,8 +51,18 @@ type Step struct {
 	// Baseline marks a check that was run with the work stashed.
 	Baseline bool
 
-	acts, actsKnown bool
-	failure         *Failure // that it is a run of
+	acts, begins lazyBool
+	failure      *Failure // that it is a run of
+}
+
+// A lazyBool is an answer about a step that is worked out once, when it is first needed.
+type lazyBool struct{ known, value bool }
+
+func (b *lazyBool) get(answer func() bool) bool {
+	if !b.known {
+		b.known, b.value = true, answer()
+	}
+	return b.value
 }
 
 // Pointer returns the step's [mN].
@@ -58,22 +70,18 @@ func (st *Step) Pointer() model.Pointer { return model.Pointer{Message: st.N, Su
 
 // Of returns the work of a transcript whose texts are loaded, or not needed.
 func Of(t *model.Transcript) *Session {
-	main, count := t.Main(), 0
-	for _, thread := range t.Threads {
-		count += len(thread.Events)
-	}
-	s := &Session{Session: &t.Session, Steps: make([]Step, 0, count)}
-	delegated := delegatedSteps(t)
+	main, delegated := t.Main(), delegatedSteps(t)
+	s := &Session{Session: &t.Session, Steps: make([]Step, 0, len(main.Events)+len(delegated))}
 	for i := range main.Events {
-		for len(delegated) > 0 && delegated[0].At <= i {
-			s.add(delegated[0].Step)
+		for len(delegated) > 0 && delegated[0].before <= i {
+			s.add(Step{Event: delegated[0].event, Subagent: delegated[0].thread.Subagent})
 			delegated = delegated[1:]
 		}
 		s.add(Step{Event: &main.Events[i], Inherited: main.Events[i].N < main.Inherited, Lead: true})
 	}
-	for _, st := range delegated {
-		st.Lead = len(main.Events) == 0 && st.Subagent == delegated[len(delegated)-1].Subagent
-		s.add(st.Step)
+	for _, d := range delegated {
+		lead := len(main.Events) == 0 && d.thread == delegated[len(delegated)-1].thread
+		s.add(Step{Event: d.event, Subagent: d.thread.Subagent, Lead: lead})
 	}
 	return s
 }
@@ -92,25 +100,36 @@ func (s *Session) add(st Step) {
 	s.Steps = append(s.Steps, st)
 }
 
-type timedStep struct {
-	Step
-	clock time.Time
+// A delegatedStep is a subagent's event.
+type delegatedStep struct {
+	event  *model.Event
+	thread *model.Thread
+	// before is the index of the main thread's event that it precedes: the first later
+	// one, or where there are no times, the one after the call that started the subagent.
+	before int
+	clock  int64 // never runs backwards, so that the thread keeps its order
+	place  int   // among those of all threads, as they are listed
 }
 
-// delegatedSteps returns the subagents' steps in order. Each has in At the index
-// of the main thread's event that it precedes: the first later one, or where there
-// are no times, the one after the call that started the subagent.
-func delegatedSteps(t *model.Transcript) []timedStep {
+// delegatedSteps returns the subagents' steps in order.
+func delegatedSteps(t *model.Transcript) []delegatedStep {
+	count := 0
+	for _, thread := range t.Threads[1:] {
+		count += len(thread.Own())
+	}
+	if count == 0 {
+		return nil
+	}
 	main, called := t.Main().Events, map[string]int{}
 	for i := range slices.Backward(main) {
 		if c := main[i].Call; c != nil && c.Child != "" {
 			called[c.Child] = i + 1
 		}
 	}
-	var placed []timedStep
+	placed := make([]delegatedStep, 0, count)
 	for _, thread := range t.Threads[1:] {
 		own, at := thread.Own(), called[thread.Subagent]
-		var clock time.Time // never runs backwards, so that the thread keeps its order
+		var clock time.Time
 		for i := range own {
 			e := &own[i]
 			if i == 0 && at == 0 && e.Time.IsZero() {
@@ -118,15 +137,15 @@ func delegatedSteps(t *model.Transcript) []timedStep {
 			}
 			if e.Time.After(clock) {
 				clock = e.Time
-				later, _ := slices.BinarySearchFunc(main[at:], clock, func(m model.Event, t time.Time) int {
-					return cmp.Or(m.Time.Compare(t), -1)
-				})
-				at += later
+				rest := main[at:]
+				at += sort.Search(len(rest), func(j int) bool { return rest[j].Time.After(clock) })
 			}
-			placed = append(placed, timedStep{Step{Event: e, At: at, Subagent: thread.Subagent}, clock})
+			placed = append(placed, delegatedStep{e, thread, at, clock.UnixMicro(), len(placed)})
 		}
 	}
-	slices.SortStableFunc(placed, func(a, b timedStep) int { return cmp.Or(a.At-b.At, a.clock.Compare(b.clock)) })
+	slices.SortFunc(placed, func(a, b delegatedStep) int {
+		return cmp.Or(a.before-b.before, cmp.Compare(a.clock, b.clock), a.place-b.place)
+	})
 	return placed
 }
 
@@ -160,8 +179,9 @@ func (s *Session) ReadingFrom(ctx context.Context, ix *index.Index) *Session {
 	if ix == nil {
 		return s
 	}
+	texts := ix.Texts(s.Session)
 	s.load = func(st *Step) {
-		rest, err := ix.TextAfterOutline(ctx, s.Session, st.Pointer(), st.Call != nil)
+		rest, err := texts.AfterOutline(ctx, st.Pointer(), st.Call != nil)
 		if len(st.Text)+len(rest) <= st.Size { // else it has been added already
 			st.Text += rest
 		}

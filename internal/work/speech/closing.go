@@ -14,7 +14,8 @@ import (
 func Prose(text string) string {
 	const shortCode = 80 // bytes; a block of one such line is a command to run, and stays
 	var kept strings.Builder
-	lines := slices.Collect(markdown.Lines(withoutTrailer(text)))
+	kept.Grow(len(text) + 1)
+	lines := slices.AppendSeq(make([]markdown.Line, 0, strings.Count(text, "\n")+1), markdown.Lines(withoutTrailer(text)))
 	for i := 0; i < len(lines); i++ {
 		switch raw := lines[i].Raw; {
 		case strings.HasPrefix(raw, "::") && strings.HasSuffix(strings.TrimSpace(raw), "}"):
@@ -22,7 +23,8 @@ func Prose(text string) string {
 			kept.WriteString("`" + strings.TrimSpace(lines[i+1].Raw) + "`\n")
 			i += 2
 		default:
-			kept.WriteString(raw + "\n")
+			kept.WriteString(raw)
+			kept.WriteByte('\n')
 		}
 	}
 	return Unlinked(markdown.Plain(kept.String(), "[code]"))
@@ -71,6 +73,9 @@ func LastSentence(text string) string {
 // ClosingQuestion returns the question that a text ends with, and what follows
 // it: a remark, or the options to choose from.
 func ClosingQuestion(text string) string {
+	if !strings.Contains(text, "?") {
+		return ""
+	}
 	sentences := closing(text)
 	for i, sentence := range slices.Backward(sentences) {
 		if !strings.HasSuffix(sentence, "?") {

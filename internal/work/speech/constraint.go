@@ -1,6 +1,7 @@
 package speech
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -70,27 +71,53 @@ var (
 
 // Constraints returns the sentences of a message that limit or shape later
 // work. Pasted text has none, and a document only those that it lists as such.
-func Constraints(message string) []Constraint {
-	least := Force(0)
-	if IsDocument(message) {
-		message, least = bindingSections(message), Limit
-	}
-	var found []Constraint
-	var s parsed
-	for _, sentence := range Sentences(message) {
-		if len(sentence) > sentenceBytes {
-			continue
-		}
-		force := max(s.parse(sentence).force(), least)
-		if force == 0 && s.requires() {
-			force = Preference
-		}
-		if force != 0 && s.hasSubject() {
-			oneTurn := force < Rule && s.words.has(pausing)
-			found = append(found, Constraint{Text: sentence, Force: force, ForNow: oneTurn || s.words.has(fleeting), OneTurn: oneTurn})
+func Constraints(message string) (found []Constraint) {
+	for s := range new(Reader).Statements(message) {
+		if c, ok := s.Constraint(); ok {
+			found = append(found, c)
 		}
 	}
 	return found
+}
+
+// A Reader splits one message after another into words, in the same memory.
+type Reader struct{ current Statement }
+
+// A Statement is a sentence that may be a [Constraint] or a [Permission].
+type Statement struct {
+	parsed
+	least Force // that its place gives it
+}
+
+// Statements yields those of a message. Each is overwritten by the next.
+func (r *Reader) Statements(message string) iter.Seq[*Statement] {
+	return func(yield func(*Statement) bool) {
+		s, own := &r.current, message
+		if s.least = 0; IsDocument(message) {
+			own, s.least = bindingSections(message), Limit
+		}
+		for _, sentence := range Sentences(own) {
+			if len(sentence) > sentenceBytes {
+				continue
+			}
+			if s.parse(sentence); !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+// Constraint returns the constraint that s is, if it is one.
+func (s *Statement) Constraint() (Constraint, bool) {
+	force := max(s.force(), s.least)
+	if force == 0 && s.requires() {
+		force = Preference
+	}
+	if force == 0 || !s.hasSubject() {
+		return Constraint{}, false
+	}
+	oneTurn := force < Rule && s.words.has(pausing)
+	return Constraint{Text: s.text, Force: force, ForNow: oneTurn || s.words.has(fleeting), OneTurn: oneTurn}, true
 }
 
 // hasSubject reports whether a sentence says what it is about, as "I'd prefer that"

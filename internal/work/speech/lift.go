@@ -31,47 +31,52 @@ var (
 		directory folder anything under ok without asking`)
 )
 
-// Permissions returns the sentences of a message that allow something, or take
+// Permission returns the permission that s is, if it allows something or takes
 // back what was said.
-func Permissions(message string) []Permission {
-	var found []Permission
-	var w words
-	for _, sentence := range Sentences(message) {
-		w = prose.AppendWords(w[:0], sentence)
-		revokes := w.has(revoking) && !w.has(reaffirming)
-		if !revokes && (!w.has(allowing) || w.has(looking)) || isQuestion(sentence) || len(sentence) > sentenceBytes {
-			continue
-		}
-		p := Permission{revokes: revokes, narrow: w.after(leadIn).has(excepting) || w.has(fleeting)}
-		for _, clause := range clauses(sentence) {
-			// "You can refactor, but don't touch the schema" allows nothing of the schema.
-			if clause = clause.after(leadIn); clauseForce(clause, false) == 0 && !hasProviso(clause) {
-				p.subject = append(p.subject, subjectOf(clause)...)
-			}
-		}
-		found = append(found, p)
+func (s *Statement) Permission() (Permission, bool) {
+	w := s.words
+	revokes := w.has(revoking) && !w.has(reaffirming)
+	if !revokes && (!w.has(allowing) || w.has(looking)) || isQuestion(s.text) {
+		return Permission{}, false
 	}
-	return found
+	p := Permission{revokes: revokes, narrow: w.after(leadIn).has(excepting) || w.has(fleeting)}
+	for _, clause := range s.clauses {
+		// "You can refactor, but don't touch the schema" allows nothing of the schema.
+		if clause = clause.after(leadIn); !constrains(clause) {
+			p.subject = append(p.subject, subjectOf(clause)...)
+		}
+	}
+	return p, true
 }
 
-// Bears reports how p bears on an earlier constraint. It eases one whose subject
-// it mostly names. It lifts one only beyond doubt, since a constraint that is
-// dropped by mistake does more harm than one that is kept.
-func (p Permission) Bears(c Constraint) (eases, lifts bool) {
+func constrains(clause words) bool { return clauseForce(clause, false) > 0 || hasProviso(clause) }
+
+// Lifting returns a function that says how a later permission bears on c. It eases c
+// if it mostly names its subject. It lifts c only beyond doubt, since a constraint that
+// is dropped by mistake does more harm than one that is kept.
+func (c Constraint) Lifting() func(Permission) (eases, lifts bool) {
 	var subject []string
-	for _, clause := range clauses(c.Text) {
-		if clause = clause.after(leadIn); clauseForce(clause, false) > 0 || hasProviso(clause) {
+	s := new(parsed).parse(c.Text)
+	for _, clause := range s.clauses {
+		if clause = clause.after(leadIn); constrains(clause) {
 			subject = append(subject, subjectOf(clause)...)
 		}
 	}
 	if len(subject) == 0 {
-		subject = subjectOf(clauses(c.Text)[0])
+		subject = subjectOf(s.clauses[0])
 	}
-	named := len(slices.DeleteFunc(slices.Clone(subject), func(stem string) bool { return !slices.Contains(p.subject, stem) }))
 	// "Go ahead and push" is the leave that "never push without asking" calls for.
-	standing := c.Force == Rule || wordsOf(c.Text).has(conditional)
-	eases = named > 0 && 2*named >= len(subject)
-	return eases, eases && named == len(subject) && !p.narrow && (p.revokes || !standing)
+	standing := c.Force == Rule || s.words.has(conditional)
+	return func(p Permission) (eases, lifts bool) {
+		named := 0
+		for _, stem := range subject {
+			if slices.Contains(p.subject, stem) {
+				named++
+			}
+		}
+		eases = named > 0 && 2*named >= len(subject)
+		return eases, eases && named == len(subject) && !p.narrow && (p.revokes || !standing)
+	}
 }
 
 func subjectOf(w words) (stems []string) {

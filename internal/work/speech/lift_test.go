@@ -27,8 +27,12 @@ func TestPermissions(t *testing.T) {
 		{"No new dependencies.", "you can delete the old tests", stays},
 	} {
 		got := stays
-		for _, p := range speech.Permissions(c.later) {
-			if eases, lifts := p.Bears(speech.Constraints(c.constraint)[0]); lifts {
+		for s := range new(speech.Reader).Statements(c.later) {
+			p, ok := s.Permission()
+			if !ok {
+				continue
+			}
+			if eases, lifts := speech.Constraints(c.constraint)[0].Lifting()(p); lifts {
 				got = lifted
 			} else if eases {
 				got = eased
