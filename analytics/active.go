@@ -84,10 +84,10 @@ type span struct {
 
 // share hands each second in which any session worked to the cell of just one,
 // in equal parts. So parallel sessions count once, and groups still add up.
-func share(spans []span) {
-	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.from, b.from) })
+func share(spans []*span) {
+	slices.SortStableFunc(spans, func(a, b *span) int { return cmp.Compare(a.from, b.from) })
 	var (
-		open []span
+		open []*span
 		now  int64
 		turn int64 // who is next to get a second that does not divide
 	)
@@ -98,7 +98,7 @@ func share(spans []span) {
 		for len(spans) > 0 && spans[0].from == now {
 			open, spans = append(open, spans[0]), spans[1:]
 		}
-		next := slices.MinFunc(open, func(a, b span) int { return cmp.Compare(a.to, b.to) }).to
+		next := slices.MinFunc(open, func(a, b *span) int { return cmp.Compare(a.to, b.to) }).to
 		if len(spans) > 0 {
 			next = min(next, spans[0].from)
 		}
@@ -113,6 +113,6 @@ func share(spans []span) {
 			s.cell.hours[s.hour] += int32(seconds)
 		}
 		turn, now = turn+(next-now)%n, next
-		open = slices.DeleteFunc(open, func(s span) bool { return s.to == now })
+		open = slices.DeleteFunc(open, func(s *span) bool { return s.to == now })
 	}
 }

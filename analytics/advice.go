@@ -32,17 +32,17 @@ const (
 
 // agreed returns the finding that speaks for all, and how many have its advice: of those
 // with the surest ground that a third have, one with the commonest advice, or the shortest.
-func agreed(findings []Finding) (best *Finding, votes int) {
+func agreed(findings []*Finding) (best *Finding, votes int) {
 	grounds, counts := map[ground]int{}, map[advice]int{}
-	for i := range findings {
-		grounds[findings[i].advice.ground]++
-		counts[findings[i].advice]++
+	for _, f := range findings {
+		grounds[f.advice.ground]++
+		counts[f.advice]++
 	}
 	rank := func(a advice) []int {
 		return []int{min(3*grounds[a.ground]/len(findings), 1), int(a.ground), counts[a], -len(a.line)}
 	}
-	for i := range findings {
-		if f := &findings[i]; best == nil || slices.Compare(rank(f.advice), rank(best.advice)) > 0 {
+	for _, f := range findings {
+		if best == nil || slices.Compare(rank(f.advice), rank(best.advice)) > 0 {
 			best = f
 		}
 	}

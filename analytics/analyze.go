@@ -4,11 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/price"
-	"github.com/agent-history/agent-history/internal/work/task"
 )
 
 // A Bill splits a cost in US dollars by kind of token.
@@ -53,26 +50,19 @@ func Analyze(ctx context.Context, ix *index.Index, o Options, by Grouping, top i
 	if err != nil {
 		return Analysis{}, err
 	}
-	var (
-		all   []entry
-		tasks []task.Task
-	)
-	both, ctx := errgroup.WithContext(ctx) // each takes about as long as the other
-	both.Go(func() (err error) {
-		all, err = r.entriesOf(ctx, ix, &o, frictionSurvey(), sessions)
-		return err
-	})
-	both.Go(func() (err error) {
-		tasks, err = tasksOf(ctx, ix, sessions)
-		return err
-	})
-	if err := both.Wait(); err != nil {
+	// The tasks come first, so that the memory that linking them takes is free for the entries.
+	tasks, err := tasksOf(ctx, ix, sessions)
+	if err != nil {
+		return Analysis{}, err
+	}
+	all, err := r.entriesOf(ctx, ix, &o, frictionSurvey(), sessions)
+	if err != nil {
 		return Analysis{}, err
 	}
 	return r.analysis(&o, all, tasks, by, top), nil
 }
 
-func (r *review) analysis(o *Options, all []entry, tasks []task.Task, by Grouping, top int) Analysis {
+func (r *review) analysis(o *Options, all []entry, tasks tasks, by Grouping, top int) Analysis {
 	var now, earlier []*ledger
 	for _, e := range all {
 		if now = append(now, e.ledger); e.before != nil {
@@ -83,7 +73,7 @@ func (r *review) analysis(o *Options, all []entry, tasks []task.Task, by Groupin
 	a := Analysis{
 		Period: r.period, Totals: sum(cells), GroupBy: by,
 		Groups: groups(cells, by), Sources: groups(cells, BySource), Models: groups(cells, ByModel), Days: days(cells),
-		Friction: first(patterns(all, o, recurring), top),
+		Friction: patterns(all, o, recurring, top),
 	}
 	a.FrictionSessions = a.Totals.Sessions
 	if r.compared {
@@ -97,9 +87,12 @@ func (r *review) analysis(o *Options, all []entry, tasks []task.Task, by Groupin
 // settle shares out the active time among ledgers, and returns their cells.
 func settle(ledgers []*ledger) []*cell {
 	var cells []*cell
-	var spans []span
+	var spans []*span
 	for _, l := range ledgers {
-		cells, spans = append(cells, l.cells...), append(spans, l.spans...)
+		cells = append(cells, l.cells...)
+		for i := range l.spans {
+			spans = append(spans, &l.spans[i])
+		}
 	}
 	share(spans)
 	return cells

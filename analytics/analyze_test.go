@@ -103,7 +103,7 @@ func TestPauseWithinAnHourLongCache(t *testing.T) {
 			tokens output=100 cache_write=50100
 		`)
 		tr.Main().Usage[0].CacheWriteHour = hour
-		s := newSession(tr, &schedules{})
+		s := newSession(&tr.Session, tr, &schedules{})
 		if losses := s.cacheLosses(s.main(), Period{}); len(losses) != 1 || losses[0].kind != want {
 			t.Errorf("with %d tokens kept for an hour: %+v, want one %s", hour, losses, want)
 		}

@@ -108,7 +108,7 @@ func (c *codec) ledger(l *ledger) {
 	pack.List(c.Codec, &l.meter.unpriced, func(id *string) { c.Strings(id) })
 	c.Floats(&l.bill.Input, &l.bill.Output, &l.bill.CacheRead, &l.bill.CacheWrite)
 	for _, counter := range [...]*counter{&l.uses.tools, &l.uses.commands, &l.uses.files} {
-		pack.List(c.Codec, &counter.list, c.use)
+		pack.List(c.Codec, &counter.list, c.tally)
 	}
 }
 
@@ -120,9 +120,9 @@ func (c *codec) cell(v *cell) {
 	c.cost(&v.Cost)
 }
 
-func (c *codec) use(u *Use) {
-	c.Strings(&u.Name)
-	pack.Numbers(c.Codec, &u.Count, &u.Failed, &u.Sessions)
+func (c *codec) tally(t *tally) {
+	c.Strings(&t.name)
+	pack.Numbers(c.Codec, &t.count, &t.failed)
 }
 
 func (c *codec) finding(f *Finding) {

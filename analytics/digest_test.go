@@ -22,8 +22,9 @@ func undigested(t *testing.T, ix *index.Index, o Options) Analysis {
 	r := newComparison(&o)
 	sessions, prices := must(ix.Versions(t.Context(), o.reaching(r.reach))), &schedules{table: must(price.New(o.Prices))}
 	var all []entry
-	for _, s := range sessions {
-		all = append(all, r.cut(newSession(must(ix.Transcript(t.Context(), s.Session, index.Outline)), prices), frictionSurvey()))
+	for i := range sessions {
+		s := &sessions[i]
+		all = append(all, r.cut(newSession(&s.Session, must(ix.Transcript(t.Context(), s.Session, index.Outline)), prices), frictionSurvey()))
 	}
 	return r.analysis(&o, all, must(tasksOf(t.Context(), ix, sessions)), ByBranch, 0)
 }

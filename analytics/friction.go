@@ -32,11 +32,22 @@ type Pattern struct {
 	Cost     Cost      `json:"cost_usd"`
 	Findings []Finding `json:"findings"` // those that bear out the remedy first
 
-	advice   advice
+	advice advice
+}
+
+// A recurrence is the findings that have one subject in one project.
+type recurrence struct {
+	findings []*Finding
 	sessions []*model.Session // the most recently active first
 	// newest and oldest are the places of the first and the last of sessions among all
 	// of the project's.
 	newest, oldest int
+}
+
+// A candidate is a pattern that may be listed. Only then does it get its Findings.
+type candidate struct {
+	Pattern
+	*recurrence
 }
 
 const (
@@ -58,7 +69,7 @@ const (
 // acting on come first, by what that would save.
 func FindFriction(ctx context.Context, ix *index.Index, o Options, minSessions int) ([]Pattern, error) {
 	all, err := newReview(&o).entries(ctx, ix, &o, frictionSurvey())
-	return patterns(all, &o, minSessions), err
+	return patterns(all, &o, minSessions, 0), err
 }
 
 // frictionSurvey looks for the findings that can recur. It reads no long text, since
@@ -77,82 +88,99 @@ func frictionSurvey() survey {
 	}}
 }
 
-func patterns(entries []entry, o *Options, minSessions int) []Pattern {
-	all, totals := gather(entries)
-	all = slices.DeleteFunc(all, func(p *Pattern) bool {
-		unnamed := p.Kind == LargeOutput && p.Subject == ""
-		return unnamed || p.Sessions < minSessions || p.Kind == RecurringError && p.Sessions < recurring
-	})
+// patterns returns the top ones, or all for 0.
+func patterns(entries []entry, o *Options, minSessions, top int) []Pattern {
+	recurrences, totals := gather(entries)
+	var all []*candidate
 	names := map[string]string{}
-	for _, p := range all {
-		p.conclude(totals[p.ProjectKey])
-		names[p.ProjectKey] = p.Project
+	for _, r := range recurrences {
+		if r.recurs(minSessions) {
+			p := r.candidate()
+			p.conclude(totals[p.ProjectKey])
+			all, names[p.ProjectKey] = append(all, p), p.Project
+		}
 	}
 	files := instructionFiles{o.Instructions, map[[2]string]InstructionFile{}}
 	names = distinct(names)
 	for _, p := range all {
 		p.Project = names[p.ProjectKey]
 		p.advise(&files)
-		for i := range p.Findings {
-			p.Findings[i].Remedy = p.Remedy
-		}
 	}
 	keepWorstLintRules(byWorth(all))
-	found := make([]Pattern, len(all))
-	for i, p := range byWorth(all) {
-		found[i] = *p
+	all = first(byWorth(all), top)
+	listed := make([]Pattern, len(all))
+	for i, p := range all {
+		listed[i] = p.Pattern
+		listed[i].Findings = make([]Finding, len(p.findings))
+		for j, f := range p.findings {
+			f.Remedy = p.Remedy
+			listed[i].Findings[j] = *f
+		}
 	}
-	return found
+	return listed
 }
 
 // gather groups the findings of sessions, and counts the sessions of each project.
-func gather(entries []entry) (all []*Pattern, totals map[string]int) {
+func gather(entries []entry) (all []*recurrence, totals map[string]int) {
 	type key struct {
 		kind             Kind
 		project, subject string
 	}
-	known := map[key]*Pattern{}
+	known := map[key]*recurrence{}
 	totals = map[string]int{}
 	for _, e := range entries {
 		if len(e.cells) == 0 {
 			continue
 		}
 		s := e.cells[0].session
-		for _, f := range e.findings {
-			p := known[key{f.Kind, s.ProjectKey, f.Subject}]
-			if p == nil {
-				p = &Pattern{Kind: f.Kind, Subject: f.Subject, Project: s.Project, ProjectKey: s.ProjectKey}
-				p.newest = totals[s.ProjectKey]
-				known[key{f.Kind, s.ProjectKey, f.Subject}], all = p, append(all, p)
+		place := totals[s.ProjectKey]
+		for i := range e.findings {
+			f := &e.findings[i]
+			r := known[key{f.Kind, s.ProjectKey, f.Subject}]
+			if r == nil {
+				r = &recurrence{newest: place}
+				known[key{f.Kind, s.ProjectKey, f.Subject}], all = r, append(all, r)
 			}
-			p.add(s, f)
-			p.oldest = totals[s.ProjectKey]
+			if len(r.sessions) == 0 || r.oldest != place {
+				r.sessions, r.oldest = append(r.sessions, s), place
+			}
+			r.findings = append(r.findings, f)
 		}
 		totals[s.ProjectKey]++
 	}
 	return all, totals
 }
 
-// add takes in a finding. Those of one session must follow each other.
-func (p *Pattern) add(s *model.Session, f Finding) {
-	if p.Sessions == 0 || p.sessions[p.Sessions-1] != s {
-		p.Sessions, p.sessions = p.Sessions+1, append(p.sessions, s)
+func (r *recurrence) recurs(minSessions int) bool {
+	f := r.findings[0]
+	if f.Kind == RecurringError {
+		minSessions = max(minSessions, recurring)
 	}
-	p.Count, p.Seconds, p.Cost = p.Count+f.Count, p.Seconds+f.Seconds, p.Cost.Add(f.Cost)
-	if p.Findings = append(p.Findings, f); f.Time.After(p.Last) {
-		p.Last = f.Time
+	unnamed := f.Kind == LargeOutput && f.Subject == ""
+	return !unnamed && len(r.sessions) >= minSessions
+}
+
+func (r *recurrence) candidate() *candidate {
+	f, s := r.findings[0], r.sessions[0]
+	p := &candidate{Pattern{Kind: f.Kind, Subject: f.Subject, Project: s.Project, ProjectKey: s.ProjectKey, Sessions: len(r.sessions)}, r}
+	for _, f := range r.findings {
+		p.Count, p.Seconds, p.Cost = p.Count+f.Count, p.Seconds+f.Seconds, p.Cost.Add(f.Cost)
+		if f.Time.After(p.Last) {
+			p.Last = f.Time
+		}
 	}
+	return p
 }
 
 // conclude says what the findings agree on, and whether that is worth acting on in a
 // project of so many sessions.
-func (p *Pattern) conclude(total int) {
-	speaker, votes := agreed(p.Findings)
+func (p *candidate) conclude(total int) {
+	speaker, votes := agreed(p.findings)
 	p.advice, p.Summary = speaker.advice, cmp.Or(p.summary(), speaker.Summary)
 	agreement := func(f *Finding) int {
 		return slices.Index([]bool{f.advice == p.advice, f.advice.ground == p.advice.ground, true}, true)
 	}
-	slices.SortStableFunc(p.Findings, func(a, b Finding) int { return cmp.Or(agreement(&a)-agreement(&b), b.Count-a.Count) })
+	slices.SortStableFunc(p.findings, func(a, b *Finding) int { return cmp.Or(agreement(a)-agreement(b), b.Count-a.Count) })
 
 	// Sessions of one day may only have met the same unfinished work.
 	passing := p.advice.ground == standing && p.Last.Sub(p.sessions[p.Sessions-1].Started) < day
@@ -200,7 +228,7 @@ func (p *Pattern) summary() string {
 }
 
 // advise writes the remedy, for the instruction files that the project has.
-func (p *Pattern) advise(files *instructionFiles) {
+func (p *candidate) advise(files *instructionFiles) {
 	p.Instruction, p.Remedy = p.advice.line, p.Kind.remedy()
 	if p.advice.ground == groundless {
 		return
@@ -217,7 +245,7 @@ func (p *Pattern) advise(files *instructionFiles) {
 
 // keepWorstLintRules makes all but a project's costliest lint rules minor. Instructions
 // that repeat the linter's manual are not read, and the linter finds the rest soon enough.
-func keepWorstLintRules(ranked []*Pattern) {
+func keepWorstLintRules(ranked []*candidate) {
 	const most = 2
 	kept := map[string]int{}
 	for _, p := range ranked {
@@ -232,8 +260,8 @@ func keepWorstLintRules(ranked []*Pattern) {
 // minorLast orders two things by whether they have a reason to be minor.
 func minorLast(a, b string) int { return min(len(a), 1) - min(len(b), 1) }
 
-func byWorth(all []*Pattern) []*Pattern {
-	slices.SortStableFunc(all, func(a, b *Pattern) int {
+func byWorth(all []*candidate) []*candidate {
+	slices.SortStableFunc(all, func(a, b *candidate) int {
 		return cmp.Or(minorLast(a.Minor, b.Minor), cmp.Compare(b.saving(), a.saving()), b.Sessions-a.Sessions)
 	})
 	return all

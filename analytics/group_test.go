@@ -101,7 +101,7 @@ func TestGroupsSumToTotals(t *testing.T) {
 		var ledgers []*ledger
 		for id := range rapid.IntRange(0, 5).Draw(t, "sessions") {
 			transcripts = append(transcripts, drawTranscript(t, id, base))
-			ledgers = append(ledgers, newSession(transcripts[id], &schedules{}).ledger(p, zone))
+			ledgers = append(ledgers, newSession(&transcripts[id].Session, transcripts[id], &schedules{}).ledger(p, zone))
 		}
 		cells := settle(ledgers)
 		total := sum(cells)

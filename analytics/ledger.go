@@ -71,13 +71,12 @@ type ledger struct {
 type bookkeeper struct {
 	ledger
 	*session
-	summary *model.Session // for the cells, which must not keep the transcript alive
-	period  Period
-	clock   clock
-	labels  []label
-	marks   []mark
-	places  map[place]*cell
-	last    place // with lastCell, saves nearly every lookup
+	period Period
+	clock  clock
+	labels []label
+	marks  []mark
+	places map[place]*cell
+	last   place // with lastCell, saves nearly every lookup
 
 	lastCell *cell
 }
@@ -88,7 +87,7 @@ type place struct {
 }
 
 func (s *session) ledger(p Period, zone *time.Location) *ledger {
-	b := bookkeeper{session: s, summary: new(s.Session), period: p, clock: clock{zone: zone}, places: map[place]*cell{}}
+	b := bookkeeper{session: s, period: p, clock: clock{zone: zone}, places: map[place]*cell{}}
 	b.marks = make([]mark, 0, s.Events+s.ToolCalls)
 	for _, t := range s.threads {
 		b.thread(t)
@@ -99,6 +98,7 @@ func (s *session) ledger(p Period, zone *time.Location) *ledger {
 	if len(b.cells) > 0 && s.Tokens == (model.Tokens{}) && slices.ContainsFunc(s.main().events, isAgents) {
 		b.meter.unmetered = 1
 	}
+	b.uses.tools.places, b.uses.commands.places, b.uses.files.places = nil, nil, nil
 	return new(b.ledger)
 }
 
@@ -145,7 +145,7 @@ func (b *bookkeeper) cell(unix int64, label int) *cell {
 	hour, _ := b.clock.at(unix)
 	if at := (place{hour / 24, label}); at != b.last || b.lastCell == nil {
 		if b.places[at] == nil {
-			b.places[at] = &cell{label: b.labels[label], session: b.summary, day: at.day}
+			b.places[at] = &cell{label: b.labels[label], session: b.Session, day: at.day}
 			b.cells = append(b.cells, b.places[at])
 		}
 		b.last, b.lastCell = at, b.places[at]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agent-history/agent-history/index"
 	"github.com/agent-history/agent-history/internal/base/price"
+	digests "github.com/agent-history/agent-history/internal/work/digest"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -52,35 +53,23 @@ func (r *review) entries(ctx context.Context, ix *index.Index, o *Options, by su
 	return r.entriesOf(ctx, ix, o, by, sessions)
 }
 
-// entriesOf loads only the sessions whose digests will not do, and keeps new digests.
 func (r *review) entriesOf(ctx context.Context, ix *index.Index, o *Options, by survey, sessions []index.Version) ([]entry, error) {
-	var (
-		entries = make([]entry, len(sessions))
-		basis   = digestBasis(o)
-		missing []model.Session
-		places  []int // of the missing, in sessions
-	)
-	for i, data := range ix.Digests(ctx, by.name, basis, sessions) {
-		s := &sessions[i].Session
-		if d, ok := decodeDigest(data, s); ok && !r.cuts(d.extent) {
-			entries[i] = r.fromDigest(d, s)
-		} else {
-			missing, places = append(missing, *s), append(places, i)
-		}
-	}
 	prices, err := price.New(o.Prices)
 	if err != nil {
 		return nil, err
 	}
-	made, schedules := make([][]byte, len(sessions)), &schedules{table: prices}
-	err = ix.Scan(ctx, missing, by.parts, func(n int, t *model.Transcript) {
-		entries[places[n]], made[places[n]] = r.fromSession(newSession(t, schedules), by)
-	})
-	if err != nil {
-		return nil, err
+	schedules := &schedules{table: prices}
+	kind := digests.Kind[entry]{
+		Name: by.name, Basis: digestBasis(o), Parts: by.parts,
+		Decode: func(s *model.Session, data []byte) (entry, bool) {
+			d, ok := decodeDigest(data, s)
+			return r.fromDigest(d, s), ok && !r.cuts(d.extent)
+		},
+		Make: func(summary *model.Session, t *model.Transcript) (entry, []byte) {
+			return r.fromSession(newSession(summary, t, schedules), by)
+		},
 	}
-	ix.KeepDigests(ctx, by.name, basis, sessions, made)
-	return entries, nil
+	return kind.Of(ctx, ix, sessions)
 }
 
 // cuts reports whether a period begins or ends within a session.
@@ -105,7 +94,7 @@ func (r *review) fromSession(s *session, by survey) (entry, []byte) {
 		return r.cut(s, by), nil
 	}
 	d := s.digest(by, Period{}, r.zone)
-	return r.fromDigest(d, &s.Session), d.encode()
+	return r.fromDigest(d, s.Session), d.encode()
 }
 
 // cut goes through a session once for each period.

@@ -83,7 +83,7 @@ func ScoreSession(t *model.Transcript, prices map[string]Price) (Scorecard, erro
 	if err != nil {
 		return Scorecard{}, err
 	}
-	return newSession(t, &schedules{table: table}).digest(scoreSurvey(), Period{}, time.UTC).scorecard(&t.Session), nil
+	return newSession(&t.Session, t, &schedules{table: table}).digest(scoreSurvey(), Period{}, time.UTC).scorecard(&t.Session), nil
 }
 
 // FindingsCost returns the cost of the work that the findings concern, which is

@@ -18,8 +18,8 @@ import (
 // Its strings point into the blocks that the index loaded. Whatever outlives it
 // holds copies, so that a survey needs the memory of a few sessions only.
 type session struct {
-	model.Session
-	threads []*thread // the main one first
+	*model.Session           // for cells to point to: the transcript's own would keep it alive
+	threads        []*thread // the main one first
 
 	transcript *model.Transcript
 	meaning    *work.Session // nil until needed
@@ -50,8 +50,8 @@ func (r *request) bill() price.Bill {
 
 func (r *request) cost() Cost { return Cost{r.bill().Total(), r.rates == nil} }
 
-func newSession(transcript *model.Transcript, prices *schedules) *session {
-	s := &session{Session: transcript.Session, transcript: transcript, files: map[string]file{}, steps: map[string]step{}}
+func newSession(summary *model.Session, transcript *model.Transcript, prices *schedules) *session {
+	s := &session{Session: summary, transcript: transcript, files: map[string]file{}, steps: map[string]step{}}
 	for _, source := range transcript.Threads {
 		usage := source.OwnUsage()
 		t := &thread{Thread: source, events: source.Own(), requests: make([]request, len(usage))}

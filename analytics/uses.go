@@ -21,8 +21,14 @@ type Use struct {
 type uses struct{ tools, commands, files counter }
 
 type counter struct {
-	list   []Use
+	list   []tally
 	places map[string]int // in list, by name
+}
+
+// A tally is one session's part of a [Use].
+type tally struct {
+	name          string
+	count, failed int
 }
 
 func (c *counter) count(name string, failed bool) {
@@ -31,12 +37,12 @@ func (c *counter) count(name string, failed bool) {
 		if c.places == nil {
 			c.places = map[string]int{}
 		}
-		i, c.list = len(c.list), append(c.list, Use{Name: strings.Clone(name), Sessions: 1})
-		c.places[c.list[i].Name] = i
+		i, c.list = len(c.list), append(c.list, tally{name: strings.Clone(name)})
+		c.places[c.list[i].name] = i
 	}
 	u := &c.list[i]
-	if u.Count++; failed {
-		u.Failed++
+	if u.count++; failed {
+		u.failed++
 	}
 }
 
@@ -57,19 +63,22 @@ func (u *uses) call(s *session, c *model.Call) {
 	}
 }
 
-// A ranking adds up the counters of several sessions.
-type ranking map[[2]string]*Use
+// A ranking adds up the counters of several sessions, by project key and name.
+type ranking map[string]map[string]*Use
 
 // add takes in a session's counter. Files are told apart by their project.
 func (r ranking) add(c counter, projectKey, project string) {
-	for i := range c.list {
-		u := &c.list[i]
-		sum := r[[2]string{projectKey, u.Name}]
-		if sum == nil {
-			u.Project, r[[2]string{projectKey, u.Name}] = project, u
-			continue
+	if r[projectKey] == nil {
+		r[projectKey] = map[string]*Use{}
+	}
+	byName := r[projectKey]
+	for _, t := range c.list {
+		u := byName[t.name]
+		if u == nil {
+			u = &Use{Name: t.name, Project: project}
+			byName[t.name] = u
 		}
-		sum.Count, sum.Failed, sum.Sessions = sum.Count+u.Count, sum.Failed+u.Failed, sum.Sessions+1
+		u.Count, u.Failed, u.Sessions = u.Count+t.count, u.Failed+t.failed, u.Sessions+1
 	}
 }
 
@@ -85,13 +94,20 @@ func (r ranking) top(n int, measure func(*Use) int) []Use {
 		return cmp.Or(b.Sessions-a.Sessions, strings.Compare(a.Name, b.Name), strings.Compare(a.Project, b.Project))
 	}
 	var best []*Use
-	for _, u := range r {
-		if measure(u) == 0 || n > 0 && len(best) == n && order(u, best[n-1]) > 0 {
-			continue
+	for _, byName := range r {
+		for _, u := range byName {
+			if measure(u) == 0 || n > 0 && len(best) >= n && order(u, best[n-1]) > 0 {
+				continue
+			}
+			// Sorting now and then keeps this quick both for a few and for all.
+			if best = append(best, u); len(best) == n || len(best) == 2*n {
+				slices.SortFunc(best, order)
+				best = best[:n]
+			}
 		}
-		i, _ := slices.BinarySearchFunc(best, u, order)
-		best = first(slices.Insert(best, i, u), n)
 	}
+	slices.SortFunc(best, order)
+	best = first(best, n)
 	uses := make([]Use, len(best))
 	for i, u := range best {
 		uses[i] = *u

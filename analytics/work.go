@@ -41,24 +41,20 @@ func (c *cell) deliver(made []work.Delivery) {
 	}
 }
 
-func tasksOf(ctx context.Context, ix *index.Index, versions []index.Version) ([]task.Task, error) {
-	sessions := make([]model.Session, len(versions))
+// tasks says to which task each session belongs.
+type tasks map[*model.Session]*task.Heading
+
+func tasksOf(ctx context.Context, ix *index.Index, versions []index.Version) (tasks, error) {
+	sessions := make([]*model.Session, len(versions))
 	for i := range versions {
-		sessions[i] = versions[i].Session
+		sessions[i] = &versions[i].Session
 	}
-	return task.Group(ctx, ix, sessions)
+	return task.Headings(ctx, ix, sessions)
 }
 
 // works returns the n costliest tasks of the cells, and how many there are.
-func works(cells []*cell, tasks []task.Task, n int) ([]Work, int) {
-	identity := func(s *model.Session) [3]string { return [3]string{string(s.Source), s.Owner, s.ID} }
-	taskOf := map[[3]string]*task.Task{}
-	for i := range tasks {
-		for j := range tasks[i].Sessions {
-			taskOf[identity(&tasks[i].Sessions[j])] = &tasks[i]
-		}
-	}
-	piles := sortInto(cells, func(c *cell) *task.Task { return taskOf[identity(c.session)] })
+func works(cells []*cell, taskOf tasks, n int) ([]Work, int) {
+	piles := sortInto(cells, func(c *cell) *task.Heading { return taskOf[c.session] })
 	slices.SortStableFunc(piles, costliest)
 	var all []Work
 	for _, p := range first(piles, n) {
@@ -67,7 +63,7 @@ func works(cells []*cell, tasks []task.Task, n int) ([]Work, int) {
 	return all, len(piles)
 }
 
-func workOf(p *pile[*task.Task]) Work {
+func workOf(p *pile[*task.Heading]) Work {
 	w := Work{Project: p.cells[0].session.Project, Branch: p.key.Branch, Totals: p.Totals}
 	for _, c := range p.cells {
 		w.Commits, w.PullRequests = w.Commits+c.commits, w.PullRequests+c.pullRequests

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/internal/base/project"
@@ -283,23 +284,29 @@ type Version struct {
 func (ix *Index) Versions(ctx context.Context, f Filter) (versions []Version, _ error) {
 	where, args := f.where()
 	err := ix.view(ctx, func(q querier) error {
-		sessions, err := findSessions(ctx, q, where, 0, args...)
-		if err != nil {
+		var (
+			count  int
+			r      sessionRow
+			v      Version
+			former string
+		)
+		// A list that grew row by row would take five times the memory.
+		if err := queryRow(ctx, q, "SELECT count(*)"+fromSessions+where, args...).Scan(&count); err != nil {
 			return err
 		}
-		var v Version
-		var former string
-		place := &v.Placement
-		return eachRow(ctx, q, `
-			SELECT s.revision, s.stamp, iif(f.sent IS 0, f.main, ''), coalesce(f.repository, ''), coalesce(f.former, ''), f.presumed IS 1
-			FROM sessions s LEFT JOIN folders f ON f.path = s.folder WHERE `+where+newestSessionFirst,
-			args, []any{&v.Revision, &v.Stamp, &place.Main, &place.Repository, &former, &place.Presumed}, func() error {
-				v.Session, place.Former = sessions[len(versions)], splitKeys(former)
-				versions = append(versions, v)
-				return nil
-			})
+		versions = slices.Grow(versions, count)
+		const more = ", s.revision, s.stamp, iif(f.sent IS 0, f.main, ''), coalesce(f.repository, ''), coalesce(f.former, ''), f.presumed IS 1"
+		dest := r.dest(&v.Revision, &v.Stamp, &v.Placement.Main, &v.Placement.Repository, &former, &v.Placement.Presumed)
+		return eachRow(ctx, q, "SELECT "+sessionColumns+more+fromSessions+where+newestSessionFirst, args, dest, func() error {
+			v.Session, v.Placement.Former = r.session(), splitKeys(former)
+			versions = append(versions, v)
+			return nil
+		})
 	})
-	return versions, err
+	if err != nil {
+		return nil, fmt.Errorf("list sessions: %w", err)
+	}
+	return versions, nil
 }
 
 // AsProject returns the session's project, as [RefreshOptions.Exclude] takes it.

@@ -1,11 +1,12 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/agent-history/agent-history/internal/work/task/ref"
 	"github.com/agent-history/agent-history/model"
@@ -15,39 +16,66 @@ import (
 // that its threads refer to. They are in the order in which they were first made, the
 // main thread's first.
 type Referrer struct {
-	model.Session
+	*model.Session
 	Refs []ref.Ref
 }
 
-// Refs returns each session with its references. One that the index lacks has none.
-func (ix *Index) Refs(ctx context.Context, sessions []model.Session) ([]*Referrer, error) {
+// A RefReader reads references. It has one [Referrer] for each session, which it reads once.
+type RefReader struct {
+	ix    *Index
+	byRow map[int64]*Referrer
+}
+
+// RefReader returns a reader that has read nothing yet.
+func (ix *Index) RefReader() *RefReader { return &RefReader{ix, map[int64]*Referrer{}} }
+
+// Of returns each session with its references. One that the index lacks has none.
+func (r *RefReader) Of(ctx context.Context, sessions []*model.Session) ([]*Referrer, error) {
 	referrers, names := make([]*Referrer, len(sessions)), make([][3]string, len(sessions))
 	for i, s := range sessions {
 		referrers[i], names[i] = &Referrer{Session: s}, [3]string{s.ID, string(s.Source), s.Owner}
 	}
 	const named = "sessions s ON s.name = j.value ->> 0 AND s.source = j.value ->> 1 AND s.owner = j.value ->> 2"
-	if err := readRefs(ctx, ix.db, named, names, referrers); err != nil {
+	if err := r.read(ctx, r.ix.db, named, names, referrers); err != nil {
 		return nil, fmt.Errorf("read what sessions refer to: %w", err)
 	}
 	return referrers, nil
 }
 
-// readRefs gives each referrer the references of the session that an item j of list joins.
-func readRefs(ctx context.Context, q querier, session string, list any, referrers []*Referrer) error {
+// read gives each referrer the references of the session that an item j of list joins.
+func (r *RefReader) read(ctx context.Context, q querier, session string, list any, referrers []*Referrer) error {
 	items, err := json.Marshal(list)
 	if err != nil {
 		return err
 	}
-	var i int
-	var r ref.Ref
+	var (
+		i      int
+		row    int64
+		stored fields
+	)
 	return eachRow(ctx, q, `
-		SELECT j.key, r.topic, r.role, r.scope, r.message, r.count
-		FROM json_each(?) j CROSS JOIN `+session+` CROSS JOIN threads t ON t.session = s.id CROSS JOIN refs r ON r.thread = t.id
-		ORDER BY j.key, t.subagent, r.message`,
-		[]any{string(items)}, []any{&i, (*string)(&r.Topic), (*string)(&r.Role), &r.Scope, &r.Message, &r.Count}, func() error {
-			referrers[i].Refs = append(referrers[i].Refs, r)
+		SELECT j.key, s.id, (
+			SELECT coalesce(group_concat(concat_ws(char(31), topic, role, scope, message, count), char(31)), '') FROM refs WHERE thread = t.id)
+		FROM json_each(?) j CROSS JOIN `+session+` CROSS JOIN threads t ON t.session = s.id
+		ORDER BY j.key, t.subagent`,
+		[]any{string(items)}, []any{&i, &row, &stored.rest}, func() error {
+			r.byRow[row], referrers[i].Refs = referrers[i], appendRefs(referrers[i].Refs, stored)
 			return nil
 		})
+}
+
+// appendRefs appends the references of one thread, in order.
+func appendRefs(refs []ref.Ref, f fields) []ref.Ref {
+	const columns = 5
+	earlier := len(refs)
+	refs = slices.Grow(refs, (strings.Count(f.rest, string(separator))+1)/columns)
+	for f.rest != "" {
+		refs = append(refs, ref.Ref{Topic: ref.Topic(f.next()), Role: ref.Role(f.next()), Scope: f.next(), Message: f.int(), Count: f.int()})
+	}
+	slices.SortFunc(refs[earlier:], func(a, b ref.Ref) int {
+		return cmp.Or(a.Message-b.Message, cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Role, b.Role))
+	})
+	return refs
 }
 
 // A TopicQuery asks for one person's sessions that refer to a topic.
@@ -58,9 +86,9 @@ type TopicQuery struct {
 	Anywhere bool      `json:"a"` // in any project
 }
 
-// Referrers answers each query with at most limit sessions, or with none if only one refers
+// Sharing answers each query with at most limit sessions, or with none if only one refers
 // to its topic.
-func (ix *Index) Referrers(ctx context.Context, queries []TopicQuery, limit int) ([][]*Referrer, error) {
+func (r *RefReader) Sharing(ctx context.Context, queries []TopicQuery, limit int) ([][]*Referrer, error) {
 	answers := make([][]*Referrer, len(queries))
 	if len(queries) == 0 {
 		return answers, nil
@@ -69,11 +97,11 @@ func (ix *Index) Referrers(ctx context.Context, queries []TopicQuery, limit int)
 	if err != nil {
 		return nil, err
 	}
-	err = ix.view(ctx, func(q querier) error {
+	err = r.ix.view(ctx, func(q querier) error {
 		var (
-			rows      = make([][]int64, len(queries))
-			row       [2]int64 // a query's place, and a session that answers it
-			referrers = map[int64]*Referrer{}
+			rows    = make([][]int64, len(queries))
+			row     [2]int64 // a query's place, and a session that answers it
+			unknown []int64
 		)
 		err := eachRow(ctx, q, `
 			SELECT j.key, found.id FROM json_each(?1) j CROSS JOIN sessions found ON found.id IN (
@@ -90,13 +118,13 @@ func (ix *Index) Referrers(ctx context.Context, queries []TopicQuery, limit int)
 		}
 		for i, sharing := range rows {
 			for j := 0; j < len(sharing) && len(sharing) > 1; j++ {
-				if referrers[sharing[j]] == nil {
-					referrers[sharing[j]] = new(Referrer)
+				if r.byRow[sharing[j]] == nil {
+					r.byRow[sharing[j]], unknown = new(Referrer), append(unknown, sharing[j])
 				}
-				answers[i] = append(answers[i], referrers[sharing[j]])
+				answers[i] = append(answers[i], r.byRow[sharing[j]])
 			}
 		}
-		return fillReferrers(ctx, q, referrers)
+		return r.fill(ctx, q, unknown)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("find the sessions that share a topic: %w", err)
@@ -104,27 +132,32 @@ func (ix *Index) Referrers(ctx context.Context, queries []TopicQuery, limit int)
 	return answers, nil
 }
 
-// fillReferrers reads the sessions in some rows, with their references.
-func fillReferrers(ctx context.Context, q querier, byRow map[int64]*Referrer) error {
-	const listed = "s.id IN (SELECT value FROM json_each(?))"
-	list, err := json.Marshal(append([]int64{}, slices.Collect(maps.Keys(byRow))...))
+// fill reads the sessions in some rows, with their references.
+func (r *RefReader) fill(ctx context.Context, q querier, rows []int64) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	list, err := json.Marshal(rows)
 	if err != nil {
 		return err
 	}
-	sessions, err := findSessions(ctx, q, listed, 0, string(list))
+	var (
+		stored sessionRow
+		row    int64
+	)
+	query := "SELECT " + sessionColumns + ", s.id" + fromSessions + "s.id IN (SELECT value FROM json_each(?))"
+	err = eachRow(ctx, q, query, []any{string(list)}, stored.dest(&row), func() error {
+		r.byRow[row].Session = new(stored.session())
+		return nil
+	})
 	if err != nil {
-		return err
-	}
-	rows, err := column[int64](ctx, q, "SELECT s.id FROM sessions s WHERE "+listed+newestSessionFirst, string(list))
-	if err != nil || len(rows) == 0 {
 		return err
 	}
 	referrers := make([]*Referrer, len(rows))
 	for i, row := range rows {
-		referrers[i] = byRow[row]
-		referrers[i].Session = sessions[i]
+		referrers[i] = r.byRow[row]
 	}
-	return readRefs(ctx, q, "sessions s ON s.id = j.value", rows, referrers)
+	return r.read(ctx, q, "sessions s ON s.id = j.value", rows, referrers)
 }
 
 // Branches returns, in order, the branches that the sessions which match ended or worked on.

@@ -158,34 +158,46 @@ func findSessions(ctx context.Context, q querier, where string, limit int, args 
 	if limit > 0 { // with any LIMIT, SQLite sorts in a way that is slow for many rows
 		where += fmt.Sprint(" LIMIT ", limit)
 	}
-	var (
-		s              model.Session
-		started, ended int64
-		files          string
-	)
+	var r sessionRow
 	sessions := []model.Session{}
-	err := eachRow(ctx, q, `
-		SELECT s.name, s.source, coalesce(f.name, ''), coalesce(f.key, ''), coalesce(f.root, ''), s.cwd, s.branch,
-			s.title, s.model, s.started, s.ended, s.archived, s.owner, s.machine,
-			s.events, s.prompts, s.tool_calls, s.compactions, s.subagents, s.files,
-			s.input, s.output, s.cache_read, s.cache_write
-		FROM sessions s LEFT JOIN folders f ON f.path = s.folder
-		WHERE `+where,
-		args, []any{
-			&s.ID, &s.Source, &s.Project, &s.ProjectKey, &s.Root, &s.CWD, &s.Branch,
-			&s.Title, &s.Model, &started, &ended, &s.Archived, &s.Owner, &s.Machine,
-			&s.Events, &s.Prompts, &s.ToolCalls, &s.Compactions, &s.Subagents, &files,
-			&s.Tokens.Input, &s.Tokens.Output, &s.Tokens.CacheRead, &s.Tokens.CacheWrite,
-		}, func() error {
-			s.Started, s.Ended, s.FilesEdited = fromMillis(started), fromMillis(ended), []string{}
-			if files != "" {
-				s.FilesEdited = strings.Split(files, "\n")
-			}
-			sessions = append(sessions, s)
-			return nil
-		})
+	err := eachRow(ctx, q, "SELECT "+sessionColumns+fromSessions+where, args, r.dest(), func() error {
+		sessions = append(sessions, r.session())
+		return nil
+	})
 	if err != nil {
 		return nil, fmt.Errorf("list sessions: %w", err)
 	}
 	return sessions, nil
+}
+
+const (
+	fromSessions   = " FROM sessions s LEFT JOIN folders f ON f.path = s.folder WHERE "
+	sessionColumns = `s.name, s.source, coalesce(f.name, ''), coalesce(f.key, ''), coalesce(f.root, ''), s.cwd, s.branch,
+		s.title, s.model, s.started, s.ended, s.archived, s.owner, s.machine,
+		s.events, s.prompts, s.tool_calls, s.compactions, s.subagents, s.files,
+		s.input, s.output, s.cache_read, s.cache_write`
+)
+
+// A sessionRow receives sessionColumns.
+type sessionRow struct {
+	model.Session
+	started, ended int64
+	files          string
+}
+
+func (r *sessionRow) dest(more ...any) []any {
+	return append([]any{
+		&r.ID, (*string)(&r.Source), &r.Project, &r.ProjectKey, &r.Root, &r.CWD, &r.Branch,
+		&r.Title, &r.Model, &r.started, &r.ended, &r.Archived, &r.Owner, &r.Machine,
+		&r.Events, &r.Prompts, &r.ToolCalls, &r.Compactions, &r.Subagents, &r.files,
+		&r.Tokens.Input, &r.Tokens.Output, &r.Tokens.CacheRead, &r.Tokens.CacheWrite,
+	}, more...)
+}
+
+func (r *sessionRow) session() model.Session {
+	r.Started, r.Ended, r.FilesEdited = fromMillis(r.started), fromMillis(r.ended), []string{}
+	if r.files != "" {
+		r.FilesEdited = strings.Split(r.files, "\n")
+	}
+	return r.Session
 }

@@ -31,6 +31,14 @@ func eachRow(ctx context.Context, q querier, query string, args, dest []any, vis
 		return err
 	}
 	defer rows.Close()
+	for i, d := range dest {
+		switch d := d.(type) {
+		case *int:
+			dest[i] = (*quickInt)(d)
+		case *[]byte:
+			dest[i] = (*quickBytes)(d)
+		}
+	}
 	for rows.Next() {
 		if err := errors.Join(ctx.Err(), rows.Scan(dest...)); err != nil {
 			return err
@@ -40,6 +48,34 @@ func eachRow(ctx context.Context, q querier, query string, args, dest []any, vis
 		}
 	}
 	return rows.Err()
+}
+
+// A quickInt is scanned without the detour through text that database/sql takes for an int.
+type quickInt int
+
+func (n *quickInt) Scan(value any) error {
+	number, ok := value.(int64)
+	if *n = quickInt(number); !ok {
+		return fmt.Errorf("a %T is no whole number", value)
+	}
+	return nil
+}
+
+// A quickBytes keeps the copy that the driver makes of each value, which database/sql would copy again.
+type quickBytes []byte
+
+func (b *quickBytes) Scan(value any) error {
+	switch value := value.(type) {
+	case []byte:
+		*b = value
+	case string:
+		*b = []byte(value)
+	case nil:
+		*b = nil
+	default:
+		return fmt.Errorf("a %T is no text or blob", value)
+	}
+	return nil
 }
 
 // column returns the only column of a query.

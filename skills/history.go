@@ -12,6 +12,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/project"
 	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/internal/work"
+	"github.com/agent-history/agent-history/internal/work/digest"
 	"github.com/agent-history/agent-history/internal/work/speech"
 	"github.com/agent-history/agent-history/model"
 )
@@ -65,28 +66,19 @@ func load(ctx context.Context, ix *index.Index, f index.Filter) ([]index.Version
 	slices.SortFunc(sessions, func(a, b index.Version) int {
 		return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Source, b.Source))
 	})
-	var (
-		moves    repertoire
-		episodes = make([][]*episode, len(sessions))
-		made     = make([][]byte, len(sessions))
-		missing  []model.Session
-		places   []int // of the missing, in sessions
-	)
-	for i, data := range ix.Digests(ctx, digestName, "", sessions) {
-		var ok bool
-		if episodes[i], ok = decode(data, &sessions[i].Session, &moves); !ok {
-			missing, places = append(missing, sessions[i].Session), append(places, i)
-		}
+	var moves repertoire
+	kind := digest.Kind[[]*episode]{
+		Name: digestName, Parts: index.Events,
+		Decode: func(s *model.Session, data []byte) ([]*episode, bool) { return decode(data, s, &moves) },
+		Make: func(s *model.Session, t *model.Transcript) ([]*episode, []byte) {
+			episodes := episodesOf(s, work.Of(t).Standing(), &moves)
+			return episodes, encode(episodes)
+		},
 	}
-	err = ix.Scan(ctx, missing, index.Events, func(n int, t *model.Transcript) {
-		i := places[n]
-		episodes[i] = episodesOf(&sessions[i].Session, work.Of(t).Standing(), &moves)
-		made[i] = encode(episodes[i])
-	})
+	episodes, err := kind.Of(ctx, ix, sessions)
 	if err != nil {
 		return nil, nil, err
 	}
-	ix.KeepDigests(ctx, digestName, "", sessions, made)
 	for _, own := range episodes {
 		for i := 1; i < len(own); i++ {
 			own[i-1].next = own[i]

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"math"
 	"time"
+	"unsafe"
 )
 
 // A Codec either appends the fields that it is shown to its data, or fills them in
@@ -13,13 +14,13 @@ import (
 // apart. Its zero value writes.
 type Codec struct {
 	data    []byte
-	text    string // all that there is to read; the strings that are read are parts of it
 	reading bool
 	failed  bool
 }
 
-// Reader returns a Codec that fills fields in from data.
-func Reader(data []byte) *Codec { return &Codec{data: data, text: string(data), reading: true} }
+// Reader returns a Codec that fills fields in from data. The strings that it reads are
+// parts of data, which must not change any more.
+func Reader(data []byte) *Codec { return &Codec{data: data, reading: true} }
 
 // Reading reports whether c fills fields in.
 func (c *Codec) Reading() bool { return c.reading }
@@ -80,8 +81,7 @@ func List[T any](c *Codec, items *[]T, item func(*T)) {
 func (c *Codec) Strings(fields ...*string) {
 	for _, s := range fields {
 		if n := c.length(len(*s)); c.reading {
-			at := len(c.text) - len(c.data)
-			*s, c.data = c.text[at:at+n], c.data[n:]
+			*s, c.data = unsafe.String(unsafe.SliceData(c.data), n), c.data[n:]
 		} else {
 			c.data = append(c.data, *s...)
 		}

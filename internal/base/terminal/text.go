@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mattn/go-runewidth"
+	"github.com/clipperhouse/displaywidth"
 
 	"github.com/agent-history/agent-history/model"
 )
@@ -103,11 +103,8 @@ func (t Text) String() string {
 	return b.String()
 }
 
-// Width returns the number of columns that s takes on a terminal.
-func Width(s string) int { return columns().StringWidth(s) }
-
-// columns measures the same way in every locale.
-func columns() *runewidth.Condition { return &runewidth.Condition{StrictEmojiNeutral: true} }
+// Width returns the number of columns that s takes on a terminal, the same in every locale.
+func Width(s string) int { return displaywidth.String(s) }
 
 func (t Text) width() int { return Width(t.String()) }
 
@@ -128,7 +125,7 @@ func (t Text) cut(width int, mark string) Text {
 	room := width - Width(mark)
 	for _, s := range t {
 		if Width(s.text) > room {
-			return append(kept, span{columns().Truncate(s.text, room, "") + mark, s.style})
+			return append(kept, span{displaywidth.TruncateString(s.text, room, "") + mark, s.style})
 		}
 		kept = append(kept, s)
 		room -= Width(s.text)

@@ -51,7 +51,7 @@ func OnPullRequest(ctx context.Context, ix *index.Index, f index.Filter, pr ref.
 	if err != nil {
 		return nil, nil, err
 	}
-	referrers, err := ix.Refs(ctx, sessions)
+	referrers, err := ix.RefReader().Of(ctx, pointers(sessions))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -65,9 +65,9 @@ func OnPullRequest(ctx context.Context, ix *index.Index, f index.Filter, pr ref.
 		switch sure := slices.ContainsFunc(s.Refs, func(r ref.Ref) bool { return r.Scope == pr.Scope }); {
 		case doubtful[s.ProjectKey] && !sure:
 		case slices.ContainsFunc(s.Refs, func(r ref.Ref) bool { return r.Role != ref.Mentions }):
-			working = append(working, s.Session)
+			working = append(working, *s.Session)
 		default:
-			mentioning = append(mentioning, s.Session)
+			mentioning = append(mentioning, *s.Session)
 		}
 	}
 	tasks, err := Group(ctx, ix, working)

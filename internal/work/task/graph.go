@@ -14,6 +14,9 @@ import (
 // seven teams' histories has a quarter of that. It also bounds what is read.
 const maxSharing = 48
 
+// queriesAtOnce keeps a statement short, since it cannot be cancelled.
+const queriesAtOnce = 2000
+
 type identity struct {
 	id, owner string
 	source    model.Source
@@ -23,7 +26,7 @@ func identify(s *model.Session) identity { return identity{s.ID, s.Owner, s.Sour
 
 // A node is a session with what it refers to.
 type node struct {
-	index.Referrer
+	*index.Referrer
 	// What it is mainly about; zero for nothing.
 	branch, ticket, issue ref.Ref
 
@@ -74,22 +77,28 @@ type graph struct {
 	lasting map[index.TopicQuery]bool // branches that are no topic branches
 }
 
-// explore follows links outwards from sessions, one query for each step.
-func explore(ctx context.Context, ix *index.Index, sessions []model.Session) (g *graph, given []*node, err error) {
-	g = &graph{nodes: map[identity]*node{}, asked: map[index.TopicQuery]bool{}, lasting: map[index.TopicQuery]bool{}}
-	referrers, err := ix.Refs(ctx, sessions)
+// explore follows links outwards from sessions, step by step.
+func explore(ctx context.Context, ix *index.Index, sessions []*model.Session) (g *graph, given []*node, err error) {
+	g = &graph{
+		nodes: make(map[identity]*node, len(sessions)),
+		asked: make(map[index.TopicQuery]bool, len(sessions)), lasting: map[index.TopicQuery]bool{},
+	}
+	refs := ix.RefReader()
+	referrers, err := refs.Of(ctx, sessions)
 	if err != nil {
 		return nil, nil, err
 	}
 	given = g.add(referrers)
 	for reached := given; len(reached) > 0; {
 		queries, known := g.queries(reached), len(g.edges)
-		sharing, err := ix.Referrers(ctx, queries, maxSharing+1)
-		if err != nil {
-			return nil, nil, err
-		}
-		for i, q := range queries {
-			g.link(q, g.add(sharing[i]))
+		for batch := range slices.Chunk(queries, queriesAtOnce) {
+			sharing, err := refs.Sharing(ctx, batch, maxSharing+1)
+			if err != nil {
+				return nil, nil, err
+			}
+			for i, q := range batch {
+				g.link(q, g.add(sharing[i]))
+			}
 		}
 		reached = nil
 		for _, e := range g.edges[known:] {
@@ -102,7 +111,7 @@ func explore(ctx context.Context, ix *index.Index, sessions []model.Session) (g 
 func (g *graph) add(referrers []*index.Referrer) []*node {
 	nodes := make([]*node, len(referrers))
 	for i, r := range referrers {
-		id := identify(&r.Session)
+		id := identify(r.Session)
 		if g.nodes[id] == nil {
 			g.nodes[id] = newNode(r)
 		}

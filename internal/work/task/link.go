@@ -19,7 +19,7 @@ const (
 )
 
 func newNode(r *index.Referrer) *node {
-	n := &node{Referrer: *r}
+	n := &node{Referrer: r}
 	n.branch = n.mainBranch()
 	counts := func(roles ...ref.Role) func(ref.Ref) int {
 		return func(r ref.Ref) int {

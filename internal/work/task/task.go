@@ -116,15 +116,12 @@ func Of(ctx context.Context, ix *index.Index, s model.Session) (Task, error) {
 // Group returns the tasks of sessions, each once, in the order in which sessions first
 // has one of theirs. A task is whole: it may hold sessions that were not given.
 func Group(ctx context.Context, ix *index.Index, sessions []model.Session) ([]Task, error) {
-	g, given, err := explore(ctx, ix, sessions)
+	g, given, err := explore(ctx, ix, pointers(sessions))
 	if err != nil {
 		return nil, err
 	}
-	members, links := map[*node][]*node{}, map[*node][]Link{}
 	joining := g.join()
-	for _, n := range g.nodes {
-		members[n.root()] = append(members[n.root()], n)
-	}
+	members, links := g.members(), map[*node][]Link{}
 	for _, e := range joining {
 		l := Link{From: e.from.ID, To: e.to.ID, Reason: e.reason, Name: e.name, NewWork: e.startsNewWork()}
 		links[e.to.root()] = append(links[e.to.root()], l)
@@ -132,22 +129,68 @@ func Group(ctx context.Context, ix *index.Index, sessions []model.Session) ([]Ta
 	var tasks []Task
 	for _, n := range given {
 		if root := n.root(); members[root] != nil {
-			tasks = append(tasks, g.task(members[root], links[root]))
+			h := g.heading(members[root])
+			t := Task{Title: h.Title, Branch: h.Branch, PullRequest: h.PullRequest, Links: append([]Link{}, links[root]...)}
+			for _, member := range members[root] {
+				t.Sessions = append(t.Sessions, *member.Session)
+			}
+			tasks = append(tasks, t)
 			delete(members, root)
 		}
 	}
 	return tasks, nil
 }
 
-func (g *graph) task(members []*node, links []Link) Task {
-	slices.SortFunc(members, byStart)
-	t := Task{Links: append([]Link{}, links...)}
-	for _, n := range members {
-		t.Sessions, t.Title = append(t.Sessions, n.Session), cmp.Or(t.Title, n.Title)
-		if _, name := n.branch.Topic.Split(); name != "" && !g.lasting[n.query(n.branch.Topic)] {
-			t.Branch = name
-		}
-		t.PullRequest = cmp.Or(n.ticket.Number(), t.PullRequest)
+// A Heading is what names a [Task].
+type Heading struct {
+	Title, Branch string
+	PullRequest   int
+}
+
+// Headings is a lighter [Group], for a whole history. The sessions of one task get the same pointer.
+func Headings(ctx context.Context, ix *index.Index, sessions []*model.Session) (map[*model.Session]*Heading, error) {
+	g, _, err := explore(ctx, ix, sessions)
+	if err != nil {
+		return nil, err
 	}
-	return t
+	g.join()
+	headings := make(map[*model.Session]*Heading, len(g.nodes))
+	for _, members := range g.members() {
+		h := g.heading(members)
+		for _, n := range members {
+			headings[n.Session] = &h
+		}
+	}
+	return headings, nil
+}
+
+func pointers(sessions []model.Session) []*model.Session {
+	all := make([]*model.Session, len(sessions))
+	for i := range sessions {
+		all[i] = &sessions[i]
+	}
+	return all
+}
+
+// members returns the nodes of each task by its root, in the order in which they began.
+func (g *graph) members() map[*node][]*node {
+	members := map[*node][]*node{}
+	for _, n := range g.nodes {
+		members[n.root()] = append(members[n.root()], n)
+	}
+	for _, nodes := range members {
+		slices.SortFunc(nodes, byStart)
+	}
+	return members
+}
+
+func (g *graph) heading(members []*node) (h Heading) {
+	for _, n := range members {
+		h.Title = cmp.Or(h.Title, n.Title)
+		if _, name := n.branch.Topic.Split(); name != "" && !g.lasting[n.query(n.branch.Topic)] {
+			h.Branch = name
+		}
+		h.PullRequest = cmp.Or(n.ticket.Number(), h.PullRequest)
+	}
+	return h
 }
