@@ -11,7 +11,12 @@ import (
 )
 
 // TimeOf is [Time] for a value of a log.
-func TimeOf(v jsonl.Value) time.Time { return Time(gjson.Parse(v.Raw())) }
+func TimeOf(v jsonl.Value) time.Time {
+	if v.IsString() {
+		return Time(gjson.Result{Type: gjson.String, Str: v.Str()})
+	}
+	return Time(gjson.Parse(v.Raw()))
+}
 
 // ArgumentsOf is [Arguments] for a value of a log, without the arguments that the
 // call shows elsewhere.

@@ -51,6 +51,9 @@ func (s *Script) Branch(output string) (branch string) {
 	}
 	quotes := s.quotes() // a file that is printed may have any line
 	for line := range strings.Lines(output) {
+		if !startsWithAny(line, "Switched to ", "On branch ", "## ", "[") {
+			continue
+		}
 		if m := branchLine().FindStringSubmatch(line); m != nil && (!quotes || m[1] != "") {
 			branch = strings.Join(m[1:], "")
 		}

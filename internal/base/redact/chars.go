@@ -23,7 +23,8 @@ const (
 	foreign // a byte of a character outside ASCII
 	stop    // a control character or the backslash
 
-	hex // also a digit or a letter
+	hex   // also a digit or a letter
+	vowel // also a letter
 
 	letter     = lower | upper
 	alnum      = letter | digit
@@ -75,6 +76,9 @@ var classes = func() (table [256]class) {
 		for _, c := range set.chars {
 			table[c] = set.class
 		}
+	}
+	for _, c := range "aeiouyAEIOUY" {
+		table[c] |= vowel
 	}
 	return table
 }()
@@ -128,7 +132,14 @@ func has(s string, set class) bool {
 	return false
 }
 
-func oneOf(c byte, chars string) bool { return strings.IndexByte(chars, c) >= 0 }
+func oneOf(c byte, chars string) bool {
+	for i := range len(chars) { // too few for a call to pay
+		if chars[i] == c {
+			return true
+		}
+	}
+	return false
+}
 
 // startsWord reports whether s[i] follows no letter or digit, other than that
 // of an escape such as `\n`, "%3D" or a colour.

@@ -33,37 +33,35 @@ func findBehindColours(s string) []span {
 // speltCodes returns the codes in s, each with all the backslashes that it starts
 // with: a text that was encoded twice has two.
 func speltCodes(s string) (codes []span) {
-	if !strings.Contains(s, `\`) && !strings.Contains(s, "^[[") {
-		return nil // most texts, and much faster than the loop
-	}
-	for i := 0; i < len(s); i++ {
-		if s[i] != '\\' && s[i] != '^' {
+	done := 0 // where the last code ends
+	for i := 0; ; {
+		bracket := strings.IndexByte(s[i:], '[')
+		if bracket < 0 {
+			return codes
+		}
+		i += bracket + 1
+		size := spellingLen(s[done:i])
+		if size == 0 {
 			continue
 		}
-		start := i
-		for s[i] == '\\' && at(s, i+1) == '\\' {
-			i++
+		start, end := i-size, i
+		for is(at(s, end), digit) || oneOf(at(s, end), ";:?") {
+			end++
 		}
-		if size := codeLen(s[i:]); size > 0 {
-			codes = append(codes, span{start, i + size})
-			i += size - 1
+		for start > done && s[start] == '\\' && s[start-1] == '\\' {
+			start--
+		}
+		if is(at(s, end), letter) {
+			codes, done, i = append(codes, span{start, end + 1}), end+1, end+1
 		}
 	}
-	return codes
 }
 
-// codeLen returns the length of the code that s starts with, or 0.
-func codeLen(s string) int {
+// spellingLen returns the length of the spelling that s ends with, or 0.
+func spellingLen(s string) int {
 	for _, spelling := range &spellings {
-		if at(s, 1) != spelling[1] || !strings.HasPrefix(s, spelling) {
-			continue
-		}
-		i := len(spelling)
-		for is(at(s, i), digit) || oneOf(at(s, i), ";:?") {
-			i++
-		}
-		if is(at(s, i), letter) {
-			return i + 1
+		if at(s, len(s)-2) == spelling[len(spelling)-2] && strings.HasSuffix(s, spelling) {
+			return len(spelling)
 		}
 	}
 	return 0

@@ -38,7 +38,7 @@ func elementText(s string, i int, n name) span {
 	}
 	text := strings.TrimSpace(rest[:size])
 	p := pair{span: span{i, i + len(text)}, name: n, syntax: colon, value: text[:min(len(text), window)], quote: closing}
-	if p.tooShort() || strings.Contains(text, "\n") || !p.isSecret() {
+	if p.tooShort() || strings.Contains(text, "\n") || !p.isSecret(p.name.rank()) {
 		return span{}
 	}
 	return p.span

@@ -16,26 +16,27 @@ func (p pair) tooShort() bool {
 
 // secret returns the whole of the value if it is one.
 func (p pair) secret(s string) span {
-	if p.syntax >= code && p.name.rank() == certain && !isPlaceholder(p.value) {
+	r := p.name.rank()
+	if p.syntax >= code && r == certain && !isPlaceholder(p.value) {
 		words := p.restOfSetting(s)
 		isPassphrase := words.found() && containsFold(p.name.keyword, "pass") && strings.Count(words.in(s), " ") > 1
 		if isPassphrase && p.syntax == code { // some languages call a function so
 			isPassphrase = hasNoise(words.in(s)) || inSection(s, p.name.start)
 		}
-		if isPassphrase || words.found() && p.isSecret() {
+		if isPassphrase || words.found() && p.isSecret(r) {
 			return words
 		}
 	}
 	shortened := strings.HasPrefix(s[p.end:], "...") && !hasNoise(p.value) // KEY=sk-...
-	if !shortened && p.isSecret() {
+	if !shortened && p.isSecret(r) {
 		return p.whole(s)
 	}
 	return span{}
 }
 
-// isSecret judges a value. The surer the name, the less the value has to show.
-func (p pair) isSecret() bool {
-	r, v := p.name.rank(), p.value
+// isSecret judges a value beside a name of rank r. The surer the name, the less the value has to show.
+func (p pair) isSecret(r rank) bool {
+	v := p.value
 	if rest, ok := strings.CutPrefix(v, Marker); ok { // an earlier version may have stopped too soon
 		return r >= likely && p.quote == "" && p.syntax >= colon && has(rest, alnum)
 	}
@@ -55,7 +56,7 @@ func (p pair) looksSecret(r rank) bool {
 	case random(v):
 		return p.syntax != adjacent || len(v) >= minKey || r != likely
 	case r == possible:
-		return chosen(v) && (p.syntax != adjacent || p.name.isVariable() || p.name.suffix == "")
+		return (p.syntax != adjacent || p.name.isVariable() || p.name.suffix == "") && chosen(v)
 	case r == likely:
 		return p.isToken()
 	}

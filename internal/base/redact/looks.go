@@ -27,7 +27,7 @@ func jumps(s string) (n int) {
 		if consonants++; jump {
 			consonants = 1
 		}
-		if b&letter == 0 || isVowel(s[i]) {
+		if b&letter == 0 || is(s[i], vowel) {
 			consonants = 0
 		}
 		if jump || consonants > 2 {
@@ -36,8 +36,6 @@ func jumps(s string) (n int) {
 	}
 	return n
 }
-
-func isVowel(c byte) bool { return oneOf(c|0x20, "aeiouy") }
 
 // hasNoise reports whether some run of letters and digits in s is no word.
 func hasNoise(s string) bool {

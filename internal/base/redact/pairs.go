@@ -181,7 +181,7 @@ func userAndPassword(s string, n name) span {
 	if s[n.start:open] == "auth=" || n.after("basic digest network password") { // others may take roles or schemes
 		p.syntax = code
 	}
-	if p.name = (name{keyword: "password"}); p.quote == "" || p.tooShort() || !p.isSecret() {
+	if p.name = (name{keyword: "password"}); p.quote == "" || p.tooShort() || !p.isSecret(p.name.rank()) {
 		return span{}
 	}
 	return p.whole(s)

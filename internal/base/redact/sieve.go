@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // A rule finds one kind of secret. It has one of the two functions.
@@ -135,12 +136,18 @@ func (k *keyword) locate(s string, i int) span {
 	if start < 0 || start+len(k.text) > len(s) {
 		return span{}
 	}
-	there := s[start : start+len(k.text)]
+	there, last := s[start:start+len(k.text)], len(k.text)-1
+	if differs(there[0], k.text[0]) || differs(there[last], k.text[last]) { // as most words that share the gram do
+		return span{}
+	}
 	if there == k.text || !k.rule.exact && strings.EqualFold(there, k.text) {
 		return span{start, start + len(there)}
 	}
 	return span{}
 }
+
+// differs reports whether c is surely not a keyword's byte, in either case.
+func differs(c, want byte) bool { return c|0x20 != want|0x20 && want < utf8.RuneSelf }
 
 // find returns the secrets in s, in order and apart.
 func find(s string) []span {

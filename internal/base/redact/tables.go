@@ -84,7 +84,7 @@ func (n name) holds(cell, quote string) bool {
 	if quote != "" {
 		p.syntax = code
 	}
-	return !p.tooShort() && p.isSecret()
+	return !p.tooShort() && p.isSecret(p.name.rank())
 }
 
 // inserted finds the values of a column in "(user, password) VALUES ('a', 'VALUE'), …".

@@ -126,7 +126,7 @@ func appendTerms(dst []byte, word string, known func(string) []byte) []byte {
 		return appendGrams(dst, word)
 	}
 	dst = appendTerm(dst, strings.ReplaceAll(word, "_", ""))
-	if parts := Parts(word); len(parts) > 1 {
+	if parts := appendParts(make([]string, 0, 2*manyParts), word); len(parts) > 1 {
 		for _, part := range parts {
 			dst = appendPart(dst, part, known)
 		}
@@ -137,8 +137,9 @@ func appendTerms(dst []byte, word string, known func(string) []byte) []byte {
 func appendPart(dst []byte, part string, known func(string) []byte) []byte {
 	if known != nil {
 		// A word's first term is the word as a whole.
-		if term, _, found := bytes.Cut(known(part), []byte(" ")); found {
-			return append(append(dst, term...), ' ')
+		terms := known(part)
+		if end := bytes.IndexByte(terms, ' '); end >= 0 {
+			return append(dst, terms[:end+1]...)
 		}
 	}
 	return appendTerm(dst, part)
@@ -169,8 +170,10 @@ func appendGrams(dst []byte, run string) []byte {
 
 // Parts splits an identifier at underscores and changes of case:
 // "parseHTTPHeader_v2" has parse, HTTP, Header and v2. A plain word has none.
-func Parts(word string) []string {
-	var parts []string
+func Parts(word string) []string { return appendParts(nil, word) }
+
+// appendParts fills an empty list.
+func appendParts(parts []string, word string) []string {
 	start, before := 0, '_'
 	for i, r := range word {
 		switch {
@@ -247,10 +250,19 @@ func Stem(word string) string {
 	if base, ok := irregular()[word]; ok {
 		word = base
 	}
-	if len(word) < shortest || runOf(word, func(r rune) bool { return 'a' <= r && r <= 'z' }) < len(word) {
+	if len(word) < shortest || !mayHaveSuffix(word) || runOf(word, func(r rune) bool { return 'a' <= r && r <= 'z' }) < len(word) {
 		return word
 	}
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
 	return env.Current()
+}
+
+// mayHaveSuffix spares the stemmer, which is slow, the words that end as none of its suffixes do.
+func mayHaveSuffix(word string) bool {
+	switch word[len(word)-2:] {
+	case "ed", "ng", "er", "or", "on", "sm", "ic", "nt", "al", "ul", "ll":
+		return true
+	}
+	return strings.IndexByte("eisy", word[len(word)-1]) >= 0
 }

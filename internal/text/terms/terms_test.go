@@ -6,6 +6,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
 	"pgregory.net/rapid"
 
 	"github.com/agent-history/agent-history/internal/text/terms"
@@ -28,6 +30,19 @@ func TestTerms(t *testing.T) {
 		got, _ := new(terms.Analyzer).AppendAll(nil, text)
 		if strings.TrimSpace(string(got)) != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestStemAgreesWithTheStemmerOnEveryEnding(t *testing.T) {
+	const letters = "abcdefghijklmnopqrstuvwxyz"
+	for start := range strings.FieldsSeq("internation internat internatio internationa internationali internationf internationme") {
+		for i := range len(letters) * len(letters) * len(letters) {
+			word := start + string([]byte{letters[i%26], letters[i/26%26], letters[i/26/26]})
+			env := snowballstem.NewEnv(word)
+			if english.Stem(env); terms.Stem(word) != env.Current() {
+				t.Fatalf("%s: got %s, want %s", word, terms.Stem(word), env.Current())
+			}
 		}
 	}
 }

@@ -12,7 +12,11 @@ import (
 // words splits a text at spaces, quotes and brackets, and drops closing punctuation.
 func words(text string) iter.Seq[string] {
 	parts := func(r rune) bool {
-		return r <= ' ' || strings.ContainsRune("\"'`<>()[]*,;", r) || r > unicode.MaxASCII && unicode.IsPunct(r)
+		switch r {
+		case '"', '\'', '`', '<', '>', '(', ')', '[', ']', '*', ',', ';':
+			return true
+		}
+		return r <= ' ' || r > unicode.MaxASCII && unicode.IsPunct(r)
 	}
 	return func(yield func(string) bool) {
 		for word := range strings.FieldsFuncSeq(text, parts) {
@@ -57,6 +61,10 @@ func ticketsIn(text string) []Ref {
 	var found []Ref
 	var before, twoBefore string
 	for word := range words(strings.ToLower(text)) {
+		if !strings.ContainsFunc(word, unicode.IsDigit) {
+			before, twoBefore = word, before
+			continue
+		}
 		digits := strings.TrimPrefix(strings.TrimPrefix(word, "pr"), "#")
 		r, ok := atAddress(word)
 		switch {
