@@ -42,3 +42,8 @@ CREATE TABLE refs (
   PRIMARY KEY (thread, topic, role)
 ) WITHOUT ROWID;
 CREATE INDEX refs_by_topic ON refs (topic);
+
+-- A term is sorted once for each batch of pending terms that it is in, so larger
+-- batches make a first build quicker. A store with the earlier size works the same.
+INSERT INTO prose (prose, rank) VALUES ('hashsize', 8388608);
+INSERT INTO bulk (bulk, rank) VALUES ('hashsize', 8388608);

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -48,10 +49,12 @@ func rules() []rule {
 }
 
 // A sieve finds the keywords of all rules in one pass. It knows each by three
-// of its bytes, of five bits each: a gram.
+// of its bytes, of five bits each: a gram. The byte after that rules out most
+// ordinary words, of which one in ten has some keyword's gram.
 type sieve struct {
 	bits   [256]uint8
 	groups [1 << gramBits]uint8 // for each gram, its place in lists, or 0
+	follow [256]uint32          // for each of lists, a bit for each byte that may come after the gram
 	lists  [][]keyword
 }
 
@@ -101,7 +104,7 @@ func fiveBits(c byte) uint8 {
 func (t *sieve) add(text string, r *rule) {
 	k := keyword{text: text, rule: r}
 	if oneOf(text[len(text)-1], "-_.=") || listed(text[:3], "con par hes") {
-		k.gramAt = len(text) - 3
+		k.gramAt = max(len(text)-4, 0)
 	}
 	gram := 0
 	for i := range 3 {
@@ -111,7 +114,13 @@ func (t *sieve) add(text string, r *rule) {
 		t.groups[gram] = uint8(len(t.lists)) // a test checks that they fit
 		t.lists = append(t.lists, nil)
 	}
-	t.lists[t.groups[gram]] = append(t.lists[t.groups[gram]], k)
+	group := t.groups[gram]
+	t.lists[group] = append(t.lists[group], k)
+	if after := k.gramAt + 3; after < len(text) && text[after] < utf8.RuneSelf { // else its other case has other bits
+		t.follow[group] |= 1 << t.bits[text[after]]
+	} else {
+		t.follow[group] = math.MaxUint32
+	}
 }
 
 // next returns the first place from i on where some keywords' gram starts, and
@@ -120,12 +129,16 @@ func (t *sieve) next(s string, i int) (int, []keyword) {
 	if i+2 >= len(s) {
 		return len(s), nil
 	}
-	gram := uint(t.bits[s[i]])<<5 | uint(t.bits[s[i+1]])
-	for i += 2; i < len(s); i++ {
-		gram = gram<<5 | uint(t.bits[s[i]])
-		if group := t.groups[gram%(1<<gramBits)]; group != 0 {
-			return i - 2, t.lists[group]
+	gram := uint(t.bits[s[i]])<<10 | uint(t.bits[s[i+1]])<<5 | uint(t.bits[s[i+2]])
+	for rest, j := s[i+3:], 0; j < len(rest); j++ {
+		group, after := t.groups[gram%(1<<gramBits)], uint(t.bits[rest[j]])
+		if t.follow[group]&(1<<(after%32)) != 0 {
+			return i + j, t.lists[group]
 		}
+		gram = gram<<5 | after
+	}
+	if group := t.groups[gram%(1<<gramBits)]; group != 0 {
+		return len(s) - 3, t.lists[group]
 	}
 	return len(s), nil
 }
