@@ -5,6 +5,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -115,8 +116,8 @@ func Blame(ctx context.Context, ix *index.Index, req BlameRequest) (Blamed, erro
 }
 
 func (b *Blamed) add(a Author, most int) {
-	b.Results = append(b.Results, a)
-	slices.SortStableFunc(b.Results, func(x, y Author) int { return y.Time.Compare(x.Time) })
+	at := sort.Search(len(b.Results), func(i int) bool { return b.Results[i].Time.Before(a.Time) })
+	b.Results = slices.Insert(b.Results, at, a)
 	if most > 0 {
 		b.Results = b.Results[:min(len(b.Results), most)]
 	}

@@ -35,7 +35,7 @@ func together(ctx context.Context, m *index.Matcher, words []string) ([]index.Us
 // holding returns the events that hold the words together, in one of the roles.
 func holding(ctx context.Context, m *index.Matcher, words []string, roles ...index.Role) ([]spot, error) {
 	uses, err := together(ctx, m, words)
-	var spots []spot
+	spots := make([]spot, 0, len(uses))
 	for _, u := range uses {
 		if slices.Contains(roles, u.Role) {
 			spots = append(spots, spot{Strand: u.Strand, n: u.N, role: u.Role})
@@ -52,8 +52,14 @@ func newer(m *index.Matcher, a, b int) int {
 
 // bySession groups spots by their session, the latest first.
 func bySession(m *index.Matcher, spots []spot) [][]spot {
-	groups := make([][]spot, len(m.Docs))
+	counts, groups := make([]int, len(m.Docs)), make([][]spot, len(m.Docs))
+	for i := range spots {
+		counts[spots[i].Doc]++
+	}
 	for _, s := range spots {
+		if groups[s.Doc] == nil {
+			groups[s.Doc] = make([]spot, 0, counts[s.Doc])
+		}
 		groups[s.Doc] = append(groups[s.Doc], s)
 	}
 	groups = slices.DeleteFunc(groups, func(g []spot) bool { return len(g) == 0 })

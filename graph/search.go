@@ -125,7 +125,7 @@ func explore(ctx context.Context, ix *index.Index, filter index.Filter, asked No
 	q := newQuery(text)
 	w := &web{
 		query: q, topic: result.Query, fit: func(v vertex) float64 { return fit(q, v) },
-		fits: make(map[string]float64), byID: make(map[identity]*hub),
+		fits: make(map[identity]float64), byID: make(map[identity]*hub),
 	}
 	err := ix.Match(ctx, filter, func(m *index.Matcher) error {
 		spots, err := q.spots(ctx, m, result.Query)

@@ -20,8 +20,8 @@ const (
 	// quarters of what the best event holds. A node must hold as much.
 	leastShare, leastOfBest = 0.5, 0.75
 	rounding                = 1e-9
-	// maxSessions and maxSpots, in each, keep an answer near 50 ms however
-	// common its words are.
+	// maxSessions and maxSpots, in each, bound what is read for an answer,
+	// however common its words are.
 	maxSessions, maxSpots = 20, 6
 )
 
@@ -30,6 +30,7 @@ type query struct {
 	name   bool // it was typed without a space
 	words  []string
 	parts  map[string][]string // of the identifiers among them
+	terms  map[string][]string // of the words that were compared with it
 	shares []float64
 	titled map[int]bool // the docs whose titles have it
 	needed float64      // the share that an event or a node must hold
@@ -41,7 +42,7 @@ func newQuery(text string) *query {
 			text = spelled(patterns[0].form, patterns[0].line)
 		}
 	}
-	q := &query{name: !strings.Contains(strings.TrimSpace(text), " "), parts: make(map[string][]string)}
+	q := &query{name: !strings.Contains(strings.TrimSpace(text), " "), parts: map[string][]string{}, terms: map[string][]string{}}
 	for _, word := range terms.Words(text) {
 		list := terms.Of(word)
 		if !isUnspaced(word) && len(list) > 1 {
@@ -57,16 +58,23 @@ func newQuery(text string) *query {
 // fit returns the share of the query that a text holds, and the share of the
 // text's words that the query names.
 func (q *query) fit(text string) (held, named float64) {
-	var all []string
+	holds := make([]bool, len(q.words))
 	words := 0.0
 	for _, word := range terms.Words(text) {
-		list := terms.Of(word)
-		if all, words = append(all, list...), words+1; len(list) > 0 && slices.Contains(q.words, list[0]) {
+		list, known := q.terms[word]
+		if !known {
+			list = terms.Of(word)
+			q.terms[word] = list
+		}
+		if words++; len(list) > 0 && slices.Contains(q.words, list[0]) {
 			named++
 		}
+		for i, wanted := range q.words {
+			holds[i] = holds[i] || slices.Contains(list, wanted)
+		}
 	}
-	for i, word := range q.words {
-		if slices.Contains(all, word) {
+	for i := range q.words {
+		if holds[i] {
 			held += q.shares[i]
 		}
 	}
@@ -95,7 +103,7 @@ func (q *query) seeds(ctx context.Context, m *index.Matcher) ([]spot, error) {
 	if err != nil {
 		return nil, err
 	}
-	var spots []spot
+	spots := make([]spot, 0, len(uses))
 	for _, u := range uses {
 		if roleWeight(u.Role) > 0 {
 			spots = append(spots, seed(u, 1))
@@ -212,16 +220,31 @@ func (q *query) weigh(m *index.Matcher, uses [][]index.Use) {
 	}
 }
 
+// heaviest returns the first maxSpots of spots by weight, in their place. A session can have thousands.
+func heaviest(spots []spot) []spot {
+	order := func(a, b spot) int {
+		if a.weight != b.weight {
+			return cmp.Compare(b.weight, a.weight)
+		}
+		return cmp.Or(cmp.Compare(a.Subagent, b.Subagent), b.n-a.n, cmp.Compare(a.role, b.role))
+	}
+	best := spots[:0]
+	for _, s := range spots {
+		if len(best) < maxSpots || order(s, best[maxSpots-1]) < 0 {
+			best = append(best[:min(len(best), maxSpots-1)], s)
+			slices.SortStableFunc(best, order)
+		}
+	}
+	return best
+}
+
 // strongest returns the spots that are worth reading, by session, the best
 // session first, and the number of sessions that have any.
 func strongest(m *index.Matcher, spots []spot) (_ [][]spot, sessions int) {
 	groups := bySession(m, spots)
 	scores := make([]float64, len(m.Docs))
 	for i, group := range groups {
-		slices.SortFunc(group, func(a, b spot) int {
-			return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.Subagent, b.Subagent), b.n-a.n, cmp.Compare(a.role, b.role))
-		})
-		groups[i] = group[:min(len(group), maxSpots)]
+		groups[i] = heaviest(group)
 		for rank, s := range groups[i] {
 			scores[s.Doc] += s.weight / float64(1+rank)
 		}

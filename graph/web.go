@@ -16,7 +16,7 @@ type web struct {
 	topic string
 	fit   func(vertex) float64 // how well a node fits what was asked; 0 if it is not wanted
 
-	fits map[string]float64 // by kind and text
+	fits map[identity]float64 // by kind and text
 	byID map[identity]*hub
 	hubs []*hub // in the order in which they were met
 }
@@ -82,7 +82,7 @@ type spokeKey struct {
 
 // hub returns the hub of a node, or nil if it is not wanted.
 func (w *web) hub(v vertex) *hub {
-	key := string(v.Kind) + v.text
+	key := identity{v.Kind, v.text}
 	fit, known := w.fits[key]
 	if !known {
 		fit = w.fit(v)

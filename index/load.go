@@ -91,6 +91,8 @@ func applyOutline(t *model.Thread, d *decoder, a *arena, from, end int) {
 			d.event(&e, a)
 			if from <= e.N && e.N < end {
 				t.Apply(model.Record{Event: &e})
+			} else if e.Call != nil {
+				a.calls.used-- // the next call takes its place
 			}
 		case tagResult:
 			d.result(&r, a)

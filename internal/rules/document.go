@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -25,9 +24,13 @@ func (d *document) add(s Statement) {
 
 // near returns the places of the statements that may share most of g's terms. Such a
 // statement has one of the rarest few, so only those are looked up.
-func (d *document) near(g gist) []int {
-	rarest := slices.SortedStableFunc(slices.Values(g), func(a, b point) int { return cmp.Compare(len(d.byTerm[a.term]), len(d.byTerm[b.term])) })
-	return d.holders(rarest[:min(len(g), len(g)/3+1)])
+func (d *document) near(g gist) []int { return d.holders(d.rarest(g, len(g)/3+1)) }
+
+// rarest returns the n points of g whose terms the fewest statements have.
+func (d *document) rarest(g gist, n int) []point {
+	points := slices.Clone(g)
+	slices.SortStableFunc(points, func(a, b point) int { return len(d.byTerm[a.term]) - len(d.byTerm[b.term]) })
+	return points[:min(len(points), n)]
 }
 
 // holders returns the places of the statements that have any of the points' terms.

@@ -137,15 +137,22 @@ func (a *Agent) own(scope instructions.Scope) *File {
 	return &a.Files[i]
 }
 
-func (a *Agent) told(rule Statement) bool {
-	return slices.ContainsFunc(a.Files, func(f File) bool { return f.said.says(rule) })
+// teller returns a test of whether a file says a rule. It asks each file once, since many agents read the same.
+func teller(rule Statement) func(File) bool {
+	says := map[*document]bool{}
+	return func(f File) bool {
+		if _, asked := says[f.said]; !asked {
+			says[f.said] = f.said.says(rule)
+		}
+		return says[f.said]
+	}
 }
 
 // Misses reports whether a hidden file may say something that its agent is not
 // told otherwise. A line that leads to the file which hides it does not count.
 func (m *Memory) Misses(h instructions.Hidden) bool {
 	untold := func(s Statement) bool {
-		return !m.agent(h.Agent).told(s) && !strings.Contains(s.Text, filepath.Base(h.By))
+		return !slices.ContainsFunc(m.agent(h.Agent).Files, teller(s)) && !strings.Contains(s.Text, filepath.Base(h.By))
 	}
 	for _, a := range m.Agents {
 		if i := slices.IndexFunc(a.Files, func(f File) bool { return f.Path == h.Path }); i >= 0 {
@@ -202,8 +209,9 @@ func (m *Memory) drift(ctx context.Context, scope instructions.Scope, agents []m
 			return nil
 		}
 		d := Drift{Located: rule, Scope: scope}
+		told := teller(rule.Statement)
 		for _, a := range m.Agents {
-			if a.told(rule.Statement) {
+			if slices.ContainsFunc(a.Files, told) {
 				d.Has = append(d.Has, a.Name)
 			} else if slices.Contains(agents, a.Name) {
 				d.Lacks = append(d.Lacks, a.Name)

@@ -25,10 +25,13 @@ func (g gist) find(term string) (point, bool) {
 
 func (g gist) overlap(other gist) (o overlap) {
 	for _, p := range g {
-		q, found := other.find(p.term)
-		if !found {
+		for len(other) > 0 && other[0].term < p.term {
+			other = other[1:]
+		}
+		if len(other) == 0 || other[0].term != p.term {
 			continue
 		}
+		q := other[0]
 		weight := min(p.weight, q.weight)
 		o.terms, o.weight, o.heaviest = o.terms+1, o.weight+weight, max(o.heaviest, weight)
 		if weight >= rare {

@@ -40,13 +40,14 @@ func (d *document) conflicting(rule Statement) []int {
 	if places := d.opposing(rule.gist); len(places) > 0 {
 		return places
 	}
-	related := slices.Clone(rule.gist)
+	related := d.rarest(rule.gist, 2) // what differs in one word has one of any two
+	var made []choice
 	for _, c := range choices() {
 		if c.options.overlap(rule.gist).agreed > 0 {
-			related = append(related, c.options...)
+			related, made = append(related, c.options...), append(made, c)
 		}
 	}
-	return slices.DeleteFunc(d.holders(related), func(at int) bool { return !rivals(rule, d.said[at]) })
+	return slices.DeleteFunc(d.holders(related), func(at int) bool { return !rivals(&rule, &d.said[at], made) })
 }
 
 // namePlaces reports whether two headings name different languages or parts of a project.
@@ -59,29 +60,35 @@ var isPlace = prose.NewList(`python typescript javascript go rust java kotlin ru
 
 func notPlace(word string) bool { return !isPlace(word) }
 
-// rivals reports whether other takes another option than a rule does. A short fact
-// counts too: "Package manager: npm".
-func rivals(rule, other Statement) bool {
+// rivals reports whether other takes another option than a rule does, given the choices
+// that the rule makes. A short fact counts too: "Package manager: npm".
+func rivals(rule, other *Statement, made []choice) bool {
 	const factTerms = 5
-	if !other.rule && (other.stays || len(other.gist) > factTerms) || namePlaces(rule.scope, other.scope) {
+	if !other.rule && (other.stays || len(other.gist) > factTerms) {
 		return false
 	}
+	divided := slices.ContainsFunc(made, func(c choice) bool { return c.divides(rule.gist, other.gist) })
+	return (divided || differInOneWord(rule, other)) && !namePlaces(rule.scope, other.scope)
+}
+
+// differInOneWord reports whether two statements are the same but for a number, or for
+// what to use for one purpose.
+func differInOneWord(rule, other *Statement) bool {
 	a, b := rule.gist, other.gist
-	if slices.ContainsFunc(choices(), func(c choice) bool { return c.divides(a, b) }) {
-		return true
-	}
-	// Otherwise they must differ in one word alone: a number, or what to use for one purpose.
-	x, y := a.without(b), b.without(a)
-	if len(x) != 1 || len(y) != 1 || len(a) < 2 || a.overlap(b).flipped != [2]int{} {
+	if len(a) < 2 || len(a) != len(b) {
 		return false
 	}
+	if o := a.overlap(b); o.terms != len(a)-1 || o.flipped != [2]int{} {
+		return false
+	}
+	x, y := a.without(b), b.without(a)
 	numbers := unicode.IsDigit(rune(x[0].term[0])) && unicode.IsDigit(rune(y[0].term[0]))
 	tools := x[0].stance == wanted && y[0].stance == wanted && picks(rule) && picks(other)
 	return numbers || tools
 }
 
 // picks recognises "use Redis for caching".
-func picks(s Statement) bool {
+func picks(s *Statement) bool {
 	text := strings.ToLower(s.Text)
 	return strings.Contains(text, "use ") && strings.Contains(text, " for ")
 }
@@ -103,5 +110,8 @@ func (c choice) divides(a, b gist) bool {
 
 // without returns the points of g whose terms other lacks.
 func (g gist) without(other gist) gist {
-	return slices.DeleteFunc(slices.Clone(g), func(p point) bool { return gist{p}.overlap(other).terms > 0 })
+	return slices.DeleteFunc(slices.Clone(g), func(p point) bool {
+		_, found := other.find(p.term)
+		return found
+	})
 }
