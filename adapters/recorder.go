@@ -63,11 +63,8 @@ func ReadUnit(ctx context.Context, a Adapter, u Unit, from Cursor, sink Sink, op
 		}
 	}()
 	opts.Checks = cmp.Or(opts.Checks, new(Checks))
-	r := &Recorder{sink: sink, opts: opts}
+	r := &Recorder{sink: sink, opts: opts, from: from}
 	r.save = r.cursor
-	if len(from) > 0 && json.Unmarshal(from, &r.saved) != nil {
-		r.saved = savedState{}
-	}
 	err = a.Read(ctx, u, r)
 	if errors.Is(err, ErrRewritten) && len(from) > 0 {
 		return ReadUnit(ctx, a, u, nil, sink, opts)
@@ -81,7 +78,9 @@ func ReadUnit(ctx context.Context, a Adapter, u Unit, from Cursor, sink Sink, op
 			reading.Threads = append(reading.Threads, t.ID)
 		}
 	}
-	reading.Cursor, err = r.cursor()
+	if !opts.Outline { // which nobody stores, and so nobody goes on from
+		reading.Cursor, err = r.cursor()
+	}
 	return reading, err
 }
 
@@ -89,17 +88,17 @@ func ReadUnit(ctx context.Context, a Adapter, u Unit, from Cursor, sink Sink, op
 type Recorder struct {
 	sink  Sink
 	opts  Options
+	from  Cursor
 	saved savedState
-	state any // the adapter's own, as given to Resume
 
 	save func() (Cursor, error) // the cursor method, bound once and not at every line
 }
 
 // savedState is the content of a Cursor.
 type savedState struct {
-	Adapter json.RawMessage `json:"adapter,omitempty"`
-	Threads []*threadState  `json:"threads,omitempty"`
-	Skipped map[string]int  `json:"skipped,omitempty"`
+	Adapter any            `json:"adapter,omitempty"` // its own state, as given to Resume
+	Threads []*threadState `json:"threads,omitempty"`
+	Skipped map[string]int `json:"skipped,omitempty"`
 }
 
 // Resume fills *state with what the last reading of this unit left in it, and
@@ -109,21 +108,18 @@ type savedState struct {
 // An adapter that does not call Resume reads the whole unit every time, and
 // its threads replace the earlier ones.
 func (r *Recorder) Resume(state any) error {
-	r.state = state
-	if len(r.saved.Adapter) > 0 && json.Unmarshal(r.saved.Adapter, state) != nil {
+	r.saved.Adapter = state
+	if len(r.from) > 0 && json.Unmarshal(r.from, &r.saved) != nil {
 		return ErrRewritten
 	}
 	return nil
 }
 
 func (r *Recorder) cursor() (Cursor, error) {
-	if r.state == nil {
+	if r.saved.Adapter == nil {
 		return nil, nil
 	}
-	cursor, err := json.Marshal(struct {
-		Adapter any `json:"adapter"` // in place of the raw one, which would be parsed again
-		savedState
-	}{r.state, r.saved})
+	cursor, err := json.Marshal(&r.saved)
 	if err != nil {
 		return nil, fmt.Errorf("save the reader's state: %w", err)
 	}

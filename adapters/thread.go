@@ -62,9 +62,6 @@ type openCall struct {
 // or a usage. rank says how good a record of it this unit is, in case another
 // unit holds it too: the higher one is kept. Most units are of rank 0.
 func (r *Recorder) Thread(id model.ThreadID, rank int) Thread {
-	if r.state == nil && len(r.saved.Adapter) > 0 {
-		r.saved = savedState{} // the adapter did not resume, so it starts over
-	}
 	id = model.ThreadID{Session: plain.Text(id.Session), Subagent: plain.Text(id.Subagent)}
 	for _, t := range slices.Backward(r.saved.Threads) {
 		if t.ID == id {

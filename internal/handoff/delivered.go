@@ -34,8 +34,8 @@ type deliveries struct {
 // request without a number is left out if numbered says that one with a number is known.
 func (w *runs) delivered(numbered bool) []Delivery {
 	all := deliveries{runs: w}
-	for i := range slices.Backward(w.Steps) {
-		all.take(&w.Steps[i])
+	for _, st := range slices.Backward(w.shipping) {
+		all.take(st)
 	}
 	list := all.list
 	for i := 1; i < len(list); i++ {
@@ -129,8 +129,7 @@ func isScratch(folder string) bool {
 
 // pullRequest returns the last one that the session opened or worked on.
 func (w *runs) pullRequest() (*Quote, int) {
-	for i := range slices.Backward(w.Steps) {
-		st := &w.Steps[i]
+	for _, st := range slices.Backward(w.shipping) {
 		number := w.Tends(st)
 		if st.Attempts(work.PullRequest) {
 			for _, d := range w.Delivered(st) {

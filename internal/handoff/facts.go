@@ -89,7 +89,7 @@ func Of(session *work.Session) Facts {
 	todos, planned := s.Todos()
 	f.OpenTodos, f.DoneTodos = sortTodos(todos)
 	w := &runs{Session: s, changed: s.LastChange(false), codeChanged: s.LastChange(true), stop: stop}
-	w.failures = s.LatestFailures(followedRuns)
+	w.failures, w.shipping = s.LatestFailures(followedRuns), s.Shipping()
 	f.Files = s.Files()
 	f.Unresolved = w.unresolved()
 	f.DeadEnds, f.Corrected = w.deadEnds(f.Unresolved), w.corrected()

@@ -91,6 +91,7 @@ func shortText(c *shell.Command, chained bool) string {
 type runs struct {
 	*work.Session
 	failures             []*work.Failure
+	shipping             []*work.Step
 	changed, codeChanged *work.Change // nil if there is none
 	stop                 work.Stop
 }

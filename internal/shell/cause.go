@@ -70,10 +70,7 @@ func isTestsOwnError(line string) bool {
 
 // Misused reports whether an error is about the command line or its environment, and not the code.
 func Misused(cause string) bool {
-	if isTests := strings.HasPrefix(cause, "FAIL") && strings.Contains(cause, " - "); isTests || classify(cause).namesFailure() {
-		return false // the code has met it
-	}
-	return containsAny(strings.ToLower(cause),
+	complains := containsAny(strings.ToLower(cause),
 		"command not found", ": not found", "is not recognized as", "unknown flag", "unknown shorthand flag", "unknown option",
 		"unknown command", "unknown subcommand", "unknown argument", "unknown json field", "unrecognized", "unexpected argument",
 		"invalid option", "illegal option", "not defined: -", "needs an argument", "no such command", "no matches found",
@@ -81,7 +78,12 @@ func Misused(cause string) bool {
 		"no library targets", "no bin target", "no test target", "did not match any", "main module", "no test files found",
 		"no tests found", "file or directory not found", "could not find `cargo.toml`", "can't open file", "no such file or directory",
 		"not in the working tree", "accepts at most")
+	// A test that fails with such words has met them in the code.
+	return complains && !(IsFailedTest(cause) && strings.Contains(cause, " - ")) && !classify(cause).namesFailure()
 }
+
+// IsFailedTest reports whether a cause names a test, or a package of tests, that failed.
+func IsFailedTest(cause string) bool { return strings.HasPrefix(cause, "FAIL") }
 
 // ErrorLines returns the first few distinct errors that an output or a pasted
 // text states, in the form that Cause gives them, the most telling first.

@@ -56,9 +56,15 @@ func (x *runnerIndex) add(r *runner, m mark, expressions []string) {
 	}
 }
 
-// needleOf returns the literal text that an expression starts with, or else the
-// longest one that it requires.
+// needleOf returns literal text that an expression starts with, or else the longest
+// that it requires. Any alternatives must stand in parentheses.
 func needleOf(expression string) (needle string, leads bool) {
+	// Most start with plain words, and parsing them all would take a millisecond.
+	const enough = 4 // bytes
+	plain := strings.IndexAny(expression+"$", `\.+*?()|[]{}^$`)
+	if plain >= enough && !strings.ContainsAny(expression[plain:min(plain+1, len(expression))], "*?{") {
+		return expression[:plain], true
+	}
 	tree, err := syntax.Parse(expression, syntax.Perl)
 	if err != nil {
 		return "", false // compiling it says why

@@ -20,8 +20,11 @@ func TestTableIsSound(t *testing.T) {
 		}
 		for _, expression := range slices.Concat(r.passed, r.partly, r.begun, r.exits, r.failed, r.errors, r.findings, r.tests) {
 			compiled, err := regexp.Compile(expression)
-			if needle, _ := needleOf(expression); err != nil || needle == "" {
+			needle, leads := needleOf(expression)
+			if err != nil || needle == "" {
 				t.Errorf("%s is invalid, or has no literal text: %v", expression, err)
+			} else if prefix, _ := compiled.LiteralPrefix(); leads && !strings.HasPrefix(prefix, needle) {
+				t.Errorf("%s does not always start with %q", expression, needle)
 			} else if slices.Contains(r.tests, expression) && compiled.NumSubexp() == 0 {
 				t.Errorf("%s does not capture the test's name", expression)
 			}

@@ -70,13 +70,15 @@ func (s *Session) followStash(st *Step) (baseline bool) {
 // Script returns a run's command, which is parsed once however often it was run.
 func (s *Session) Script(run *Step) *shell.Script {
 	key := [2]string{run.Call.Command, run.Call.Detail}
-	if s.scripts[key] == nil {
+	script := s.scripts[key]
+	if script == nil {
 		if s.scripts == nil {
 			s.scripts = map[[2]string]*shell.Script{}
 		}
-		s.scripts[key] = shell.Of(run.Call, s.CWD)
+		script = shell.Of(run.Call, s.CWD)
+		s.scripts[key] = script
 	}
-	return s.scripts[key]
+	return script
 }
 
 // MainCommands returns what a script is run for: its checks, else its commands

@@ -27,22 +27,17 @@ type aftermath struct {
 	movedOn   bool // the lead agent has spoken, and tried something else
 }
 
+// aftermathOf stops at a rerun that another request has followed: the failure is over then,
+// whatever else was said or done.
 func (s *Session) aftermathOf(failed *Step) (a aftermath) {
 	a.guilty = s.guiltyChecks(failed)
-	var last *Step // of the failed run's thread
 	spoke := false
 	for i := failed.At + 1; i < len(s.Steps); i++ {
 		st := &s.Steps[i]
-		if st.IsPrompt() && st.Via != model.MidTurn && a.report == nil {
-			a.report = s.concluding(last)
-		}
 		if st.Begins() {
 			a.requests++
 		}
-		if st.Subagent == failed.Subagent && (st.Kind == model.Assistant || st.Kind == model.Signal || st.Call != nil) {
-			last = st
-		}
-		if a.remark == nil && st == last && st.Kind == model.Assistant {
+		if a.remark == nil && st.Subagent == failed.Subagent && st.Kind == model.Assistant {
 			a.remark = st
 		}
 		spoke = spoke || st.Lead && st.Kind == model.Assistant
@@ -50,11 +45,32 @@ func (s *Session) aftermathOf(failed *Step) (a aftermath) {
 		if st.Acts() {
 			s.noteAct(&a, failed, st)
 		}
+		if a.rerun && a.requests > 0 {
+			return a
+		}
 	}
-	if a.report == nil {
-		a.report = s.concluding(last)
-	}
+	a.report = s.reportAfter(failed)
 	return a
+}
+
+// reportAfter returns the words with which a failed run's thread next ended a turn, or nil.
+func (s *Session) reportAfter(failed *Step) *Step {
+	var last *Step
+	for i := failed.At + 1; i < len(s.Steps); i++ {
+		switch st := &s.Steps[i]; {
+		case st.IsPrompt() && st.Via != model.MidTurn:
+			if s.concludes(last) {
+				return last
+			}
+			last = nil
+		case st.Subagent == failed.Subagent && (st.Kind == model.Assistant || st.Kind == model.Signal || st.Call != nil):
+			last = st
+		}
+	}
+	if s.concludes(last) {
+		return last
+	}
+	return nil
 }
 
 func (s *Session) guiltyChecks(failed *Step) (kinds []model.Check) {
@@ -76,12 +92,9 @@ func (s *Session) guiltyChecks(failed *Step) (kinds []model.Check) {
 	return kinds
 }
 
-// concluding returns st if it is the agent's words, and they can end a turn.
-func (s *Session) concluding(st *Step) *Step {
-	if st == nil || st.Kind != model.Assistant || s.StateAfter(st) == Intending {
-		return nil
-	}
-	return st
+// concludes reports whether st is the agent's words, and they can end a turn.
+func (s *Session) concludes(st *Step) bool {
+	return st != nil && st.Kind == model.Assistant && s.StateAfter(st) != Intending
 }
 
 func (s *Session) noteAct(a *aftermath, failed, st *Step) {

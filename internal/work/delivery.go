@@ -58,6 +58,19 @@ func (st *Step) attemptsAny() bool {
 	return st.IsRun() && slices.ContainsFunc(st.Call.Steps, func(step string) bool { return deliveryKind(step) != "" })
 }
 
+// Shipping returns the only steps that can deliver something, or change what was delivered:
+// those that use git, a forge or an MCP tool.
+func (s *Session) Shipping() []*Step {
+	ships := func(signature string) bool { return strings.HasPrefix(signature, "git ") || ref.AsksForge(signature) }
+	var steps []*Step
+	for i := range s.Steps {
+		if st := &s.Steps[i]; st.Call != nil && (st.Call.Action == model.MCP || slices.ContainsFunc(st.Call.Steps, ships)) {
+			steps = append(steps, st)
+		}
+	}
+	return steps
+}
+
 // Delivered returns what a step delivered, in order: what its output shows, and if
 // it passed, all that it set out to.
 func (s *Session) Delivered(st *Step) []Delivery {

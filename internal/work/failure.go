@@ -137,13 +137,17 @@ func (s *Session) covers(f *Failure, run *Step) bool {
 	}
 	related := failed.Check != "" && run.Call.Check != "" ||
 		slices.ContainsFunc(run.Call.Steps, func(step string) bool { return slices.Contains(failed.Steps, step) })
-	if !related || f.tried[s.Script(run)] {
+	if !related {
+		return false
+	}
+	script := s.Script(run)
+	if f.tried[script] {
 		return false
 	}
 	if f.left == nil {
 		f.left, f.tried = s.Script(f.Last()), map[*shell.Script]bool{}
 	}
-	f.left, f.tried[s.Script(run)] = shell.Uncovered(s.Script(run), f.left), true
+	f.left, f.tried[script] = shell.Uncovered(script, f.left), true
 	return f.left == nil
 }
 

@@ -137,14 +137,19 @@ func delegatedSteps(t *model.Transcript) []delegatedStep {
 			}
 			if e.Time.After(clock) {
 				clock = e.Time
-				rest := main[at:]
-				at += sort.Search(len(rest), func(j int) bool { return rest[j].Time.After(clock) })
+				// The main thread mostly waits, and then there is nothing to search for.
+				if rest := main[at:]; len(rest) > 0 && !rest[0].Time.After(clock) {
+					at += sort.Search(len(rest), func(j int) bool { return rest[j].Time.After(clock) })
+				}
 			}
 			placed = append(placed, delegatedStep{e, thread, at, clock.UnixMicro(), len(placed)})
 		}
 	}
 	slices.SortFunc(placed, func(a, b delegatedStep) int {
-		return cmp.Or(a.before-b.before, cmp.Compare(a.clock, b.clock), a.place-b.place)
+		if a.before != b.before {
+			return a.before - b.before
+		}
+		return cmp.Or(cmp.Compare(a.clock, b.clock), a.place-b.place)
 	})
 	return placed
 }

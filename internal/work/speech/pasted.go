@@ -16,12 +16,16 @@ func Own(message string) string {
 	var own strings.Builder
 	own.Grow(len(message) + 1)
 	for line := range markdown.Lines(message) {
-		if !line.InCode() && line.Kind != markdown.Blank && !pasted(line) {
+		if isOwn(line) {
 			own.WriteString(strings.TrimSpace(line.Raw))
 			own.WriteByte('\n')
 		}
 	}
 	return strings.TrimSuffix(own.String(), "\n")
+}
+
+func isOwn(line markdown.Line) bool {
+	return !line.InCode() && line.Kind != markdown.Blank && !pasted(line)
 }
 
 // IsPasted reports whether a message is only pasted text. People write before or
@@ -100,9 +104,12 @@ func mostlySymbols(text string) bool {
 // Sentences returns the author's own sentences, see [Own], word for word.
 func Sentences(message string) []string {
 	var all []string
-	for line := range markdown.Lines(Own(message)) {
+	for line := range markdown.Lines(message) {
+		if !isOwn(line) {
+			continue
+		}
 		if line.Kind != markdown.Item {
-			line.Text = line.Raw
+			line.Text = strings.TrimSpace(line.Raw)
 		}
 		for _, sentence := range prose.Sentences(line.Text) {
 			all = append(all, sentence)

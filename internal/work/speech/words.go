@@ -30,16 +30,28 @@ func wordsOf(text string) words { return prose.Words(text) }
 // phrases are built on first use.
 type phrases func() *phraseTable
 
-// A phraseTable files phrases under a cheap hash of their first word. Most words
-// of a text find an empty slot.
-type phraseTable [64][]words
+// A phraseTable files phrases under the length of their first word.
+type phraseTable struct {
+	// starts has, for each slot, a bit for the two ends of each first word. It rules out nearly
+	// all words of a text, without a look at the slots.
+	starts [16]uint64
+	slots  [16][]words
+}
 
-func slot(word string) int { return (int(word[0]) + 7*len(word)) % len(phraseTable{}) }
+func hash(word string) (slot int, bit uint64) {
+	return len(word) % 16, 1 << ((word[0] + 5*word[len(word)-1]) % 64)
+}
+
+func (t *phraseTable) mayStart(word string) bool {
+	slot, bit := hash(word)
+	return t.starts[slot]&bit != 0
+}
 
 // match returns the length of the longest phrase that w opens with, or 0.
 func (t *phraseTable) match(w words) (longest int) {
-	for _, phrase := range t[slot(w[0])] {
-		if len(phrase) <= len(w) && len(phrase[0]) == len(w[0]) && slices.Equal(w[:len(phrase)], phrase) {
+	slot, _ := hash(w[0])
+	for _, phrase := range t.slots[slot] {
+		if len(phrase) <= len(w) && slices.Equal(w[:len(phrase)], phrase) {
 			longest = max(longest, len(phrase))
 		}
 	}
@@ -52,7 +64,9 @@ func anyOf(list string) phrases {
 		var t phraseTable
 		for phrase := range strings.SplitSeq(list, ",") {
 			w := words(strings.Fields(phrase))
-			t[slot(w[0])] = append(t[slot(w[0])], w)
+			slot, bit := hash(w[0])
+			t.starts[slot] |= bit
+			t.slots[slot] = append(t.slots[slot], w)
 		}
 		return &t
 	})
@@ -60,10 +74,11 @@ func anyOf(list string) phrases {
 
 // cut returns what follows the longest of the phrases that w opens with.
 func (w words) cut(p phrases) (rest words, found bool) {
-	if len(w) == 0 {
+	t := p()
+	if len(w) == 0 || !t.mayStart(w[0]) {
 		return w, false
 	}
-	n := p().match(w)
+	n := t.match(w)
 	return w[n:], n > 0
 }
 
@@ -75,7 +90,7 @@ func (w words) opens(p phrases) bool {
 func (w words) has(p phrases) bool {
 	t := p()
 	for i := range w {
-		if t.match(w[i:]) > 0 {
+		if t.mayStart(w[i]) && t.match(w[i:]) > 0 {
 			return true
 		}
 	}
