@@ -24,7 +24,7 @@ func undigested(t *testing.T, ix *index.Index, o Options) Analysis {
 	var all []entry
 	for i := range sessions {
 		s := &sessions[i]
-		all = append(all, r.cut(newSession(&s.Session, must(ix.Transcript(t.Context(), s.Session, index.Outline)), prices), frictionSurvey()))
+		all = append(all, r.cut(t.Context(), newSession(&s.Session, must(ix.Transcript(t.Context(), s.Session, index.Outline)), prices), frictionSurvey()))
 	}
 	return r.analysis(&o, all, must(tasksOf(t.Context(), ix, sessions)), ByBranch, 0)
 }

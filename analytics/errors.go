@@ -1,6 +1,7 @@
 package analytics
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -11,12 +12,12 @@ import (
 
 // errors returns a finding for each cause of failure that would be worth preventing
 // if other sessions met it too. A bug that a test or a compiler finds is none.
-func (s *session) errors() []Finding {
+func (s *session) errors(ctx context.Context) []Finding {
 	type key struct{ subagent, subject string }
 	var found []Finding
 	places := map[key]int{}
 	w := s.work()
-	diagnoses := diagnoseAll(w)
+	diagnoses := diagnoseAll(ctx, w)
 	for i := range w.Steps {
 		run := &w.Steps[i]
 		if run.Call == nil || run.Call.Outcome != model.Failed || run.Inherited || diagnoses[run].subject == "" {
@@ -43,11 +44,11 @@ func (s *session) errors() []Finding {
 
 // diagnoseAll diagnoses a session's failed calls. It looks for the remedy of each cause
 // of a failure once, and of no more than a few, since that goes through the session.
-func diagnoseAll(w *work.Session) map[*work.Step]diagnosis {
+func diagnoseAll(ctx context.Context, w *work.Session) map[*work.Step]diagnosis {
 	const mostCauses = 10
 	all := map[*work.Step]diagnosis{}
 	for _, failure := range w.Failures() {
-		if failure.End == work.Expected || w.IsPoll(failure) {
+		if ctx.Err() != nil || failure.End == work.Expected || w.IsPoll(failure) {
 			continue
 		}
 		known := map[string]diagnosis{"": {}}

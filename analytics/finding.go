@@ -1,6 +1,7 @@
 package analytics
 
 import (
+	"context"
 	"strings"
 	"time"
 
@@ -73,6 +74,16 @@ type Finding struct {
 	Cost    Cost  `json:"cost_usd"`
 
 	advice advice
+}
+
+// find returns what each finder finds, until ctx ends. Each goes through a whole session.
+func find(ctx context.Context, finders ...func() []Finding) (found []Finding) {
+	for _, finder := range finders {
+		if ctx.Err() == nil {
+			found = append(found, finder()...)
+		}
+	}
+	return found
 }
 
 // finding starts a finding about some events.

@@ -75,17 +75,21 @@ func FindFriction(ctx context.Context, ix *index.Index, o Options, minSessions i
 // frictionSurvey looks for the findings that can recur. It reads no long text, since
 // every analysis waits for it.
 func frictionSurvey() survey {
-	return survey{"analysis", index.Outline, func(s *session, p Period, d *digest) {
-		corrections := slices.DeleteFunc(s.setbacks(), func(f Finding) bool { return f.Kind != Corrections || f.Count < 2 })
-		for i := range corrections {
-			corrections[i].advice = advice{} // they are about different things
-		}
-		errors, unexplained := s.errors(), func(f Finding) bool { return f.advice.ground == groundless }
+	return survey{"analysis", index.Outline, func(ctx context.Context, s *session, p Period, d *digest) {
+		errors, unexplained := s.errors(ctx), func(f Finding) bool { return f.advice.ground == groundless }
 		// A cause with a remedy says more than that a command kept failing, and that more than a bare cause.
-		failures := chargedOnce(slices.Concat(slices.DeleteFunc(slices.Clone(errors), unexplained), s.stuck(), errors))
-		found := slices.Concat(failures, s.contextWaste(), corrections, s.unclearPrompt())
+		failures := chargedOnce(slices.Concat(slices.DeleteFunc(slices.Clone(errors), unexplained), find(ctx, s.stuck), errors))
+		found := append(failures, find(ctx, s.contextWaste, s.repeatedCorrections, s.unclearPrompt)...)
 		d.findings = slices.DeleteFunc(found, func(f Finding) bool { return !p.holds(f.Time) })
 	}}
+}
+
+func (s *session) repeatedCorrections() []Finding {
+	found := slices.DeleteFunc(s.setbacks(), func(f Finding) bool { return f.Kind != Corrections || f.Count < 2 })
+	for i := range found {
+		found[i].advice = advice{} // they are about different things
+	}
+	return found
 }
 
 // patterns returns the top ones, or all for 0.

@@ -14,7 +14,8 @@ import (
 type survey struct {
 	name  string
 	parts index.Parts
-	look  func(s *session, p Period, d *digest) // adds to a digest that has its ledger
+	// look adds to a digest that has its ledger. It may stop short when ctx ends.
+	look func(ctx context.Context, s *session, p Period, d *digest)
 }
 
 // A review finds what each session adds to a period.
@@ -66,7 +67,7 @@ func (r *review) entriesOf(ctx context.Context, ix *index.Index, o *Options, by 
 			return r.fromDigest(d, s), ok && !r.cuts(d.extent)
 		},
 		Make: func(summary *model.Session, t *model.Transcript) (entry, []byte) {
-			return r.fromSession(newSession(summary, t, schedules), by)
+			return r.fromSession(ctx, newSession(summary, t, schedules), by)
 		},
 	}
 	return kind.Of(ctx, ix, sessions)
@@ -89,27 +90,27 @@ func (r *review) fromDigest(d *digest, s *model.Session) entry {
 }
 
 // fromSession also returns the session's digest, unless the session is cut.
-func (r *review) fromSession(s *session, by survey) (entry, []byte) {
+func (r *review) fromSession(ctx context.Context, s *session, by survey) (entry, []byte) {
 	if r.cuts(s.extent()) {
-		return r.cut(s, by), nil
+		return r.cut(ctx, s, by), nil
 	}
-	d := s.digest(by, Period{}, r.zone)
+	d := s.digest(ctx, by, Period{}, r.zone)
 	return r.fromDigest(d, s.Session), d.encode()
 }
 
 // cut goes through a session once for each period.
-func (r *review) cut(s *session, by survey) entry {
-	e := entry{digest: s.digest(by, r.period, r.zone)}
+func (r *review) cut(ctx context.Context, s *session, by survey) entry {
+	e := entry{digest: s.digest(ctx, by, r.period, r.zone)}
 	if r.compared && s.Started.Before(r.before.Until) {
 		e.before = s.ledger(r.before, r.zone)
 	}
 	return e
 }
 
-func (s *session) digest(by survey, p Period, zone *time.Location) *digest {
+func (s *session) digest(ctx context.Context, by survey, p Period, zone *time.Location) *digest {
 	d := &digest{extent: s.extent(), ledger: s.ledger(p, zone)}
-	if len(d.cells) > 0 {
-		by.look(s, p, d)
+	if len(d.cells) > 0 && ctx.Err() == nil {
+		by.look(ctx, s, p, d)
 	}
 	return d
 }

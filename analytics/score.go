@@ -83,7 +83,8 @@ func ScoreSession(t *model.Transcript, prices map[string]Price) (Scorecard, erro
 	if err != nil {
 		return Scorecard{}, err
 	}
-	return newSession(&t.Session, t, &schedules{table: table}).digest(scoreSurvey(), Period{}, time.UTC).scorecard(&t.Session), nil
+	d := newSession(&t.Session, t, &schedules{table: table}).digest(context.Background(), scoreSurvey(), Period{}, time.UTC)
+	return d.scorecard(&t.Session), nil
 }
 
 // FindingsCost returns the cost of the work that the findings concern, which is
@@ -98,13 +99,15 @@ func (c *Scorecard) FindingsCost() Cost {
 }
 
 func scoreSurvey() survey {
-	return survey{"scores", index.Outline | index.Prose, func(s *session, _ Period, d *digest) {
-		avoidable := slices.DeleteFunc(s.errors(), func(f Finding) bool {
-			return f.advice.ground <= standing || f.advice.ground == workaround // which one session cannot show
-		})
-		d.findings = chargedOnce(slices.Concat(
-			s.looseEnds(), s.setbacks(), s.unclearPrompt(), s.longPastes(),
-			s.discards(), avoidable, s.stuck(), s.failedEdits(), s.contextWaste(),
+	return survey{"scores", index.Outline | index.Prose, func(ctx context.Context, s *session, _ Period, d *digest) {
+		avoidable := func() []Finding {
+			return slices.DeleteFunc(s.errors(ctx), func(f Finding) bool {
+				return f.advice.ground <= standing || f.advice.ground == workaround // which one session cannot show
+			})
+		}
+		d.findings = chargedOnce(find(ctx,
+			s.looseEnds, s.setbacks, s.unclearPrompt, s.longPastes,
+			s.discards, avoidable, s.stuck, s.failedEdits, s.contextWaste,
 		))
 		slices.SortStableFunc(d.findings, func(a, b Finding) int { return a.Time.Compare(b.Time) })
 	}}

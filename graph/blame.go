@@ -102,7 +102,7 @@ func Blame(ctx context.Context, ix *index.Index, req BlameRequest) (Blamed, erro
 		if err != nil {
 			return result, err
 		}
-		changes, err := file.changes(w)
+		changes, err := file.changes(ctx, w)
 		if err != nil {
 			return result, err
 		}
@@ -263,10 +263,13 @@ func (t *target) withShellEditors(ctx context.Context, ix *index.Index, filter i
 }
 
 // changes returns what a session did to the target.
-func (t *target) changes(w *work.Session) ([]Change, error) {
+func (t *target) changes(ctx context.Context, w *work.Session) ([]Change, error) {
 	var changes []Change
 	commits := newCommitFinder(w)
 	for _, r := range w.Requests() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		request := quoteRequest(r)
 		for _, st := range r.Steps {
 			files := t.changedBy(w, &st)

@@ -3,6 +3,7 @@
 package digest
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/agent-history/agent-history/index"
@@ -21,7 +22,8 @@ type Kind[T any] struct {
 	// Decode reports false for data that is missing, damaged or of no use this time.
 	Decode func(s *model.Session, data []byte) (T, bool)
 	// Make also returns the data to keep, if any. It runs on all cores, and is bound
-	// by the rules of [index.Index.Scan].
+	// by the rules of [index.Index.Scan]. It may stop short once the context has ended,
+	// since nothing is kept then.
 	Make func(s *model.Session, t *model.Transcript) (T, []byte)
 }
 
@@ -53,9 +55,9 @@ func (k *Kind[T]) fill(ctx context.Context, ix *index.Index, sessions []index.Ve
 		i := places[n]
 		results[i], made[i] = k.Make(&sessions[i].Session, t)
 	})
-	if err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
 	ix.KeepDigests(ctx, k.Name, k.Basis, sessions, made)
-	return ctx.Err()
+	return nil
 }
