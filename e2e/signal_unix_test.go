@@ -6,6 +6,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/agent-history/agent-history/model"
 )
 
 func TestSignalStopsACommand(t *testing.T) {
@@ -13,6 +15,7 @@ func TestSignalStopsACommand(t *testing.T) {
 	const interrupted = 130
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		m := newMachine(t)
+		m.Dir = m.History(model.Claude, work("signalled", 1))[0].CWD
 		m.Run("notes", "add", "finished")
 		cmd := m.Command("notes", "add", "-")
 		in, err := cmd.StdinPipe()
