@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strconv"
 	"time"
 
@@ -102,7 +103,12 @@ type Container struct {
 }
 
 // Add lists a unit. Of two with the same key, the first one stands.
-func (l *Listing) Add(u Unit) { l.Units = append(l.Units, u) }
+func (l *Listing) Add(u Unit) {
+	if len(l.Units) == cap(l.Units) {
+		l.Units = slices.Grow(l.Units, 3*len(l.Units)) // append would copy a long list five times over
+	}
+	l.Units = append(l.Units, u)
+}
 
 // Changed announces a container. If it reports false, the container's units
 // are as they were, and need not be added.

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io/fs"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,23 +58,27 @@ func (f openFolder) statAt(path string, flags int) (fs.FileInfo, error) {
 
 // entries lists the folder in order of name, as far as it can be read.
 func (f openFolder) entries() (entries []entry, err error) {
-	for n := 1; n != 0 && err == nil; {
+	for ended := false; !ended && err == nil; {
+		var n int
 		if n, err = unix.Getdents(f.fd, f.buffer); err == nil {
-			entries, err = f.appendEntries(entries, f.buffer[:n])
+			entries, ended, err = f.appendEntries(entries, f.buffer[:n])
 		} else if errors.Is(err, unix.EINTR) {
-			n, err = 1, nil
+			err = nil
 		}
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
 	return entries, err
 }
 
-// appendEntries decodes the records of getdents64(2).
-func (f openFolder) appendEntries(entries []entry, records []byte) ([]entry, error) {
-	const lengthAt, typeAt, nameAt = 16, 18, 19
+// appendEntries decodes the records of getdents64(2). The folder has ended if there are
+// none or if, as on ext4, the last one points to the greatest offset there is.
+func (f openFolder) appendEntries(entries []entry, records []byte) (_ []entry, ended bool, _ error) {
+	const nextAt, lengthAt, typeAt, nameAt = 8, 16, 18, 19
+	ended = len(records) == 0
 	for len(records) > 0 {
 		record := records[:binary.NativeEndian.Uint16(records[lengthAt:])]
 		records = records[len(record):]
+		ended = binary.NativeEndian.Uint64(record[nextAt:]) == math.MaxInt64
 		name, _, _ := bytes.Cut(record[nameAt:], []byte{0})
 		switch kind := record[typeAt]; {
 		case string(name) == ".", string(name) == "..":
@@ -83,11 +88,11 @@ func (f openFolder) appendEntries(entries []entry, records []byte) ([]entry, err
 			if info, err := f.statAt(f.prefix+string(name), unix.AT_SYMLINK_NOFOLLOW); err == nil {
 				entries = append(entries, entryOf(string(name), info.Mode()))
 			} else if !errors.Is(err, fs.ErrNotExist) {
-				return entries, err
+				return entries, true, err
 			}
 		}
 	}
-	return entries, nil
+	return entries, ended, nil
 }
 
 // A fileInfo is as much of a file's status as a listing needs.

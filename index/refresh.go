@@ -137,10 +137,15 @@ func (r *refresh) survey(ctx context.Context) (due bool, err error) {
 	if r.folders, err = newLocator(ctx, r.ix.db); err != nil {
 		return false, err
 	}
+	if err := r.ix.view(ctx, func(q querier) error { return loadUnits(ctx, q, r.surveys) }); err != nil {
+		return false, err
+	}
+	followed, err := followedUnits(ctx, r.ix.db, r.opts.Follow)
+	if err != nil {
+		return false, err
+	}
 	for _, s := range r.surveys {
-		if err := s.compare(ctx, r.ix.db, r.opts, r.stillExcludes); err != nil {
-			return false, err
-		}
+		s.compare(r.opts, followed, r.stillExcludes)
 		due = due || s.changed()
 	}
 	if due || r.opts.Only != nil {

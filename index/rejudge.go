@@ -32,8 +32,9 @@ type rules struct {
 func (r rules) columns() []any { return []any{rulesVersion, r.checks.Version(), !r.unmasked} }
 
 // isOutdated selects threads t, given [rules.columns]. What a later release has judged
-// stays, or two releases would take turns for ever. Both parts are ranges of one index.
-const isOutdated = "((t.rules, t.checks, t.masked) < (?1, ?2, ?3) OR t.rules = ?1 AND t.checks > ?2)"
+// stays, or two releases would take turns for ever. Each part is a range of one index.
+const isOutdated = `(t.rules < ?1 OR t.rules = ?1 AND t.checks < ?2 OR t.rules = ?1 AND t.checks > ?2
+	OR t.rules = ?1 AND t.checks = ?2 AND t.masked < ?3)`
 
 // apply masks a thread and judges its calls, and reports whether masking changed any
 // text. The title and the terms follow when the thread is drafted.

@@ -14,6 +14,10 @@ const applicationID = 0x41484958
 // pageSize is four times SQLite's usual, because most bytes are in large blobs.
 const pageSize = 16 << 10
 
+// A reader keeps few pages: reading one again from the system's cache costs a fifth of
+// the first use of the memory for it. A writer's changes should fit in its cache.
+const readerCache, writerCache = "PRAGMA cache_size = 24", "PRAGMA cache_size = 512"
+
 var (
 	//go:embed schema/1.sql
 	schema1 string
@@ -27,5 +31,6 @@ func schema() sqlitefile.Schema {
 		PageSize:      pageSize,
 		ApplicationID: applicationID,
 		Options:       "_busy_timeout=10000&_synchronous=NORMAL&_mutex=no&_stmt_cache_size=16",
+		Setup:         readerCache,
 	}
 }

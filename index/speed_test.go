@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agent-history/agent-history/adapters/claude"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -177,7 +178,7 @@ func BenchmarkFieldsInt(b *testing.B) {
 func BenchmarkRowsAsOneString(b *testing.B) {
 	ix, ctx := madeUpIndex(b, 1000, 5), b.Context()
 	b.Run("units", func(b *testing.B) {
-		compare(b, func() { must(loadUnits(ctx, ix.db, model.Claude, 1000)) }, func() {
+		compare(b, func() { must(0, loadUnits(ctx, ix.db, []*survey{{adapter: claude.New()}})) }, func() {
 			var u storedUnit
 			var key string
 			units := make(map[string]*storedUnit, 1000)

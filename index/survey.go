@@ -2,8 +2,6 @@ package index
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,22 +10,7 @@ import (
 
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/internal/base/project"
-	"github.com/agent-history/agent-history/model"
 )
-
-// listTimeout is how long an agent's folders may take to list before the other
-// agents go on without it. A mount that hangs never answers.
-const listTimeout = 20 * time.Second
-
-// A storedUnit is a row of units.
-type storedUnit struct {
-	id          int64
-	path, stamp string
-	version     int
-	gone        bool
-	excluded    string
-	listed      bool // the survey has come across it
-}
 
 // A job is a unit that must be read.
 type job struct {
@@ -44,6 +27,7 @@ type job struct {
 type survey struct {
 	adapter adapters.Adapter
 	listing adapters.Listing
+	stored  map[string]*storedUnit // by key
 
 	jobs     []*job
 	vanished []int64 // units that are no longer listed
@@ -65,92 +49,11 @@ func (s *survey) containersRead() []adapters.Container {
 
 func (s *survey) notes() []string { return slices.Concat(s.listing.Notes, s.failures) }
 
-// list asks all adapters at once what they have.
-func (ix *Index) list(ctx context.Context, opts *RefreshOptions) ([]*survey, error) {
-	ctx, cancel := context.WithTimeout(ctx, listTimeout)
-	defer cancel()
-	listed := make([]chan adapters.Listing, len(opts.Adapters))
-	known, err := ix.knownContainers(ctx, opts)
-	if err != nil {
-		return nil, err
-	}
-	for i, a := range opts.Adapters {
-		listed[i] = make(chan adapters.Listing, 1)
-		go func() { listed[i] <- listSafely(ctx, a, known[a.Source()]) }()
-	}
-	surveys := make([]*survey, len(opts.Adapters))
-	for i, a := range opts.Adapters {
-		surveys[i] = &survey{adapter: a}
-		select {
-		case surveys[i].listing = <-listed[i]:
-		case <-ctx.Done():
-			select {
-			case surveys[i].listing = <-listed[i]:
-			default:
-				surveys[i].listing = failedListing(a, fmt.Errorf("no answer within %v", listTimeout))
-			}
-		}
-	}
-	return surveys, nil
-}
-
-func listSafely(ctx context.Context, a adapters.Adapter, known map[string]string) (l adapters.Listing) {
-	defer func() {
-		if p := recover(); p != nil {
-			l = failedListing(a, fmt.Errorf("the %s reader failed, please report it: %v", a.Source(), p))
-		}
-	}()
-	l.Known = known
-	a.List(ctx, &l)
-	return l
-}
-
-func failedListing(a adapters.Adapter, err error) adapters.Listing {
-	var l adapters.Listing
-	l.Fail(strings.Join(a.Roots(), ", "), err)
-	l.Failed = []string{""}
-	return l
-}
-
-// knownContainers returns the stamps of the containers that need not be listed
-// if they are unchanged. One with an excluded unit is not among them, since the
-// exclusion may have been lifted.
-func (ix *Index) knownContainers(ctx context.Context, opts *RefreshOptions) (map[model.Source]map[string]string, error) {
-	known := make(map[model.Source]map[string]string)
-	if opts.Rebuild || len(opts.Follow) > 0 {
-		return known, nil
-	}
-	var (
-		source      model.Source
-		path, stamp string
-		version     int
-	)
-	err := eachRow(ctx, ix.db, `
-		SELECT source, path, stamp, version FROM containers
-		WHERE path NOT IN (SELECT path FROM units WHERE excluded != '' AND NOT gone)`,
-		nil, []any{&source, &path, &stamp, &version}, func() error {
-			if slices.ContainsFunc(opts.Adapters, func(a adapters.Adapter) bool { return a.Source() == source && a.Version() <= version }) {
-				if known[source] == nil {
-					known[source] = make(map[string]string)
-				}
-				known[source][path] = stamp
-			}
-			return nil
-		})
-	return known, err
-}
-
 // compare works out what the listing calls for. excluded says whether a folder
 // is still to be left unread.
-func (s *survey) compare(ctx context.Context, q querier, opts *RefreshOptions, excluded func(dir string, written time.Time) bool) error {
-	stored, err := loadUnits(ctx, q, s.adapter.Source(), len(s.listing.Units))
-	if err != nil {
-		return err
-	}
-	followed, err := followedUnits(ctx, q, opts.Follow)
-	if err != nil {
-		return err
-	}
+func (s *survey) compare(opts *RefreshOptions, followed map[int64][]sessionKey, excluded func(dir string, written time.Time) bool) {
+	stored := s.stored
+	s.stored = nil // a build has use for the memory
 	for _, u := range s.listing.Units {
 		old := stored[u.Key]
 		if old == nil {
@@ -179,7 +82,7 @@ func (s *survey) compare(ctx context.Context, q querier, opts *RefreshOptions, e
 	if opts.Only != nil {
 		s.jobs = slices.DeleteFunc(s.jobs, func(j *job) bool { return !opts.Only(s.adapter.Source(), j.Unit) })
 		s.listing.Containers = nil
-		return nil
+		return
 	}
 	unchanged := make(map[string]bool) // containers, whose units the listing leaves out
 	for _, c := range s.listing.Containers {
@@ -191,7 +94,6 @@ func (s *survey) compare(ctx context.Context, q querier, opts *RefreshOptions, e
 			s.vanished = append(s.vanished, old.id)
 		}
 	}
-	return nil
 }
 
 // failedToList reports whether a path is in a place that could not be listed.
@@ -212,27 +114,6 @@ func (s *survey) outOfSight(path string) bool {
 	}
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-func loadUnits(ctx context.Context, q querier, source model.Source, expected int) (map[string]*storedUnit, error) {
-	// char(31) parts the values of a row and char(30) the rows, see fields. The IN has the
-	// rows read in the table's order; in that of their keys, each would cost a page of the file.
-	var packed string
-	if err := queryRow(ctx, q, `
-		SELECT coalesce(group_concat(concat_ws(char(31), id, version, gone, stamp, excluded, key, path), char(30)), '')
-		FROM units WHERE id IN (SELECT id FROM units WHERE source = ?)`, source).Scan(&packed); err != nil {
-		return nil, err
-	}
-	units := make(map[string]*storedUnit, expected)
-	for row := range strings.SplitSeq(packed, "\x1e") {
-		f := fields{rest: row}
-		u := &storedUnit{id: int64(f.int()), version: f.int(), gone: f.int() != 0, stamp: f.next(), excluded: f.next()}
-		if key := f.next(); u.id != 0 {
-			u.path = f.rest
-			units[key] = u
-		}
-	}
-	return units, nil
 }
 
 // newestFirst returns all jobs in the order in which they are read, so that a

@@ -48,6 +48,9 @@ func writeTo(ctx context.Context, db *sql.DB, store *sqlitefile.Own, change func
 		touched: make(map[int64]bool), unsettled: make(map[int64]bool),
 	}
 	defer w.close(ctx)
+	if _, err := conn.ExecContext(uncancelled(ctx), writerCache); err != nil {
+		return fmt.Errorf("write the index: %w", err)
+	}
 	if err := change(w); err != nil {
 		return err
 	}
