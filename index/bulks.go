@@ -44,6 +44,9 @@ func (m *Matcher) loadBulks(ctx context.Context, ids []int) error {
 	if len(missing) == 0 {
 		return nil
 	}
+	if len(m.bulks) == 0 {
+		m.bulks = make(map[int]Bulk, len(missing))
+	}
 	list, err := json.Marshal(missing)
 	if err != nil {
 		return err

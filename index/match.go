@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/agent-history/agent-history/model"
@@ -61,7 +62,7 @@ func (s *span) end() int { return s.first + s.count }
 // Match calls search with a Matcher, which is good until search returns.
 func (ix *Index) Match(ctx context.Context, f Filter, search func(*Matcher) error) error {
 	return ix.view(ctx, func(q querier) error {
-		m := &Matcher{q: q, threads: make(map[int]*Strand), bulks: make(map[int]Bulk)}
+		m := &Matcher{q: q}
 		if err := m.loadDocs(ctx, &f); err != nil {
 			return fmt.Errorf("search the index: %w", err)
 		}
@@ -83,7 +84,9 @@ func (m *Matcher) loadDocs(ctx context.Context, filter *Filter) error {
 	where, args := filter.where()
 	f, err := m.concat(ctx, "concat_ws(char(31), s.id, s.name, s.source, s.owner, coalesce(f.key, ''), s.title, s.branch, s.started, s.ended)",
 		"sessions s LEFT JOIN folders f ON f.path = s.folder WHERE "+where, args...)
-	m.sessions = make(map[int]int)
+	const docFields = 9
+	count := strings.Count(f.rest, string(separator))/docFields + 1
+	m.Docs, m.sessions, m.threads = make([]Doc, 0, count), make(map[int]int, count), make(map[int]*Strand, count)
 	for err == nil && f.rest != "" {
 		m.sessions[f.int()] = len(m.Docs)
 		m.Docs = append(m.Docs, Doc{

@@ -110,19 +110,23 @@ const roleSlots Role = 16
 func (d *decoder) passage(last Passage, steps int) Passage {
 	n, turn := last.N, int(last.Turn)
 	var packed, words int
+	rest := d.data[d.at:]
 	for range steps {
 		// A search for a common word reads nearly all passages, so the usual one is
 		// read without a branch: a byte each for its number and role, and one or two
 		// for its words. None is negative but the number (BenchmarkPassageDirectory).
-		if s := d.data[d.at:]; len(s) >= 4 && s[0]|s[1]|s[2]&s[3] < 0x80 {
+		if s := rest; len(s) >= 4 && s[0]|s[1]|s[2]&s[3] < 0x80 {
 			long := int(s[2] >> 7)
 			n, packed = n+int(unzigzag(s[0])), int(s[1]>>1)
-			words, d.at = int(s[2]&0x7f)>>1|long*int(s[3])<<6, d.at+3+long
+			words, rest = int(s[2]&0x7f)>>1|long*int(s[3])<<6, s[3+long:]
 		} else {
+			d.at = len(d.data) - len(rest)
 			n, packed, words = n+d.int(), d.int(), d.int()
+			rest = d.data[d.at:]
 		}
 		turn += packed / int(roleSlots)
 	}
+	d.at = len(d.data) - len(rest)
 	role := Role(packed % int(roleSlots))
 	if role >= Roles {
 		d.fail()

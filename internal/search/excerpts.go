@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -157,7 +156,8 @@ func readable(e *model.Event) string {
 
 // addBulk adds the best input or output that has telling words which no message has.
 func (r *reading) addBulk(ctx context.Context) error {
-	blocks := slices.SortedFunc(maps.Values(r.blocks(r.doc)), func(a, b scoredBlock) int {
+	blocks := r.blocks(r.doc)
+	slices.SortFunc(blocks, func(a, b scoredBlock) int {
 		return cmp.Or(cmp.Compare(b.score(), a.score()), cmp.Compare(a.ID, b.ID))
 	})
 	inMessages, shown := r.held, 0.0

@@ -29,7 +29,7 @@ type ranker struct {
 	inPassage, inSession, anywhere []float64
 	roles                          [index.Roles]float64
 	whole                          float64 // the weight of a passage with every word of the query
-	meanWords                      float64 // of a passage
+	perWord                        float64 // what a word adds to the length of a passage, for BM25
 	meanPassages                   float64 // of a session
 
 	places    []int           // scratch: each a place in a message, and the term there
@@ -45,7 +45,7 @@ func newRanker(e *evidence, req *Request, p *period) *ranker {
 		passages += e.m.Docs[i].Passages
 		words += e.m.Docs[i].Words
 	}
-	r.meanWords = float64(max(words, 1)) / float64(max(passages, 1))
+	r.perWord = passageB * float64(max(passages, 1)) / float64(max(words, 1))
 	r.meanPassages = float64(max(passages, 1)) / float64(max(docs, 1))
 	var list []string
 	for _, c := range e.terms {
@@ -131,9 +131,9 @@ func (r *ranker) textScore(d *index.Doc, postings []posting) (score float64) {
 	}
 	if r.req.on(Whole) {
 		clear(r.frequency)
-		length := 1 - sessionB + sessionB*float64(d.Passages)/r.meanPassages
+		perLength := 1 / (1 - sessionB + sessionB*float64(d.Passages)/r.meanPassages)
 		for _, p := range postings {
-			r.frequency[p.term] += r.roles[p.Role] * r.density(p) / length
+			r.frequency[p.term] += r.roles[p.Role] * r.density(p) * perLength
 		}
 		whole := sessionWeight * r.sum(r.inSession, sessionK1)
 		if held.size() == 1 { // one word said again and again does not make up for the others
@@ -146,7 +146,7 @@ func (r *ranker) textScore(d *index.Doc, postings []posting) (score float64) {
 
 // density is how often a term is in a passage, for the passage's length.
 func (r *ranker) density(p posting) float64 {
-	return float64(len(p.Places)) / (1 - passageB + passageB*float64(p.Words)/r.meanWords)
+	return float64(len(p.Places)) / (1 - passageB + r.perWord*float64(p.Words))
 }
 
 // messageScore is the BM25 of one message.
@@ -251,23 +251,26 @@ func (b scoredBlock) score() float64 {
 	return weight*b.rarity + soleWeight*b.sole
 }
 
-// blocks gathers the terms of each block of one doc, or with -1 of all, by ID.
-func (r *ranker) blocks(doc int) map[int]scoredBlock {
+// blocks gathers the terms of each block of one doc, or with -1 of all.
+func (r *ranker) blocks(doc int) []scoredBlock {
 	expected := 0
 	for i := 0; i < len(r.terms) && doc < 0; i++ {
 		expected = max(expected, len(r.terms[i].bulks))
 	}
-	blocks := make(map[int]scoredBlock, expected)
+	blocks, places := make([]scoredBlock, 0, expected), make(map[int]int, expected) // by ID
 	edits, outputs := r.req.on(Edits), r.req.on(Outputs)
 	for i, c := range r.terms {
 		for _, b := range c.bulks {
 			if (b.Input && edits || !b.Input && outputs) && (doc < 0 || b.Doc == doc) {
-				block := blocks[b.ID]
-				block.Bulk, block.terms, block.rarity = b, block.terms.with(i), block.rarity+r.anywhere[i]
+				at, met := places[b.ID]
+				if !met {
+					at, places[b.ID], blocks = len(blocks), len(blocks), append(blocks, scoredBlock{Bulk: b})
+				}
+				block := &blocks[at]
+				block.terms, block.rarity = block.terms.with(i), block.rarity+r.anywhere[i]
 				if len(c.uses)+c.elsewhere.Passages == 0 {
 					block.sole += r.anywhere[i]
 				}
-				blocks[b.ID] = block
 			}
 		}
 	}

@@ -1,7 +1,9 @@
 package terms
 
 import (
+	"bytes"
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -13,6 +15,7 @@ const MaxSet = 64
 type Set struct {
 	terms  []string
 	starts [1 << 10]uint32 // for the first two letters of each term's forms, a bit for the third
+	roots  []string        // a word that has one of the terms has one of these in it
 	known  map[string]uint64
 }
 
@@ -22,28 +25,37 @@ const anyLetter = 1<<32 - 1
 func NewSet(terms []string) *Set {
 	s := &Set{terms: terms, known: make(map[string]uint64)}
 	for _, term := range terms {
+		if term == "" {
+			continue
+		}
+		s.roots = append(s.roots, rootOf(term))
 		if len(term) > 3 {
 			s.starts[startOf(term[0], term[1])] |= 1 << (term[2] & 31)
-		} else if term != "" { // the stemmer may change the second letter of a short word: "dying"
+		} else { // the stemmer may change the second letter of a short word: "dying"
 			for next := range byte(32) {
 				s.starts[startOf(term[0], next)] = anyLetter
 			}
 		}
 	}
 	for form, base := range irregular() {
-		if slices.ContainsFunc(terms, func(term string) bool { return len(term) > 1 && term[:2] == base[:2] }) {
+		if slices.ContainsFunc(terms, func(term string) bool { return len(term) > 1 && strings.HasPrefix(base, term[:len(term)-1]) }) {
 			s.starts[startOf(form[0], form[1])] = anyLetter
+			s.roots = append(s.roots, form)
 		}
 	}
 	return s
 }
+
+// rootOf returns the start that a term shares with all its regular forms. The
+// stemmer puts at most two letters of its own at the end.
+func rootOf(term string) string { return term[:max(len(term)-2, 1)] }
 
 // startOf is the same for both cases of two letters.
 func startOf(first, second byte) int { return int(first&31)<<5 | int(second&31) }
 
 // In returns a bit for each term of the set that word has.
 func (s *Set) In(word string) uint64 {
-	if !s.mayBeIn(word) {
+	if !s.mayBeIn(word) || s.lacksRoots(word) {
 		return 0
 	}
 	bits, ok := s.known[word]
@@ -56,6 +68,20 @@ func (s *Set) In(word string) uint64 {
 		s.known[word] = bits
 	}
 	return bits
+}
+
+// lacksRoots spares the stemmer the ASCII words that only start as a term does.
+func (s *Set) lacksRoots(word string) bool {
+	letters := make([]byte, 0, maxTerm)
+	for _, c := range []byte(word) {
+		switch {
+		case c >= utf8.RuneSelf:
+			return false
+		case c != '_':
+			letters = append(letters, c|0x20) // digits, "+" and "#" have that bit
+		}
+	}
+	return !slices.ContainsFunc(s.roots, func(root string) bool { return bytes.Contains(letters, []byte(root)) })
 }
 
 // mayBeIn looks at each place where a part of word could begin.

@@ -66,8 +66,9 @@ func TestTermsAreTokens(t *testing.T) {
 }
 
 func TestSetFindsEveryTermOfAWord(t *testing.T) {
-	words := rapid.OneOf(rapid.StringMatching(`[a-cA-C_1é数+#]{1,8}`), rapid.SampledFrom([]string{"went", "dying", "getRan", "skies", "Caught"}),
-		rapid.StringMatching(`[a-ey]{0,3}(ies|ied|ying|ing|ed|biliti|bility|ational|ization|ency|ivity|ly|y|s)`))
+	irregular := strings.Fields("went dying getRan skies Caught became chosen children indices overwritten understood flew paid C++ f#")
+	words := rapid.OneOf(rapid.StringMatching(`[a-cA-C_1é数+#]{1,8}`), rapid.SampledFrom(irregular),
+		rapid.StringMatching(`[a-ey]{0,6}(ies|ied|ying|ing|ed|biliti|bility|ational|ization|ency|ivity|ly|y|s)`))
 	rapid.Check(t, func(t *rapid.T) {
 		for _, word := range terms.Words(words.Draw(t, "text")) {
 			for _, term := range terms.Of(word) {
