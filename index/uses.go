@@ -16,20 +16,25 @@ type Use struct {
 	Places []uint16 // where the term stands among the passage's terms, in order; they wrap around
 }
 
-// The queries below pack a passage's rowid and a term's place in it into one
+// [Matcher.Uses] packs a passage's rowid and a term's place in it into one
 // number, rowid<<placeBits | place. That has room for the terms of the longest line.
 const placeBits = 27
 
 // Uses returns the passages that hold a term, by ID.
 func (m *Matcher) Uses(ctx context.Context, term string) ([]Use, error) {
-	return m.uses(ctx, `SELECT group_concat(doc << 27 | "offset") FROM prose_uses WHERE term = ?`, term)
+	return m.uses(ctx, `SELECT group_concat(doc << 27 | "offset") FROM prose_uses WHERE term = ?`, term, placeBits)
+}
+
+// CountedUses is a quicker [Matcher.Uses], in which only the number of Places means anything.
+func (m *Matcher) CountedUses(ctx context.Context, term string) ([]Use, error) {
+	return m.uses(ctx, "SELECT group_concat(doc) FROM prose_uses WHERE term = ?", term, 0)
 }
 
 // Near returns the passages that hold all the terms with at most slack others
 // among them, by ID. Their Places mean nothing.
 func (m *Matcher) Near(ctx context.Context, terms []string, slack int) ([]Use, error) {
 	near := fmt.Sprintf("NEAR(%s, %d)", quoted(terms), len(terms)+slack)
-	return m.uses(ctx, "SELECT group_concat(rowid << 27) FROM prose WHERE prose MATCH ?", near)
+	return m.uses(ctx, "SELECT group_concat(rowid) FROM prose WHERE prose MATCH ?", near, 0)
 }
 
 // quoted writes terms for MATCH, so that none is an operator.
@@ -41,8 +46,8 @@ func quoted(terms []string) string {
 	return b.String()
 }
 
-// uses runs a query for a list of numbers, each a passage's rowid and a place in it.
-func (m *Matcher) uses(ctx context.Context, query, arg string) ([]Use, error) {
+// uses runs a query for a list of numbers, each a passage's rowid and so many bits for a place in it.
+func (m *Matcher) uses(ctx context.Context, query, arg string, bits uint) ([]Use, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -50,7 +55,7 @@ func (m *Matcher) uses(ctx context.Context, query, arg string) ([]Use, error) {
 	if err := queryRow(ctx, m.q, query, arg).Scan(&list); err != nil {
 		return nil, fmt.Errorf("search the index: %w", err)
 	}
-	uses, within := m.place(list.String)
+	uses, within := m.place(list.String, bits)
 	err := m.loadDirectories(ctx, within)
 	if err == nil {
 		uses, err = describe(uses, within)
@@ -63,7 +68,7 @@ func (m *Matcher) uses(ctx context.Context, query, arg string) ([]Use, error) {
 
 // place returns the uses in a list, without their Passage, and the spans that
 // hold them. Those of sessions that are not searched are left out.
-func (m *Matcher) place(list string) (uses []Use, within []*span) {
+func (m *Matcher) place(list string, bits uint) (uses []Use, within []*span) {
 	most := strings.Count(list, ",") + 1
 	uses = make([]Use, 0, most)
 	places, rest := make([]uint16, 0, most), m.spans
@@ -72,7 +77,7 @@ func (m *Matcher) place(list string) (uses []Use, within []*span) {
 		for ; i < len(list) && list[i] != ','; i++ {
 			packed = 10*packed + int(list[i]-'0')
 		}
-		id := packed >> placeBits
+		id := packed >> bits
 		for len(rest) > 0 && rest[0].end() <= id {
 			rest = rest[1:]
 		}
@@ -86,7 +91,7 @@ func (m *Matcher) place(list string) (uses []Use, within []*span) {
 			uses = append(uses, Use{ID: id, Strand: rest[0].strand})
 		}
 		last := &uses[len(uses)-1]
-		places = append(places, uint16(packed))
+		places = append(places, uint16(packed-id<<bits))
 		last.Places = places[len(places)-len(last.Places)-1:]
 	}
 	return uses, within

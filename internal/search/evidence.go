@@ -38,12 +38,14 @@ type evidence struct {
 	kinds kindSet
 	terms []*queryTerm
 	words termSet // the terms that are no pairs
+	alone bool    // there is one word, so where it stands does not matter
 }
 
 // gather looks for the words of a query, and for each neighbouring pair.
 func (e *evidence) gather(ctx context.Context, words []word, pairs bool) error {
 	var before *queryTerm
 	var place int
+	e.alone = len(words) == 1
 	for _, w := range words {
 		c, err := e.look(ctx, w)
 		if err != nil {
@@ -104,10 +106,10 @@ func spellings(w word) [][]string {
 
 // inARow returns the places where some terms stand one after the other.
 func (e *evidence) inARow(ctx context.Context, run []string) ([]index.Use, error) {
-	uses, err := e.m.Uses(ctx, run[0])
+	uses, err := e.m.uses(ctx, run[0], !e.alone || len(run) > 1)
 	for i := 1; i < len(run) && len(uses) > 0 && err == nil; i++ {
 		var next []index.Use
-		next, err = e.m.Uses(ctx, run[i])
+		next, err = e.m.uses(ctx, run[i], true)
 		uses = followed(uses, next, i, i)
 	}
 	return uses, err

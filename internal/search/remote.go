@@ -150,8 +150,13 @@ func (c *corpus) Holds(ctx context.Context, term string) (bool, error) {
 	return c.Matcher.Holds(ctx, term)
 }
 
-func (c *corpus) Uses(ctx context.Context, term string) ([]index.Use, error) {
-	uses, err := c.Matcher.Uses(ctx, term)
+// uses returns the passages that hold a term. Unless placed is set, it only counts their places.
+func (c *corpus) uses(ctx context.Context, term string, placed bool) ([]index.Use, error) {
+	read := c.CountedUses
+	if placed {
+		read = c.Uses
+	}
+	uses, err := read(ctx, term)
 	for _, u := range c.far.Uses[term] {
 		u.ID += remoteID
 		uses = append(uses, u)

@@ -29,6 +29,9 @@ func NewMarker(list []string) *Marker {
 
 // Terms returns a bit for each term that text holds.
 func (m *Marker) Terms(text string) (held uint64) {
+	if m.numbers == 0 && m.set.RulesOut(text) {
+		return 0
+	}
 	for start, word := range terms.Words(text) {
 		held |= m.set.In(word) | m.numberAt(text, start).Terms
 	}

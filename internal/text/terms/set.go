@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -55,7 +56,7 @@ func startOf(first, second byte) int { return int(first&31)<<5 | int(second&31) 
 
 // In returns a bit for each term of the set that word has.
 func (s *Set) In(word string) uint64 {
-	if !s.mayBeIn(word) || s.lacksRoots(word) {
+	if !s.mayBeIn(word) || s.RulesOut(word) {
 		return 0
 	}
 	bits, ok := s.known[word]
@@ -70,15 +71,20 @@ func (s *Set) In(word string) uint64 {
 	return bits
 }
 
-// lacksRoots spares the stemmer the ASCII words that only start as a term does.
-func (s *Set) lacksRoots(word string) bool {
-	letters := make([]byte, 0, maxTerm)
-	for _, c := range []byte(word) {
+// RulesOut reports whether it is plain, without the stemmer, that no word of a short text has any term.
+func (s *Set) RulesOut(text string) bool {
+	const short = 128
+	if len(text) > short {
+		return false
+	}
+	letters := make([]byte, 0, short)
+	for _, r := range text {
 		switch {
-		case c >= utf8.RuneSelf:
+		case r == '_':
+		case r < utf8.RuneSelf:
+			letters = append(letters, byte(r)|0x20) // digits, "+" and "#" have that bit
+		case !unicode.IsPunct(r):
 			return false
-		case c != '_':
-			letters = append(letters, c|0x20) // digits, "+" and "#" have that bit
 		}
 	}
 	return !slices.ContainsFunc(s.roots, func(root string) bool { return bytes.Contains(letters, []byte(root)) })
