@@ -14,8 +14,10 @@ package crush
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/adapters/internal/logdir"
@@ -29,7 +31,8 @@ import (
 
 // New returns the adapter for folders laid out like ~/.local/share/crush.
 func New(roots ...string) adapters.Adapter {
-	return sessiondb.New(sessiondb.Format{Source: model.Crush, Version: 1, Databases: databases, Content: "parts", Fetch: fetch}, roots)
+	p := new(projects)
+	return sessiondb.New(sessiondb.Format{Source: model.Crush, Version: 1, Databases: databases, Content: "parts", Fetch: p.fetch}, roots)
 }
 
 func databases(l *adapters.Listing, root string) (found []sessiondb.Database) {
@@ -49,14 +52,29 @@ func databaseOf(project jsonl.Value) string {
 	return filepath.Join(folder, "crush.db")
 }
 
-func folderOf(db sessiondb.Database) string {
-	list, _ := logdir.Document(db.List) // it was read a moment ago, to find the database
-	for project := range list.Get("projects").Items() {
-		if databaseOf(project) == db.Path {
-			return project.Get("path").Str()
+// projects keeps the list that was read last, since all its sessions ask for their folders.
+type projects struct {
+	mu          sync.Mutex
+	list, stamp string
+	folders     map[string]string // by database
+}
+
+func (p *projects) folderOf(db sessiondb.Database) string {
+	info, err := os.Stat(db.List)
+	if err != nil {
+		return ""
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if stamp := adapters.Stamp(info); p.list != db.List || p.stamp != stamp {
+		p.list, p.stamp, p.folders = db.List, stamp, map[string]string{}
+		list, _ := logdir.Document(db.List) // the listing has reported a fault
+		for project := range list.Get("projects").Items() {
+			database := databaseOf(project)
+			p.folders[database] = cmp.Or(p.folders[database], project.Get("path").Str())
 		}
 	}
-	return ""
+	return p.folders[db.Path]
 }
 
 // The columns that fetch takes from a message.
@@ -69,7 +87,7 @@ const (
 	columnIsSummary
 )
 
-func fetch(_ context.Context, tx *sqlitefile.Tx, s sessiondb.Session) func(*adapters.Recorder) {
+func (p *projects) fetch(_ context.Context, tx *sqlitefile.Tx, s sessiondb.Session) func(*adapters.Recorder) {
 	title := sessiondb.Field(tx, s.ID, "title")
 	if title == "New Session" || title == "Untitled Session" {
 		title = ""
@@ -77,7 +95,7 @@ func fetch(_ context.Context, tx *sqlitefile.Tx, s sessiondb.Session) func(*adap
 	messages := sessiondb.Rows(tx, s.ID, "messages", "id", "role", "parts", "model", "created_at", "is_summary_message")
 	return func(rec *adapters.Recorder) {
 		r := reader{Line: talk.At(rec, s.Thread, jsonl.Value{})}
-		r.Describe(model.Info{CWD: folderOf(s.Database), Title: title})
+		r.Describe(model.Info{CWD: p.folderOf(s.Database), Title: title})
 		for _, m := range messages {
 			r.message(m)
 		}

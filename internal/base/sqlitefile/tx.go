@@ -15,6 +15,8 @@ type Tx struct {
 	ctx context.Context
 	tx  *sql.Tx
 	err error
+
+	columns map[string][]string // of the tables that were asked about
 }
 
 func (c *connection) transact(ctx context.Context, read func(*Tx) error) error {
@@ -25,7 +27,7 @@ func (c *connection) transact(ctx context.Context, read func(*Tx) error) error {
 		return err
 	}
 	defer tx.Rollback()
-	t := &Tx{ctx: ctx, tx: tx}
+	t := &Tx{ctx: ctx, tx: tx, columns: map[string][]string{}}
 	err = read(t)
 	return cmp.Or(t.err, err)
 }
@@ -88,9 +90,12 @@ func (t *Tx) Text(query string, args ...any) string {
 
 // Has reports whether a table exists and has all of these columns.
 func (t *Tx) Has(table string, columns ...string) bool {
-	var have []string
-	for row := range t.Rows("SELECT name FROM pragma_table_info(?)", table) {
-		have = append(have, row[0])
+	have, asked := t.columns[table]
+	if !asked {
+		for row := range t.Rows("SELECT name FROM pragma_table_info(?)", table) {
+			have = append(have, row[0])
+		}
+		t.columns[table] = have
 	}
 	return have != nil && !slices.ContainsFunc(columns, func(c string) bool { return !slices.Contains(have, c) })
 }
