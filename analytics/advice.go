@@ -16,6 +16,13 @@ type advice struct {
 	ground ground
 	action string // for the user to take, without a full stop
 	line   string // for an instruction file; with an action, either will do
+	focus  Focus  // of line
+}
+
+// A Focus is what the instruction against a [RecurringError] is about, apart from its wording.
+type Focus struct {
+	Name string // of the command to run, or of the program, skill or lint rule
+	Not  string // the command or the flag to use it without or in place of, if any
 }
 
 // A ground is what advice rests on. Later ones are surer.

@@ -58,7 +58,7 @@ func (s *session) trimming(c *model.Call) (subject string, _ advice) {
 	if c.Action == model.Read && len(c.Paths) == 1 {
 		if f := s.file(c.Paths[0]); f.inside && work.IsCode(f.path) && !isPicture(f.path) {
 			line := fmt.Sprintf("Do not read `%s` whole: search it, then read a range.", f.path)
-			return f.path, advice{reasoned, "Split the file", line}
+			return f.path, advice{ground: reasoned, action: "Split the file", line: line}
 		}
 	}
 	if len(c.Steps) != 1 {

@@ -39,7 +39,7 @@ func diagnoseSkill(c *model.Call) diagnosis {
 		return diagnosis{}
 	}
 	line := fmt.Sprintf("Do not call the skill `%s`, which fails with `%s`: do that job directly.", c.Detail, code(c.Cause))
-	return diagnosis{"skill " + c.Detail, fmt.Sprintf("The skill `%s` fails: %s", c.Detail, clip(c.Cause)), advice{reasoned, "", line}}
+	return diagnosis{"skill " + c.Detail, fmt.Sprintf("The skill `%s` fails: %s", c.Detail, clip(c.Cause)), instruct(reasoned, c.Detail, line)}
 }
 
 func diagnose(w *work.Session, failure *work.Failure, st *work.Step) diagnosis {
@@ -73,7 +73,7 @@ func (r *failedRun) ofCommand() (d diagnosis, found bool) {
 		if rewording.Folder == "" {
 			r.name = rewording.Wrong
 		}
-		return r.advised(advice{proven, "", rewording.Instruction(r.message) + "."}), true
+		return r.advised(advice{proven, "", rewording.Instruction(r.message) + ".", focusOf(rewording)}), true
 	}
 	speaker, rest, _ := strings.Cut(r.message, ": ")
 	program := r.missingProgram()
@@ -85,27 +85,43 @@ func (r *failedRun) ofCommand() (d diagnosis, found bool) {
 			reasoned, "Put `setopt no_nomatch` in ~/.zshenv",
 			"The shell is zsh, where a pattern without a match fails the command: " +
 				"quote URLs, and use `find` for files that may not exist.",
+			Focus{Name: "find"},
 		}}
 	case program != "":
 		line := fmt.Sprintf("`%s` is not installed here: do not run it.", program)
-		d = diagnosis{r.key, fmt.Sprintf("`%s` is not on the agent's PATH", program), advice{reasoned, "Install it", line}}
+		d = diagnosis{r.key, fmt.Sprintf("`%s` is not on the agent's PATH", program), advice{reasoned, "Install it", line, Focus{Name: strings.Clone(program)}}}
 	case lacksOption:
 		r.name = speaker + " -" + strings.Trim(option, "'")
-		d = r.advised(advice{reasoned, "", fmt.Sprintf("Do not use `%s`: the `%s` here has no such option.", r.name, speaker)})
+		d = r.advised(instruct(reasoned, r.name, fmt.Sprintf("Do not use `%s`: the `%s` here has no such option.", r.name, speaker)))
 	case r.says("command timed out") && len(r.Call.Steps) == 1:
 		line := fmt.Sprintf("Run `%s` in the background, or with a longer time limit than the usual one.", r.name)
-		d = diagnosis{"timeout " + r.name, fmt.Sprintf("`%s` times out", r.name), advice{reasoned, "", line}}
+		d = diagnosis{"timeout " + r.name, fmt.Sprintf("`%s` times out", r.name), instruct(reasoned, r.name, line)}
 	case r.substitute() != "":
 		line := fmt.Sprintf("When `%s` fails with `%s`, use `%s`.", r.name, code(r.message), r.substitute())
-		d = r.advised(advice{workaround, "", line})
+		d = r.advised(instruct(workaround, r.name, line))
 	case shell.Misused(r.Call.Cause) && r.namesTask():
-		d = r.advised(advice{reasoned, "", fmt.Sprintf("Do not run `%s`, which fails with `%s`.", r.name, code(r.message))})
+		d = r.advised(instruct(reasoned, r.name, fmt.Sprintf("Do not run `%s`, which fails with `%s`.", r.name, code(r.message))))
 	case shell.Misused(r.Call.Cause) && !shell.IsSummary(r.Call.Cause):
 		d = r.unexplained()
 	default:
 		return d, r.Looks()
 	}
 	return d, true
+}
+
+// instruct returns the advice to add a line about something with a name.
+func instruct(g ground, name, line string) advice {
+	return advice{ground: g, line: line, focus: Focus{Name: strings.Clone(name)}}
+}
+
+func focusOf(r work.Rewording) Focus {
+	switch flag, dropped := strings.CutPrefix(r.Wrong, r.Right+" -"); {
+	case r.Folder != "":
+		return Focus{Name: strings.Clone(r.Wrong)}
+	case dropped:
+		return Focus{strings.Clone(r.Right), "-" + flag}
+	}
+	return Focus{strings.Clone(r.Right), strings.Clone(r.Wrong)}
 }
 
 // missingProgram returns the program that the shell did not find, or "". Exit code 127
@@ -136,7 +152,7 @@ func (r *failedRun) ofPath() diagnosis {
 		return diagnosis{}
 	}
 	line := "Do not count on the shell's working folder: begin a command that has relative paths with `cd` to an absolute path."
-	return diagnosis{"wrong folder", "Commands fail because they run in the wrong folder", advice{proven, "", line}}
+	return diagnosis{"wrong folder", "Commands fail because they run in the wrong folder", instruct(proven, "cd", line)}
 }
 
 // substitute returns the other command that did the job with nothing changed, or "".
@@ -166,13 +182,13 @@ func (r *failedRun) ofCode() diagnosis {
 		return r.broken(rule)
 	case repaired && !fixer && r.end == work.Passed && (!hooked || r.isSpecific()):
 		action := fmt.Sprintf("Remove the cause for good: the agent has to get past it with `%s`", code(repair.Text))
-		return r.advised(advice{workaround, action, ""})
+		return r.advised(advice{ground: workaround, action: action})
 	case r.Call.Check == "" && !hooked:
 		return r.unexplained()
 	case !r.isSpecific(), r.end != work.Preexisting && slices.ContainsFunc(r.remedy.Changes, r.mends):
 		return diagnosis{}
 	}
-	d := r.advised(advice{standing, "Fix it once, or exempt it from the check: one session after another stops to look at it", ""})
+	d := r.advised(advice{ground: standing, action: "Fix it once, or exempt it from the check: one session after another stops to look at it"})
 	if r.file != "" {
 		d.subject = path.Base(r.file) + ": " + shell.ErrorSignature(r.message)
 		d.summary = fmt.Sprintf("`%s` fails on %s: %s", r.name, r.file, clip(r.message))
@@ -216,7 +232,7 @@ func (r *failedRun) isSpecific() bool {
 
 func (r *failedRun) unformatted(fixer shell.Command, known bool) diagnosis {
 	d := diagnosis{subject: "formatting", summary: "Checks fail on what a formatter puts right by itself"}
-	d.advice = advice{reasoned, "", fmt.Sprintf("Run the formatter after editing, and before `%s`.", r.name)}
+	d.advice = instruct(reasoned, r.name, fmt.Sprintf("Run the formatter after editing, and before `%s`.", r.name))
 	if known {
 		words := []string{work.Form(fixer)}
 		for _, word := range fixer.Words {
@@ -224,9 +240,9 @@ func (r *failedRun) unformatted(fixer shell.Command, known bool) diagnosis {
 				words = append(words, word)
 			}
 		}
-		line := fmt.Sprintf("Run `%s` after editing, and before any check: the checks fail on unformatted code.",
-			strings.Join(words, " "))
-		d.advice = advice{proven, "", line}
+		command := strings.Join(words, " ")
+		line := fmt.Sprintf("Run `%s` after editing, and before any check: the checks fail on unformatted code.", command)
+		d.advice = instruct(proven, command, line)
 	}
 	return d
 }
@@ -235,7 +251,7 @@ func (r *failedRun) broken(rule string) diagnosis {
 	example := strings.TrimSpace(strings.NewReplacer("("+r.key+")", "", "["+r.key+"]", "").Replace(r.message))
 	example = particulars().ReplaceAllString(example, "")
 	line := fmt.Sprintf("Keep to the lint rule `%s`, which `%s` enforces. A typical finding: %s.", rule, r.name, clip(example))
-	return diagnosis{rule, fmt.Sprintf("The lint rule `%s` is broken again and again", rule), advice{linted, "", line}}
+	return diagnosis{rule, fmt.Sprintf("The lint rule `%s` is broken again and again", rule), instruct(linted, rule, line)}
 }
 
 // particulars are the parts of a linter's message that hold for one place only.

@@ -127,6 +127,7 @@ func (c *codec) tally(t *tally) {
 
 func (c *codec) finding(f *Finding) {
 	c.Strings((*string)(&f.Kind), &f.Subject, &f.Summary, &f.Quote, &f.advice.action, &f.advice.line)
+	c.Strings(&f.advice.focus.Name, &f.advice.focus.Not)
 	c.evidence(&f.Evidence)
 	pack.Numbers(c.Codec, &f.Count, (*int)(&f.advice.ground))
 	pack.Numbers(c.Codec, &f.Seconds)

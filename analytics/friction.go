@@ -22,6 +22,7 @@ type Pattern struct {
 	Remedy     string `json:"remedy"`
 	// Instruction is the line that Remedy would add to an instruction file, if any.
 	Instruction string `json:"instruction,omitempty"`
+	Focus       Focus  `json:"-"`
 	// Minor says why the pattern is not worth acting on. It is empty if it is.
 	Minor string `json:"minor,omitempty"`
 
@@ -233,7 +234,7 @@ func (p *Pattern) summary() string {
 
 // advise writes the remedy, for the instruction files that the project has.
 func (p *candidate) advise(files *instructionFiles) {
-	p.Instruction, p.Remedy = p.advice.line, p.Kind.remedy()
+	p.Instruction, p.Focus, p.Remedy = p.advice.line, p.advice.focus, p.Kind.remedy()
 	if p.advice.ground == groundless {
 		return
 	}

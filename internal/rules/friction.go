@@ -26,26 +26,28 @@ func frictionScore(sessions int) float64 { return 1.5 * math.Log2(2*float64(sess
 func (h *history) failureRules(minor bool) []Rule {
 	const mostChecks = 2 // beyond the worst, the advice is to run the linter
 	const lesser = 2.0 / 3
-	evidence, kinds := map[string][]Quote{}, map[string]Kind{}
+	evidence, patterns := map[string][]Quote{}, map[string]*analytics.Pattern{} // by the rule's text
 	for i := range h.patterns {
 		p := &h.patterns[i]
 		if p.Kind != analytics.RecurringError || p.Instruction == "" || p.Minor != "" && !minor {
 			continue
 		}
 		text := strings.TrimSuffix(p.Instruction, ".")
-		if evidence[text], kinds[text] = append(evidence[text], h.quotes(p)...), Command; shell.LintCheck(p.Findings[0].Quote) != "" {
-			kinds[text] = Check
-		}
+		evidence[text], patterns[text] = append(evidence[text], h.quotes(p)...), p
 	}
 	var all []Rule
 	for _, text := range slices.Sorted(maps.Keys(evidence)) {
-		rule := newRule(kinds[text], text, evidence[text])
-		rule.gist, rule.score = subjectOf(text), frictionScore(len(rule.Sessions))
+		p, kind := patterns[text], Command
+		if shell.LintCheck(p.Findings[0].Quote) != "" {
+			kind = Check
+		}
+		rule := newRule(kind, text, evidence[text])
+		rule.gist, rule.score = gistOfFocus(p.Focus), frictionScore(len(rule.Sessions))
 		if len(rule.Evidence) > 0 && strings.Contains(rule.Evidence[0].Text, "no matches found") { // the shell is the machine's
 			rule.Scope = instructions.User
 		}
 		// The linter tells the agent anyway, and how to use cd says nothing of the project.
-		if rule.Kind == Check || strings.Contains(text, "`cd`") {
+		if kind == Check || p.Focus.Name == "cd" {
 			rule.score *= lesser
 		}
 		all = append(all, rule)
@@ -60,19 +62,16 @@ func (h *history) failureRules(minor bool) []Rule {
 	})
 }
 
-// subjectOf returns the gist of the first code in a remedy: the command to run, or the
-// check to keep to. A file that names that has the rule, whatever error we quote.
-func subjectOf(remedy string) gist {
-	pieces := strings.Split(remedy, "`")
+// gistOfFocus stands for a remedy, since a file that names its command or its check has
+// the rule, whatever error we quote.
+func gistOfFocus(f analytics.Focus) gist {
 	switch {
-	case len(pieces) < 3:
-		return gistOf(remedy)
-	case len(pieces) > 3 && strings.Contains(pieces[2], "without"):
-		return gistOf(pieces[1] + ", not " + pieces[3])
-	case len(pieces) > 3 && strings.Contains(pieces[2], "not"):
-		return gistOf("for " + pieces[1] + ", not " + pieces[3])
+	case f.Not == "":
+		return gistOf("for " + f.Name)
+	case strings.HasPrefix(f.Not, "-"): // the command itself is wanted
+		return gistOf(f.Name + ", not " + f.Not)
 	}
-	return gistOf("for " + pieces[1])
+	return gistOf("for " + f.Name + ", not " + f.Not)
 }
 
 // quotes returns the findings of a pattern as evidence.
