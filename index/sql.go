@@ -89,14 +89,20 @@ func column[T any](ctx context.Context, q querier, query string, args ...any) ([
 	return all, err
 }
 
-// view calls read with the store as it is at one moment.
+// view calls read with the store as it is at one moment. A [sql.Tx] would start a
+// goroutine for each query, which costs more than most of ours do.
 func (ix *Index) view(ctx context.Context, read func(q querier) error) error {
-	tx, err := ix.db.BeginTx(uncancelled(ctx), nil)
+	ctx = uncancelled(ctx)
+	conn, err := ix.db.Conn(ctx)
 	if err != nil {
 		return fmt.Errorf("read the index: %w", err)
 	}
-	defer tx.Rollback()
-	return read(tx)
+	defer conn.Close()
+	if _, err := conn.ExecContext(ctx, "BEGIN"); err != nil {
+		return fmt.Errorf("read the index: %w", err)
+	}
+	defer func() { _, _ = conn.ExecContext(ctx, "ROLLBACK") }() // SQLite may have done so already
+	return read(conn)
 }
 
 // Names in the marks table.
