@@ -226,7 +226,7 @@ func (r *failedRun) says(phrases ...string) bool {
 // isSpecific reports whether the cause of a failed check is a finding or a failed test,
 // and not some line that a test has logged, or a verdict on a whole package.
 func (r *failedRun) isSpecific() bool {
-	return r.file != "" || strings.HasPrefix(r.message, "FAIL") && strings.Contains(r.message, " - ") ||
+	return r.file != "" || shell.IsFailedTest(r.message) && strings.Contains(r.message, " - ") ||
 		r.says("cannot find module", "no module named", "cannot find package")
 }
 

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
+	"github.com/agent-history/agent-history/internal/shell"
 	"github.com/agent-history/agent-history/internal/text/terms"
 	"github.com/agent-history/agent-history/internal/work"
 	"github.com/agent-history/agent-history/model"
@@ -43,7 +44,7 @@ func bearing(changes []*model.Event, line string) []*model.Event {
 		return slices.ContainsFunc(changes, func(e *model.Event) bool { return e.Call.Changed() && meets(e.Call) })
 	}
 	var keep func(*model.Call) bool
-	switch isTest := isFailedTest(line); {
+	switch isTest := shell.IsFailedTest(line); {
 	case !isTest && some(func(c *model.Call) bool { return hasName(c) && inFile(c) }):
 		keep = hasName
 	case !isTest && (some(hasName) || some(inFile)):

@@ -68,7 +68,3 @@ func names(cause, file string) bool {
 	name, cause := path.Base(file), strings.ReplaceAll(cause, `\`, "/")
 	return strings.HasPrefix(cause, name) || strings.Contains(cause, "/"+name) || strings.Contains(cause, " "+name)
 }
-
-// isFailedTest reports whether an error is a test's. It then names the test, while the
-// fault is as often in the code.
-func isFailedTest(cause string) bool { return strings.HasPrefix(cause, "FAIL") }

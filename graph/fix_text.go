@@ -7,6 +7,7 @@ import (
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/base/terminal"
+	"github.com/agent-history/agent-history/internal/shell"
 )
 
 // WriteText prints each sighting as a story: the failure, the fix and the pass.
@@ -60,7 +61,7 @@ func (s *Sighting) writeText(p *terminal.Printer) {
 func (s *Sighting) writeSteps(p *terminal.Printer) {
 	const short, shown = 3, 6
 	var told []string
-	diffs, named := 0, slices.ContainsFunc(s.Steps, s.isAbout) && !isFailedTest(s.Error)
+	diffs, named := 0, slices.ContainsFunc(s.Steps, s.isAbout) && !shell.IsFailedTest(s.Error)
 	for _, step := range s.Steps {
 		label, text := "edited", listPaths(step.Paths)
 		if step.Command != "" {

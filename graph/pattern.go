@@ -113,7 +113,7 @@ func (p *pattern) matches(line string) bool {
 func (p *pattern) likes() []pattern {
 	var likes []pattern
 	message := pattern{line: p.line, match: SameMessage, form: messageForm(p.line)}
-	if message.words = terms.Keys(message.form); message.form != p.form && message.telling() >= 2 && !isFailedTest(p.line) {
+	if message.words = terms.Keys(message.form); message.form != p.form && message.telling() >= 2 && !shell.IsFailedTest(p.line) {
 		likes = append(likes, message)
 	}
 	if check := checkOf(p.line); check != "" {

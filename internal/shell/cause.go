@@ -79,10 +79,12 @@ func Misused(cause string) bool {
 		"no tests found", "file or directory not found", "could not find `cargo.toml`", "can't open file", "no such file or directory",
 		"not in the working tree", "accepts at most")
 	// A test that fails with such words has met them in the code.
-	return complains && !(IsFailedTest(cause) && strings.Contains(cause, " - ")) && !classify(cause).namesFailure()
+	isTests := IsFailedTest(cause) && strings.Contains(cause, " - ")
+	return complains && !isTests && !classify(cause).namesFailure()
 }
 
 // IsFailedTest reports whether a cause names a test, or a package of tests, that failed.
+// The fault is then as often in the code as in what it names.
 func IsFailedTest(cause string) bool { return strings.HasPrefix(cause, "FAIL") }
 
 // ErrorLines returns the first few distinct errors that an output or a pasted

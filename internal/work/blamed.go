@@ -29,7 +29,7 @@ func (s *Session) Blamed(failed *Step) []shell.Command {
 	}
 	location, message := shell.Message(cause)
 	switch {
-	case strings.HasPrefix(cause, "FAIL"):
+	case shell.IsFailedTest(cause):
 		return only(MainCommands(script), func(c shell.Command) bool { return c.Check == model.Test })
 	case IsUnformatted(cause), shell.LintCheck(cause) != "" && !strings.Contains(cause, "error"):
 		return only(MainCommands(script), func(c shell.Command) bool { return c.Check == model.Lint })
@@ -51,7 +51,7 @@ func (s *Session) Blamed(failed *Step) []shell.Command {
 // without, or "". It may stand anywhere in the script, as in a filter after a pipe.
 func DroppedWord(failed, run *Step) string {
 	was, is := strings.Fields(failed.Call.Command), strings.Fields(run.Call.Command)
-	if file, _ := shell.Message(failed.Call.Cause); file != "" || strings.HasPrefix(failed.Call.Cause, "FAIL") {
+	if file, _ := shell.Message(failed.Call.Cause); file != "" || shell.IsFailedTest(failed.Call.Cause) {
 		return ""
 	}
 	for i, word := range WordsIn(failed.Call.Cause) {

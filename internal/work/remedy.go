@@ -174,7 +174,7 @@ func setsFolder(run *Step) bool {
 
 // onlyMoves reports whether a run repeats a failed one in another folder. A failed test was found where it ran.
 func (s *Session) onlyMoves(run, failed *Step) bool {
-	return slices.Equal(s.Wording(run), s.Wording(failed)) && !s.sameWording(run, failed) && !strings.HasPrefix(failed.Call.Cause, "FAIL")
+	return slices.Equal(s.Wording(run), s.Wording(failed)) && !s.sameWording(run, failed) && !shell.IsFailedTest(failed.Call.Cause)
 }
 
 // Wording returns the commands that a run was for, as they were written.
@@ -247,7 +247,7 @@ func (s *Session) changesUpTo(failed, next *Step) []*Step {
 // They cure no test and no build.
 func (s *Session) isRepairable(failed *Step) bool {
 	lints := slices.ContainsFunc(s.Script(failed).Commands(), func(c shell.Command) bool { return c.Check == model.Lint })
-	return (lints || failed.Call.Check == "") && !strings.HasPrefix(failed.Call.Cause, "FAIL")
+	return (lints || failed.Call.Check == "") && !shell.IsFailedTest(failed.Call.Cause)
 }
 
 func keepsBooks(signature string) bool {
