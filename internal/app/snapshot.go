@@ -4,10 +4,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/gitstate"
 	"github.com/agent-history/agent-history/internal/base/project"
+	"github.com/agent-history/agent-history/internal/base/safefile"
 	"github.com/agent-history/agent-history/internal/handoff"
 	"github.com/agent-history/agent-history/internal/handoff/claim"
 	"github.com/agent-history/agent-history/internal/handoff/snapshot"
@@ -33,17 +35,23 @@ func (l *Live) Share(ctx context.Context, session handoff.Facts) error {
 	if formats, err := w.Formats(ctx); !slices.Contains(formats, files.SharedContext) {
 		return err
 	}
-	brief, err := a.gather(ctx, l.Index, &handoff.Query{Project: l.Project, Sessions: 1, Fresh: l.fresh})
-	if err != nil {
+	// As in [App.WriteFiles], the state is read under the lock. An agent cannot wait long for that.
+	const patience = 500 * time.Millisecond
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return safefile.Exclusively(waiting, a.Env.DataDir(), func() error {
+		brief, err := a.gather(ctx, l.Index, &handoff.Query{Project: l.Project, Sessions: 1, Fresh: l.fresh})
+		if err != nil {
+			return err
+		}
+		brief.Sessions = []handoff.Facts{session}
+		a.verify(ctx, &brief)
+		s, err := snapshot.Take(ctx, a.Env, a.Memory(), &brief, "")
+		if err == nil {
+			_, err = w.Write(context.WithoutCancel(ctx), Tidy(s, a.Scrub), []files.Format{files.SharedContext})
+		}
 		return err
-	}
-	brief.Sessions = []handoff.Facts{session}
-	a.verify(ctx, &brief)
-	s, err := snapshot.Take(ctx, a.Env, a.Memory(), &brief, "")
-	if err == nil {
-		_, err = w.Write(context.WithoutCancel(ctx), Tidy(s, a.Scrub), []files.Format{files.SharedContext})
-	}
-	return err
+	})
 }
 
 // Checkup says whether the project that arg names is ready to be handed over.

@@ -80,22 +80,23 @@ type copyContextArgs struct {
 }
 
 func copyContext(ctx context.Context, a *app.App, in copyContextArgs) (result files.Copy, err error) {
-	if in.Apply {
-		if _, err := a.ProjectToWrite(ctx, in.Project); err != nil {
-			return result, err
-		}
-	}
-	p, s, err := a.SnapshotOf(ctx, in.Project, in.Task)
-	if err != nil {
-		return result, err
-	}
-	result.Root, result.Formats = p.Root, []files.Format{files.SharedContext}
-	result.Markdown, result.Applied = a.Worktree(p).Preview(files.LatestFile, s), in.Apply
-	if in.Apply {
-		err = safefile.Exclusively(ctx, a.Env.DataDir(), func() (err error) {
-			result.Written, err = a.Worktree(p).Write(ctx, s, result.Formats)
+	take := func() error {
+		p, s, err := a.SnapshotOf(ctx, in.Project, in.Task)
+		if err != nil {
 			return err
-		})
+		}
+		result.Root, result.Formats = p.Root, []files.Format{files.SharedContext}
+		result.Markdown, result.Applied = a.Worktree(p).Preview(files.LatestFile, s), in.Apply
+		if in.Apply {
+			result.Written, err = a.Worktree(p).Write(ctx, s, result.Formats)
+		}
+		return err
+	}
+	if !in.Apply {
+		err = take()
+	} else if _, err = a.ProjectToWrite(ctx, in.Project); err == nil {
+		// The state is read under the lock too, or an older one could replace a newer.
+		err = safefile.Exclusively(ctx, a.Env.DataDir(), take)
 	}
 	return result, err
 }
