@@ -48,7 +48,7 @@ func (f *Facts) nextStep(planned *work.Step) string {
 // goOn names the work that was cut off. A request that came in the middle of other
 // work may have been done first.
 func (f *Facts) goOn() string {
-	if f.Request.Note == whileWorking {
+	if f.Request.midTurn {
 		return "go on from " + terminal.Cite(f.Stop.Pointer)
 	}
 	return "finish the last request"

@@ -21,6 +21,8 @@ type Request struct {
 	Continues *Quote `json:"continues,omitempty"`
 	// Then is what the user said afterwards while declining calls, newest first.
 	Then []Quote `json:"then"`
+
+	midTurn bool // it came while the agent worked
 }
 
 // No budget has room for more of a list than this, and it bounds the JSON.
@@ -29,7 +31,7 @@ const listed = 40
 // fewBytes are about three words.
 const fewBytes = 16
 
-const whileDeclining, whileWorking = "declining a call", "while the agent worked"
+const whileDeclining = "declining a call"
 
 // isSubstantial reports whether a request begins with a step that also says what
 // the work is, as "commit" and a pasted log do not.
@@ -57,7 +59,7 @@ func quoteUser(st *work.Step) Quote {
 	case model.Declining:
 		q.Note = whileDeclining
 	case model.MidTurn:
-		q.Note = whileWorking
+		q.Note = "while the agent worked"
 	}
 	return q
 }
@@ -67,7 +69,7 @@ func lastRequest(s *work.Session, prompt *work.Step) *Request {
 		return nil
 	}
 	s.Text(prompt)
-	r, before := &Request{Quote: quoteUser(prompt)}, s.Steps[:prompt.At]
+	r, before := &Request{Quote: quoteUser(prompt), midTurn: prompt.Via == model.MidTurn}, s.Steps[:prompt.At]
 	previous := work.Last(before, (*work.Step).Moves)
 	if !isSubstantial(prompt) || steers(s, previous, prompt) {
 		if earlier := work.Last(before, func(st *work.Step) bool { return isSubstantial(st) || ledToWork(s, st) }); earlier != nil {

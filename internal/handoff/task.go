@@ -134,13 +134,6 @@ func (t *Task) earlierLine(size int) string {
 	})(size)
 }
 
-// isNews reports whether a sighting tells the reader anything. A pull request is taken to be
-// open, and a push starts CI anew and is usually what resolves conflicts.
-func isNews(seen *task.Sighting) bool {
-	passing := strings.Contains(seen.Text, "pending") || strings.Contains(seen.Text, "conflicts")
-	return seen.Text != "open" && (!seen.Pushed || !passing)
-}
-
 // besidesPullRequest returns the facts without the check that the pull request's line reports.
 func (b *Brief) besidesPullRequest(f *Facts) *Facts {
 	if b.Task == nil || b.Task.PullRequest == nil {
@@ -149,7 +142,7 @@ func (b *Brief) besidesPullRequest(f *Facts) *Facts {
 	rest := *f
 	rest.Checks = slices.DeleteFunc(slices.Clone(f.Checks), func(r Run) bool {
 		return r.Check == model.CI && slices.ContainsFunc(b.Task.PullRequest.Sightings(), func(seen *task.Sighting) bool {
-			return isNews(seen) && seen.SessionID == f.SessionID && seen.Pointer == r.Pointer
+			return seen.IsNews() && seen.SessionID == f.SessionID && seen.Pointer == r.Pointer
 		})
 	})
 	return &rest
@@ -163,7 +156,7 @@ func (b *Brief) pullRequestLine(f *Facts) string {
 	status := b.Task.PullRequest
 	var items []string
 	for _, seen := range status.Sightings() {
-		if !isNews(seen) {
+		if !seen.IsNews() {
 			continue
 		}
 		item := seen.Text + " " + terminal.Cite(seen.Pointer)

@@ -10,7 +10,7 @@ import (
 )
 
 // Version grows whenever this package would judge a recorded call differently.
-const Version = 2
+const Version = 3
 
 // Checks are the commands that the user has declared to be checks. Each is the
 // start of a command: "./ci.sh fast" also stands for "bash ci.sh fast -v".

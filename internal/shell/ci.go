@@ -34,6 +34,8 @@ func jobState(word string) model.Outcome {
 		return model.Passed
 	case "fail", "failure", "failed":
 		return model.Failed
+	case "cancelled", "canceled":
+		return model.Cancelled
 	case "pending", "running":
 		return model.Unknown
 	}
@@ -54,7 +56,7 @@ func CIState(output string) (state model.Outcome, failed string) {
 // ciState returns the worst state among the jobs that output lists, or NoResult.
 func ciState(output string) model.Outcome {
 	jobs := jobsOf(output)
-	for _, state := range [...]model.Outcome{model.Failed, model.Unknown, model.Passed} {
+	for _, state := range [...]model.Outcome{model.Failed, model.Unknown, model.Cancelled, model.Passed} {
 		if slices.ContainsFunc(jobs, func(j job) bool { return j.state == state }) {
 			return state
 		}
@@ -90,7 +92,30 @@ func jobsOf(output string) []job {
 			latest[j.name], jobs = len(jobs), append(jobs, j)
 		}
 	}
+	// "gh run watch" marks a job that was cancelled like one that failed.
+	whole := slices.Contains(jobs, job{state: model.Cancelled})
+	cancelled := cancelledJobs(lastListing(output))
+	for i, j := range jobs {
+		if j.state == model.Failed && (whole || cancelled[j.name]) {
+			jobs[i].state = model.Cancelled
+		}
+	}
 	return jobs
+}
+
+// cancelledJobs reads the annotations of a run, each of which has its job on the next line.
+// "The operation was canceled" is not enough, since a job that timed out says so too.
+func cancelledJobs(listing string) map[string]bool {
+	names, previous := map[string]bool{}, ""
+	_, annotations, _ := strings.Cut(listing, "ANNOTATIONS")
+	for line := range strings.Lines(annotations) {
+		cancels := startsWithAny(previous, "X Canceling since ") || containsAny(previous, " was canceled by ", " was canceled because ")
+		if end := strings.LastIndex(line, ": "); cancels && end > 0 {
+			names[strings.TrimSpace(line[:end])] = true
+		}
+		previous = strings.TrimSpace(line)
+	}
+	return names
 }
 
 func readJob(line string) job {
@@ -113,6 +138,8 @@ func readJob(line string) job {
 		return job{state: model.Passed}
 	case "Some checks were not successful":
 		return job{state: model.Failed}
+	case "Some checks were cancelled":
+		return job{state: model.Cancelled}
 	case "Some checks are still pending":
 		return job{state: model.Unknown}
 	}

@@ -14,7 +14,17 @@ import (
 
 // A report is what one output of gh or glab says about a pull request. What it does
 // not show is empty.
-type report struct{ state, review, threads, ci string }
+type report struct {
+	state, review, threads string
+	ci                     ciReport
+}
+
+// A ciReport is the worst state among the jobs that an output lists.
+type ciReport struct {
+	state     model.Outcome // as [shell.CIState] gives it
+	failedJob string
+	filtered  bool // there may be more jobs
+}
 
 // A pullRequestJSON has the fields that "gh pr view --json" and GitHub's GraphQL API share.
 type pullRequestJSON struct {
@@ -52,12 +62,9 @@ func readReport(output string, whole bool) (r report) {
 		}
 		rest = next
 	}
-	switch state, failed := shell.CIState(output); {
-	case r.ci != "":
-	case state == model.Passed && !whole:
-		r.ci = "CI passed in the jobs shown"
-	default:
-		r.ci = describeCI(state, failed)
+	if r.ci.state == model.NoResult {
+		r.ci.state, r.ci.failedJob = shell.CIState(output)
+		r.ci.filtered = !whole
 	}
 	return r
 }
@@ -78,7 +85,7 @@ func (r *report) readField(name, value string) {
 
 func stateOf(word string) string {
 	word = strings.ToLower(word)
-	if slices.Contains([]string{"open", "draft", merged, "closed"}, word) {
+	if slices.Contains([]string{open, draft, merged, closed}, word) {
 		return word
 	}
 	return ""
@@ -94,14 +101,14 @@ func (r *report) readJSON(value []byte, whole bool) {
 		pr = *pr.Data.Repository.PullRequest
 	}
 	// In lower case it is the REST API's, where a merged one is "closed".
-	if state := stateOf(pr.State); state != "" && (state != pr.State || state == "open") {
+	if state := stateOf(pr.State); state != "" && (state != pr.State || state == open) {
 		r.state = state
 	}
-	if r.state == "open" && pr.IsDraft {
-		r.state = "draft"
+	if r.state == open && pr.IsDraft {
+		r.state = draft
 	}
-	if r.state == "open" && pr.Mergeable == "CONFLICTING" {
-		r.state = "open, with conflicts"
+	if r.state == open && pr.Mergeable == "CONFLICTING" {
+		r.state = conflicting
 	}
 	r.review = cmp.Or(strings.ToLower(strings.ReplaceAll(pr.ReviewDecision, "_", " ")), r.review)
 	r.threads = cmp.Or(pr.threads(whole), r.threads)
@@ -109,51 +116,55 @@ func (r *report) readJSON(value []byte, whole bool) {
 }
 
 func (pr *pullRequestJSON) threads(whole bool) string {
-	open := 0
+	unresolved := 0
 	for _, thread := range pr.ReviewThreads.Nodes {
 		if thread.IsResolved == nil {
 			return ""
 		}
 		if !*thread.IsResolved {
-			open++
+			unresolved++
 		}
 	}
 	switch {
-	case open > 0:
-		return terminal.Plural(open, "review thread") + " unresolved"
+	case unresolved > 0:
+		return terminal.Plural(unresolved, "review thread") + " unresolved"
 	case whole && len(pr.ReviewThreads.Nodes) > 0 && !pr.ReviewThreads.PageInfo.HasNextPage:
 		return "review threads resolved"
 	}
 	return ""
 }
 
-func checksState(checks []checkJSON, whole bool) string {
+func checksState(checks []checkJSON, whole bool) ciReport {
 	state := model.NoResult
 	for _, c := range checks {
 		switch strings.ToLower(cmp.Or(c.Bucket, c.Conclusion, c.State, c.Status)) {
 		case "fail", "failure", "error", "timed_out", "startup_failure":
-			return describeCI(model.Failed, cmp.Or(c.Name, c.Context))
+			return ciReport{state: model.Failed, failedJob: cmp.Or(c.Name, c.Context)}
 		case "pending", "queued", "in_progress", "waiting", "expected":
 			state = model.Unknown
+		case "cancel", "cancelled":
+			if state != model.Unknown {
+				state = model.Cancelled
+			}
 		case "pass", "success":
 			if whole {
 				state = cmp.Or(state, model.Passed)
 			}
 		}
 	}
-	return describeCI(state, "")
+	return ciReport{state: state}
 }
 
-func describeCI(state model.Outcome, failedJob string) string {
+func (r ciReport) String() string {
 	switch {
-	case state == model.Failed && failedJob != "":
-		return fmt.Sprintf("CI failed (%.60s)", failedJob)
-	case state == model.Failed:
-		return "CI failed"
-	case state == model.Unknown:
+	case r.state == model.Failed && r.failedJob != "":
+		return fmt.Sprintf("CI failed (%.60s)", r.failedJob)
+	case r.state == model.Unknown:
 		return "CI pending"
-	case state == model.Passed:
-		return "CI passed"
+	case r.state == model.Passed && r.filtered:
+		return "CI passed in the jobs shown"
+	case r.state == model.NoResult:
+		return ""
 	}
-	return ""
+	return "CI " + string(r.state)
 }

@@ -14,11 +14,19 @@ import (
 )
 
 const (
-	merged = "merged"
 	// maxReports bounds the outputs that are read for a status, and maxReporters the
 	// sessions. What is older has mostly been overtaken.
 	maxReports   = 12
 	maxReporters = 3
+)
+
+// The states of a pull request.
+const (
+	open        = "open"
+	conflicting = "open, with conflicts"
+	draft       = "draft"
+	merged      = "merged"
+	closed      = "closed"
 )
 
 // A Status is the last that transcripts show of a pull request. What they do not show is nil.
@@ -38,12 +46,18 @@ type Sighting struct {
 	Time time.Time `json:"time,omitzero"`
 	// Pushed says that commits were pushed afterwards.
 	Pushed bool `json:"pushed_since,omitempty"`
+
+	usual     bool // a reader would assume it
+	transient bool // a push usually ends it: it starts CI anew, or resolves conflicts
 }
+
+// IsNews reports whether the sighting tells a reader anything.
+func (s *Sighting) IsNews() bool { return !s.usual && (!s.Pushed || !s.transient) }
 
 // Sightings returns what is known and still matters.
 func (s *Status) Sightings() []*Sighting {
 	all := []*Sighting{s.State, s.Review, s.Threads, s.CI}
-	if s.State != nil && (s.State.Text == merged || s.State.Text == "closed") {
+	if s.State != nil && (s.State.Text == merged || s.State.Text == closed) {
 		all = all[:1]
 	}
 	return slices.DeleteFunc(all, func(seen *Sighting) bool { return seen == nil })
@@ -127,16 +141,16 @@ func reportOf(s *work.Session, st *work.Step, asking []shell.Command) report {
 		has := func(flag string) bool { return slices.Contains(c.Words, flag) }
 		switch verb := c.Signature[strings.LastIndexByte(c.Signature, ' ')+1:]; {
 		case verb == "checks" && st.Call.Check == model.CI:
-			r.ci = describeCI(model.Passed, "")
+			r.ci = ciReport{state: model.Passed}
 		case r.state != "":
 		case verb == "merge" && !has("--auto") && !has("--disable-auto") && !strings.Contains(output, "merge queue"):
 			r.state = merged
 		case verb == "close":
-			r.state = "closed"
+			r.state = closed
 		case verb == "create" && (has("--draft") || has("-d")), verb == "ready" && has("--undo"):
-			r.state = "draft"
+			r.state = draft
 		case verb == "create", verb == "ready", verb == "reopen":
-			r.state = "open"
+			r.state = open
 		}
 	}
 	return r
@@ -144,13 +158,15 @@ func reportOf(s *work.Session, st *work.Step, asking []shell.Command) report {
 
 // take fills in what is not known from a later step.
 func (r *statusReader) take(s *work.Session, st *work.Step, shown report) {
-	fill := func(known **Sighting, text string, outdates bool) {
-		if *known == nil && text != "" {
-			*known = &Sighting{Text: text, SessionID: s.ID, Pointer: st.Pointer(), Time: st.Time, Pushed: outdates && r.pushed}
+	fill := func(known **Sighting, seen Sighting) {
+		if *known == nil && seen.Text != "" {
+			seen.SessionID, seen.Pointer, seen.Time = s.ID, st.Pointer(), st.Time
+			*known = &seen
 		}
 	}
-	fill(&r.State, shown.state, strings.Contains(shown.state, "conflicts"))
-	fill(&r.Review, shown.review, true)
-	fill(&r.Threads, shown.threads, true)
-	fill(&r.CI, shown.ci, true)
+	conflicts, undecided := shown.state == conflicting, shown.ci.state == model.Unknown || shown.ci.state == model.Cancelled
+	fill(&r.State, Sighting{Text: shown.state, Pushed: r.pushed && conflicts, usual: shown.state == open, transient: conflicts})
+	fill(&r.Review, Sighting{Text: shown.review, Pushed: r.pushed})
+	fill(&r.Threads, Sighting{Text: shown.threads, Pushed: r.pushed})
+	fill(&r.CI, Sighting{Text: shown.ci.String(), Pushed: r.pushed, transient: undecided})
 }

@@ -266,6 +266,8 @@ func TestStatus(t *testing.T) {
 		"run gh pr view 88 --json state && gh pr view 12 --json state\n  {\"state\":\"MERGED\"}": "open",
 		"run gh pr view --json state,reviewDecision,statusCheckRollup\n  " +
 			`{"state":"OPEN","reviewDecision":"APPROVED","statusCheckRollup":[{"name":"unit","conclusion":"SUCCESS"}]}`: "open; approved; CI passed",
+		"run gh pr checks 88 --json name,bucket\n  " +
+			`[{"name":"lint","bucket":"pass"},{"name":"unit","bucket":"cancel"}]`: "open; CI cancelled",
 		threads:                     "open; 1 review thread unresolved",
 		"run gh pr merge 88 --auto": "open",
 		"run gh pr merge 88\n  not mergeable\nexit 1":                      "open",
