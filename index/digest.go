@@ -20,7 +20,8 @@ import (
 // Digests can always be made again, so one that cannot be read is just missing.
 func (ix *Index) Digests(ctx context.Context, name, basis string, sessions []Version) [][]byte {
 	digests := make([][]byte, len(sessions))
-	keys, err := json.Marshal(digestKeys(name, basis, sessions))
+	keys, seeds := digestKeys(name, basis, sessions)
+	list, err := json.Marshal(keys)
 	if err != nil {
 		return digests
 	}
@@ -30,8 +31,8 @@ func (ix *Index) Digests(ctx context.Context, name, basis string, sessions []Ver
 		data     []byte
 	)
 	_ = eachRow(ctx, ix.db, "SELECT k.key, d.checksum, d.data FROM json_each(?) k CROSS JOIN digests d ON d.key = k.value",
-		[]any{string(keys)}, []any{&i, &checksum, &data}, func() error {
-			if crc32.ChecksumIEEE(data) == checksum {
+		[]any{string(list)}, []any{&i, &checksum, &data}, func() error {
+			if crc32.Update(seeds[i], crc32.IEEETable, data) == checksum {
 				digests[i] = data
 			}
 			return nil
@@ -46,7 +47,7 @@ func (ix *Index) KeepDigests(ctx context.Context, name, basis string, sessions [
 	if !slices.ContainsFunc(digests, func(data []byte) bool { return data != nil }) {
 		return
 	}
-	keys := digestKeys(name, basis, sessions)
+	keys, seeds := digestKeys(name, basis, sessions)
 	lock, _ := ix.db.Lock(ctx, 0)
 	if lock == nil {
 		return
@@ -56,7 +57,7 @@ func (ix *Index) KeepDigests(ctx context.Context, name, basis string, sessions [
 		for i, data := range digests {
 			if s := &sessions[i]; data != nil {
 				w.exec(ctx, "INSERT OR REPLACE INTO digests SELECT ?5, s.id, ?6, ?7, ?8 FROM sessions s WHERE "+isSession+" AND s.revision = ?4",
-					s.ID, s.Source, s.Owner, s.Revision, keys[i], name, crc32.ChecksumIEEE(data), data)
+					s.ID, s.Source, s.Owner, s.Revision, keys[i], name, crc32.Update(seeds[i], crc32.IEEETable, data), data)
 			}
 		}
 		return nil
@@ -65,17 +66,22 @@ func (ix *Index) KeepDigests(ctx context.Context, name, basis string, sessions [
 
 // digestKeys hashes all that the digests depend on. A revision is random, so it
 // also tells the sessions apart.
-func digestKeys(name, basis string, sessions []Version) []int64 {
+//
+// A key begins with the name and the time, so that digests which are read and written
+// together share their pages. That leaves it only part of the hash; the rest seeds the checksum.
+func digestKeys(name, basis string, sessions []Version) (keys []int64, seeds []uint32) {
+	const nameBits, hourBits, hashBits = 6, 20, 37
 	h := fnv.New64a()
 	fmt.Fprintf(h, "%q %q %q", build(), name, basis)
-	common := h.Sum64()
-	keys := make([]int64, len(sessions))
+	common, kind := h.Sum64(), int64(crc32.ChecksumIEEE([]byte(name))%(1<<nameBits))
+	keys, seeds = make([]int64, len(sessions)), make([]uint32, len(sessions))
 	for i := range sessions {
 		h.Reset()
 		fmt.Fprintln(h, common, sessions[i].Revision, sessions[i].Root)
-		keys[i] = int64(h.Sum64() >> 1)
+		hour := sessions[i].Ended.Unix() / 3600 & (1<<hourBits - 1)
+		keys[i], seeds[i] = (kind<<hourBits|hour)<<hashBits|int64(h.Sum64()%(1<<hashBits)), uint32(h.Sum64()>>32)
 	}
-	return keys
+	return keys, seeds
 }
 
 // build identifies the running program. A digest rests on the rules of many
