@@ -183,7 +183,7 @@ func (q *query) partialSeeds(ctx context.Context, m *index.Matcher) ([]spot, err
 // to its parts: "get_issue" is part of "mcp__tracker__get_issue".
 func (q *query) uses(ctx context.Context, m *index.Matcher) (uses [][]index.Use, _ error) {
 	for i := 0; i < len(q.words) && i < maxWords; i = len(uses) {
-		all, err := m.Uses(ctx, q.words[i])
+		all, err := m.CountedUses(ctx, q.words[i])
 		if err != nil {
 			return nil, err
 		}

@@ -69,7 +69,7 @@ func (q *query) addTitled(ctx context.Context, m *index.Matcher, spots []spot) (
 		delete(lacking, s.Doc)
 	}
 	for i := 0; i < len(q.words) && len(lacking) > 0; i++ {
-		uses, err := m.Uses(ctx, q.words[i])
+		uses, err := m.CountedUses(ctx, q.words[i])
 		if err != nil {
 			return nil, err
 		}

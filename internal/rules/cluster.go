@@ -61,21 +61,31 @@ func statedRules(ctx context.Context, remarks []remark, minSessions int) []Rule 
 	return withoutRewordings(rules)
 }
 
-// withoutRewordings drops a rule that was said once if one with more evidence is on its subject.
+// withoutRewordings drops a rule that was said once if one with more evidence is on its
+// subject: a quote of that has two of its rare terms.
 func withoutRewordings(rules []Rule) []Rule {
-	var repeated document
+	repeated := map[[2]string]bool{}
 	for _, r := range rules {
-		for _, q := range r.Evidence {
-			if !r.SaidOnce {
-				repeated.add(Statement{gist: gistOf(q.Text)})
+		for i := 0; i < len(r.Evidence) && !r.SaidOnce; i++ {
+			for _, pair := range gistOf(r.Evidence[i].Text).rarePairs() {
+				repeated[pair] = true
 			}
 		}
 	}
 	return slices.DeleteFunc(rules, func(r Rule) bool {
-		return r.SaidOnce && slices.ContainsFunc(r.gist, func(p point) bool {
-			return slices.ContainsFunc(repeated.near(gist{p}), func(at int) bool { return repeated.said[at].gist.overlap(r.gist).rarities > 1 })
-		})
+		return r.SaidOnce && slices.ContainsFunc(r.gist.rarePairs(), func(pair [2]string) bool { return repeated[pair] })
 	})
+}
+
+func (g gist) rarePairs() (pairs [][2]string) {
+	for i, p := range g {
+		for _, q := range g[i+1:] {
+			if min(p.weight, q.weight) >= rare {
+				pairs = append(pairs, [2]string{p.term, q.term})
+			}
+		}
+	}
+	return pairs
 }
 
 // compareFitness puts first the directive that reads best as a rule: a forceful one

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agent-history/agent-history/analytics"
 	"github.com/agent-history/agent-history/internal/base/plain"
@@ -85,38 +86,47 @@ func (h *history) quotes(p *analytics.Pattern) (all []Quote) {
 	return all
 }
 
-// A tally counts how the user has met one session's commands, by signature.
+// A tally counts how the user has met commands, by signature.
 type tally struct {
-	declined map[string][]Quote
-	allowed  map[string]int
+	declined [][]decline // by session
+
+	mu      sync.Mutex
+	allowed map[string]int
 }
 
-func newTally() tally { return tally{map[string][]Quote{}, map[string]int{}} }
+type decline struct {
+	step string
+	Quote
+}
 
-func (t tally) take(s *model.Session, e *model.Event) {
-	for _, step := range e.Call.Steps {
-		if e.Call.Outcome != model.Rejected {
-			t.allowed[step]++
-		} else if !shell.Inspects(step) {
-			t.declined[step] = append(t.declined[step], quote(s, e, plain.Line("declined: "+e.Call.Command, quoteLength)))
+// take counts the events of the ith session.
+func (t *tally) take(i int, s *model.Session, events []model.Event) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for k := range events {
+		e := &events[k]
+		if e.Call == nil {
+			continue
+		}
+		for _, step := range e.Call.Steps {
+			if step = strings.Clone(step); e.Call.Outcome != model.Rejected {
+				t.allowed[step]++
+			} else if !shell.Inspects(step) {
+				t.declined[i] = append(t.declined[i], decline{step, quote(s, e, plain.Line("declined: "+e.Call.Command, quoteLength))})
+			}
 		}
 	}
 }
 
-func (t tally) add(other tally) {
-	for step, quotes := range other.declined {
-		t.declined[step] = append(t.declined[step], quotes...)
-	}
-	for step, n := range other.allowed {
-		t.allowed[step] += n
-	}
-}
-
 // rules finds the commands that the user declines more often than not.
-func (t tally) rules() (all []Rule) {
+func (t *tally) rules() (all []Rule) {
+	declined := map[string][]Quote{}
+	for _, d := range slices.Concat(t.declined...) {
+		declined[d.step] = append(declined[d.step], d.Quote)
+	}
 	chained := map[Quote]bool{} // one rule is enough for commands that are declined together
-	for _, step := range slices.Sorted(maps.Keys(t.declined)) {
-		quotes := t.declined[step]
+	for _, step := range slices.Sorted(maps.Keys(declined)) {
+		quotes := declined[step]
 		rule := newRule(Declined, fmt.Sprintf("Do not run `%s` unless asked", step), quotes)
 		if len(quotes) > t.allowed[step] && len(rule.Sessions) >= leastFriction && !chained[quotes[0]] {
 			rule.gist, rule.score = gistOf("not "+step), frictionScore(len(rule.Sessions))

@@ -26,16 +26,20 @@ type holder struct {
 	forbidsMore     bool    // another weighty term
 }
 
-// A termSet has a bit for each term in each of its halves. Terms may share a bit.
-type termSet [2]uint64
+// A termSet has a bit for each term in each of its parts. Terms may share a bit.
+type termSet [3]uint64
 
 func (s *termSet) add(term string) {
 	sum := crc32.ChecksumIEEE([]byte(term))
-	s[0] |= 1 << (sum % 64)
-	s[1] |= 1 << (sum / 64 % 64)
+	for i := range s {
+		s[i] |= 1 << (sum % 64)
+		sum /= 64
+	}
 }
 
-func (s *termSet) mayMeet(other *termSet) bool { return s[0]&other[0] != 0 && s[1]&other[1] != 0 }
+func (s *termSet) mayMeet(other *termSet) bool {
+	return s[0]&other[0] != 0 && s[1]&other[1] != 0 && s[2]&other[2] != 0
+}
 
 func (w *wording) holding(p point) holder {
 	h := holder{wording: w, term: p.weight, total: w.gist.weight(), forbids: p.stance == unwanted}

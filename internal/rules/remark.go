@@ -76,12 +76,11 @@ func isProbe(events []model.Event) bool {
 }
 
 func remarksIn(s *model.Session, e *model.Event, reacts bool, declined *model.Call) []remark {
-	message := ownWords(e)
+	message := strings.Clone(ownWords(e)) // or it keeps the whole transcript in memory
 	directives := speech.Directives(message, declined != nil || e.Via == model.Declining)
 	if len(directives) == 0 && len(message) > chatBytes {
 		return nil
 	}
-	message = strings.Clone(message) // or it keeps the whole transcript in memory
 	var all []remark
 	sentences := speech.Sentences(message)
 	if len(directives) == 0 && len(message) <= thoughtBytes && len(sentences) > 1 {

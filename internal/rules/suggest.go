@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/agent-history/agent-history/analytics"
@@ -58,7 +59,8 @@ type Quote struct {
 }
 
 func quote(s *model.Session, e *model.Event, text string) Quote {
-	q := Quote{SessionID: s.ID, Source: s.Source, Pointer: model.Pointer{Message: e.N}, Time: e.Time, Via: e.Via, Text: text, session: s}
+	q := Quote{SessionID: s.ID, Source: s.Source, Pointer: model.Pointer{Message: e.N}, Time: e.Time, Text: text, session: s}
+	q.Via = model.Via(strings.Clone(string(e.Via))) // or it keeps the whole transcript in memory
 	if q.Time.IsZero() {
 		q.Time = s.Ended
 	}
@@ -127,7 +129,7 @@ type history struct {
 	sessions []model.Session
 	byID     map[sessionKey]*model.Session
 	remarks  []remark
-	commands tally
+	commands *tally
 	patterns []analytics.Pattern
 }
 
@@ -143,35 +145,33 @@ func load(ctx context.Context, ix *index.Index, o Options) (*history, error) {
 	if err != nil {
 		return nil, err
 	}
-	remarks, tallies := make([][]remark, len(sessions)), make([]tally, len(sessions))
-	err = ix.Each(ctx, sessions, index.Events, func(i int, t *model.Transcript) error {
-		events := slices.DeleteFunc(t.Main().Own(), func(e model.Event) bool {
-			return e.Echo || !e.Time.IsZero() && e.Time.Before(o.Filter.Since)
-		})
-		remarks[i], tallies[i] = remarksOf(ctx, &sessions[i], events), newTally()
-		for k := range events {
-			if events[k].Call != nil {
-				tallies[i].take(&sessions[i], &events[k])
-			}
-		}
-		return ctx.Err()
-	})
-	if err != nil {
-		return nil, err
-	}
-	var seen work.Originals
-	said := slices.DeleteFunc(slices.Concat(remarks...), func(r remark) bool { return seen.Repeats(r.Time, r.Text) })
-	h := &history{sessions: sessions, byID: map[sessionKey]*model.Session{}, remarks: withoutResends(said), commands: newTally()}
-	for i := range sessions {
-		h.byID[sessionKey{sessions[i].Source, sessions[i].ID}] = &sessions[i]
-		h.commands.add(tallies[i])
-	}
+	h := &history{sessions: sessions, byID: make(map[sessionKey]*model.Session, len(sessions))}
 	review := analytics.Options{Filter: o.Filter, Zone: o.Env.Zone}
 	if o.Env.Now != nil {
 		review.Now = o.Env.Now()
 	}
-	h.patterns, err = analytics.FindFriction(ctx, ix, review, leastFriction)
-	return h, err
+	if h.patterns, err = analytics.FindFriction(ctx, ix, review, leastFriction); err != nil {
+		return nil, err
+	}
+	remarks := make([][]remark, len(sessions))
+	h.commands = &tally{declined: make([][]decline, len(sessions)), allowed: map[string]int{}}
+	err = ix.Scan(ctx, sessions, index.Events, func(i int, t *model.Transcript) {
+		events := slices.DeleteFunc(t.Main().Own(), func(e model.Event) bool {
+			return e.Echo || !e.Time.IsZero() && e.Time.Before(o.Filter.Since)
+		})
+		remarks[i] = remarksOf(ctx, &sessions[i], events)
+		h.commands.take(i, &sessions[i], events)
+	})
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	var seen work.Originals
+	said := slices.DeleteFunc(slices.Concat(remarks...), func(r remark) bool { return seen.Repeats(r.Time, r.Text) })
+	h.remarks = withoutResends(said)
+	for i := range sessions {
+		h.byID[sessionKey{sessions[i].Source, sessions[i].ID}] = &sessions[i]
+	}
+	return h, nil
 }
 
 // rules returns the candidates, the best first. It stops short when ctx ends.
