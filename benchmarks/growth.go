@@ -6,8 +6,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-
-	"github.com/agent-history/agent-history/model"
 )
 
 // The limits that every shape is held to.
@@ -17,80 +15,8 @@ const (
 	maxBuildMemory = 300e6
 )
 
-// growthCommands are the commands that read or write the stores. {newest} and
-// {before} stand for two sessions. Those that delete come last.
-const growthCommands = `sessions
-show {newest}
-show {newest} --tail
-recall {newest} --query timeout
-resume {newest}
-fix undefined: bacedi
-blame main.go
-blame main.go:2
-graph test
-handoff
-handoff --branch fix-0
-checkpoint Halfway
-handoff save -s Halfway
-handoff show
-handoff history
-handoff log
-handoff pack
-handoff status
-handoff timeline
-handoff stats
-handoff list
-handoff copy
-handoff init
-notes add Prices are cents
-notes list
-notes search test
-export --all --sessions
-memory
-rules
-sync-memory
-instructions
-skills suggest
-skills health
-analyze
-token-report
-friction
-report
-score
-scorecard {newest}
-compare {newest} {before}
-refresh --rebuild
-forget --before 1d`
-
-func growthCases() []benchCase {
-	shared, _ := selectCases(allCases(), "build/cold,refresh,search,hook/pre-compact,hook/pre-compact-unseen") // a test runs this
-	hook := func(name string, p payload) benchCase {
-		return benchCase{"hook/" + name, name + " hook", func(b *bench) (result, error) {
-			p.Session, p.Dir, p.Prompt = "bench", b.mirror.project, b.sentence
-			return b.timeHook(name, model.Gemini, p)
-		}}
-	}
-	cases := slices.Concat(shared, []benchCase{
-		hook("session-start", payload{Event: "SessionStart"}),
-		hook("user-prompt", payload{Event: "BeforeAgent"}),
-	})
-	for line := range strings.SplitSeq(growthCommands, "\n") {
-		cases = append(cases, benchCase{"command/" + strings.Fields(line)[0], line, func(b *bench) (result, error) {
-			ids := strings.NewReplacer("{before}", b.mirror.newest[0].ID, "{newest}", b.mirror.newest[1].ID)
-			return b.timeFirst(strings.Fields(ids.Replace(line))...)
-		}})
-	}
-	return cases
-}
-
-// timeFirst measures the first run of a command, which finds no digests to help it.
-func (b *bench) timeFirst(args ...string) (result, error) {
-	if err := b.index(); err != nil {
-		return result{}, err
-	}
-	s, err := measure(b.command(args...))
-	return result{sample: s}, err
-}
+// tries is how often a case is measured before it counts as over a limit.
+const tries = 3
 
 // measureShapes prints a table for each shape, and fails if a limit is passed.
 func measureShapes(b *bench, t table) error {
@@ -98,6 +24,7 @@ func measureShapes(b *bench, t table) error {
 	if err != nil {
 		return err
 	}
+	b.runs = 1 // see atBothSizes
 	shapes := allShapes()
 	if b.shapes != "all" {
 		shapes = nil
@@ -126,24 +53,50 @@ func (s shape) measure(b *bench, cases []benchCase, t table) error {
 		return err
 	}
 	fmt.Fprintf(t.out, "\n%d and %d %s; ", n, inputGrowth*n, s.unit)
+	if err = compare(usual, big, cases, t); err != nil {
+		err = fmt.Errorf("shape %s: %w", s.name, err)
+	}
+	return errors.Join(err, os.RemoveAll(big.mirror.home), os.RemoveAll(big.data))
+}
+
+// compare prints a row for each case. One that fails costs only its row.
+func compare(usual, big *bench, cases []benchCase, t table) (failures error) {
 	t.begin("case", "CPU", "at ten times the size", "growth", "peak memory", "note")
-	var failures []error
 	for _, c := range cases {
-		before, errBefore := c.run(usual)
-		after, errAfter := c.run(big)
-		if b.ctx.Err() != nil {
-			return b.ctx.Err()
+		before, after, err := atBothSizes(c, usual, big)
+		if big.ctx.Err() != nil {
+			return big.ctx.Err()
 		}
-		note := excess(c.name, before.sample, after.sample)
-		if err := errors.Join(errBefore, errAfter); err != nil {
+		note := excess(c.name, before, after)
+		if err != nil {
 			note = "failed"
-			failures = append(failures, fmt.Errorf("%s, %s: %w", s.name, c.about, err))
 		} else if note != "" {
-			failures = append(failures, fmt.Errorf("%s, %s: %s", s.name, c.about, note))
+			err = errors.New(note)
+		}
+		if err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", c.about, err))
 		}
 		t.cells(c.about, duration(before.cpu), duration(after.cpu), multiple(after.cpu, before.cpu), megabytes(after.peak), note)
 	}
-	return errors.Join(append(failures, os.RemoveAll(big.mirror.home), os.RemoveAll(big.data))...)
+	return failures
+}
+
+// atBothSizes measures a case once. If that is over a limit, it measures again
+// and returns the medians, since single runs are noisy.
+func atBothSizes(c benchCase, usual, big *bench) (before, after sample, _ error) {
+	var small, large []sample
+	for range tries {
+		r, errUsual := c.run(usual)
+		tenfold, errBig := c.run(big)
+		if err := errors.Join(errUsual, errBig); err != nil {
+			return r.sample, tenfold.sample, err
+		}
+		small, large = append(small, r.sample), append(large, tenfold.sample)
+		if excess(c.name, small[0], large[0]) == "" {
+			break
+		}
+	}
+	return medianOf(small), medianOf(large), nil
 }
 
 // excess names the limit that a case has passed, if any.

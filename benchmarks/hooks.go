@@ -34,6 +34,7 @@ type payload struct {
 	Prompt     string            `json:"prompt,omitempty"`
 	Tool       string            `json:"tool_name,omitempty"`
 	Input      map[string]string `json:"tool_input,omitempty"`
+	Error      string            `json:"error,omitempty"`
 }
 
 // hook runs a hook with its stores in data. Since a hook hides its failures, this

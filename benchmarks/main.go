@@ -46,7 +46,7 @@ func main() {
 	flag.Float64Var(&opts.scale, "scale", 1, "what to multiply the sizes of the shapes by")
 	flag.StringVar(&opts.scratch, "scratch", "", "the `folder` for the history and the index (default: the temporary one)")
 	flag.IntVar(&opts.rounds, "rounds", 3, "turns that each program takes at a case")
-	flag.IntVar(&opts.runs, "runs", 5, "runs in a turn; a build runs once")
+	flag.IntVar(&opts.runs, "runs", 5, "runs in a turn; a build, and any case on a shape, runs once")
 	flag.StringVar(&opts.cases, "cases", "", "cases or groups to run, separated by commas (default: all)")
 	flag.StringVar(&opts.rare, "rare", plantedWord, "a rare `word`; the default is in one session that is added to the mirror")
 	flag.StringVar(&opts.common, "common", "test", "a common `word`")

@@ -33,7 +33,8 @@ type mirror struct {
 	largest  session // of those that are logs; empty if there is none
 	appended int     // prompts added to it
 
-	newest []fixtures.Session // of a shape: two for commands to name
+	newest   []fixtures.Session // of a shape: two for commands to name
+	subjects *strings.Replacer  // see [bench.subjects]
 }
 
 type session struct {

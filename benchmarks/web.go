@@ -113,6 +113,10 @@ func (b *bench) weighPages() (r result, _ error) {
 
 // subjects fills in the addresses of pages.
 func (b *bench) subjects() (*strings.Replacer, error) {
+	if b.mirror.subjects != nil {
+		return b.mirror.subjects, nil
+	}
+	defer forgetPeak()
 	sessions, err := b.allSessions()
 	if err != nil {
 		return nil, err
@@ -123,6 +127,9 @@ func (b *bench) subjects() (*strings.Replacer, error) {
 	longest := longest(sessions)
 	lately := sessions[1].Ended // the newest may be the planted one
 	file, err := busiestFile(sessions)
+	if err != nil {
+		return nil, err
+	}
 	pairs := []string{
 		"{common}", b.common, "{sentence}", b.sentence, "{longest}", longest.ID, "{project}", longest.ProjectKey, "{file}", file,
 		"{since}", lately.AddDate(0, 0, -59).Format(time.DateOnly), "{until}", lately.Format(time.DateOnly),
@@ -130,7 +137,8 @@ func (b *bench) subjects() (*strings.Replacer, error) {
 	for pair := range slices.Chunk(pairs, 2) {
 		pair[1] = url.QueryEscape(pair[1])
 	}
-	return strings.NewReplacer(pairs...), err
+	b.mirror.subjects = strings.NewReplacer(pairs...)
+	return b.mirror.subjects, nil
 }
 
 // withWeb runs the web app while use gets pages from it, and returns what the server cost.
