@@ -21,7 +21,7 @@ import (
 )
 
 // Version is raised when Mask finds more, so that stored text is masked again.
-const Version = 2
+const Version = 3
 
 // Marker stands where a secret was.
 const Marker = "[REDACTED]"

@@ -25,6 +25,7 @@ func rules() []rule {
 		{keywords: "://", one: urlCredentials},
 		{keywords: "@tcp(|@unix(|@tcp6(|@cloudsql(", one: driverCredentials},
 		{keywords: "oracle:thin:|sqlplus ", one: oracleCredentials},
+		{keywords: ":5432:|:5433:|:6432:|:*:", one: passwordFileLine},
 		{keywords: "sig=|signature=|hmac=|code=|sessid=|jsessionid=", one: signature},
 		{keywords: "bearer", one: bearer},
 		{keywords: "authorization", one: authorization},
@@ -91,8 +92,10 @@ func fiveBits(c byte) uint8 {
 		return 28
 	case c == '.', c == '/':
 		return 29
-	case is(c, digit), c == ':', c == '=', c == '@':
+	case is(c, digit):
 		return 30
+	case c == ':', c == '=', c == '@':
+		return 31
 	case c >= 0x80:
 		return c & 31
 	}

@@ -178,3 +178,33 @@ func oracleCredentials(s string, keyword span) span {
 	}
 	return span{slash + 1, slash + 1 + len(password)}
 }
+
+// passwordFileLine finds the password in a line of PostgreSQL's .pgpass,
+// "host:port:database:user:password". The keyword is the port with its colons.
+func passwordFileLine(s string, port span) span {
+	start := max(port.start-len("*"), 0)
+	if at(s, start) != '*' {
+		start = peekBack(s, port.start, dotted)
+	}
+	host := s[start:port.start]
+	// Names of resources and patterns of keys have stars between colons too.
+	isHost := host == "*" || host == "localhost" || has(host, dot) || host != "" && port.in(s) != ":*:"
+	startsLine := is(at(s, start-1), blank|quote|stop|foreign|plusOrEquals) || at(s, start-2) == '\\'
+	if !isHost || !startsLine {
+		return span{}
+	}
+	database, rest, _ := strings.Cut(s[port.end:peek(s, port.end, dotted|sign)], ":")
+	user, _, found := strings.Cut(rest, ":")
+	if !found || !isAccountName(database) || !isAccountName(user) {
+		return span{}
+	}
+	from := port.end + len(database) + len(user) + len("::")
+	password := span{from, skip(s, from, unquoted|foreign)}
+	if v := password.in(s); len(v) < minPassword || isPlaceholder(v) || v == "password" {
+		return span{}
+	}
+	return password
+}
+
+// isAccountName reports whether s could name a database or its user, or stands for any.
+func isAccountName(s string) bool { return s == "*" || has(s, letter) }
