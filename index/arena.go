@@ -24,10 +24,16 @@ type slab[T any] struct {
 	used  int
 }
 
-func (s *slab[T]) take(n int) []T {
+// reserve makes sure that the next n items come from one allocation.
+func (s *slab[T]) reserve(n int) {
 	if s.used+n > len(s.block) {
 		s.block, s.used = make([]T, max(n, 2*len(s.block))), 0
+		preferHugePages(s.block)
 	}
+}
+
+func (s *slab[T]) take(n int) []T {
+	s.reserve(n)
 	s.used += n
 	return s.block[s.used-n : s.used : s.used]
 }

@@ -30,19 +30,29 @@ func (t *storedThread) load(ctx context.Context, q querier, parts Parts, from, e
 }
 
 func (l *loader) makeRoom(threads []storedThread) {
-	for i := 0; i < len(threads) && l.parts&^Usage != 0; i++ {
-		n := max(min(l.end, threads[i].tally.Events)-l.from, 0)
-		threads[i].Events = l.events.take(n + n/16)[:0] // with room for a [Live] to add its last turns
+	room := func(t *storedThread) int {
+		n := max(min(l.end, t.tally.Events)-l.from, 0)
+		return n + n/16 // for a [Live] to add its last turns
+	}
+	events, calls := 0, 0
+	for i := range threads {
+		t := &threads[i]
+		events, calls = events+room(t), calls+min(room(t), t.tally.Calls)
+	}
+	l.events.reserve(events)
+	l.calls.reserve(calls)
+	for i := range threads {
+		threads[i].Events = l.events.take(room(&threads[i]))[:0]
 	}
 }
 
 // load applies the blocks of each thread, lane by lane.
 func (l *loader) load(ctx context.Context, q querier, threads []storedThread) error {
-	l.makeRoom(threads)
 	defer l.texts.flush()
 	parts := l.parts
 	if parts&^Usage != 0 {
 		parts |= Events
+		l.makeRoom(threads)
 	}
 	byRow := make(map[int64]*model.Thread, len(threads))
 	for i := range threads {

@@ -178,7 +178,7 @@ func findThreads(ctx context.Context, q querier, where string, args ...any) ([]s
 }
 
 // tallyHead selects as much of a tally as load needs.
-const tallyHead = "json_object('info', y.whole -> 'info', 'events', y.whole ->> 'events')"
+const tallyHead = "json_object('info', y.whole -> 'info', 'events', y.whole ->> 'events', 'calls', y.whole ->> 'calls')"
 
 func queryThreads(ctx context.Context, q querier, tallyColumn, where string, args ...any) ([]storedThread, error) {
 	var (
