@@ -103,9 +103,7 @@ func Of(session *work.Session) Facts {
 	f.unchecked = edited && work.First(s.Steps, w.mayHaveChecked) == nil
 	f.untested = edited && work.First(s.Steps[w.codeChanged.At:], w.mayHaveChecked) == nil
 
-	f.staleTodos = planned != nil && slices.ContainsFunc(s.Requests(), func(r work.Request) bool {
-		return r.Steps[0].At > planned.At && r.Conclusion() != nil
-	})
+	f.staleTodos = planned != nil && answeredSince(s, planned)
 	f.chosen = f.openChoices(w)
 	f.Next = f.nextStep(planned)
 	return f
@@ -119,6 +117,19 @@ func Read(ctx context.Context, ix *index.Index, session model.Session) (Facts, e
 	}
 	f := Of(s)
 	return f, s.Err()
+}
+
+// answeredSince reports whether a request was begun and answered after a step.
+func answeredSince(s *work.Session, st *work.Step) bool {
+	for r := range s.LatestRequests {
+		if r.Steps[0].At <= st.At {
+			break
+		}
+		if r.Conclusion() != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func sortTodos(todos []model.Todo) (open, done []string) {

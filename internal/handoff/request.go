@@ -130,7 +130,7 @@ func goalOf(s *work.Session, prompt *work.Step) (string, model.Pointer) {
 func earlierRequests(s *work.Session, last *Request) []Quote {
 	const requestTokens = 200
 	var list []Quote
-	for _, r := range slices.Backward(s.Requests()) {
+	for r := range s.LatestRequests {
 		if r.Prompt == nil || last == nil || len(list) == listed {
 			break
 		}

@@ -32,7 +32,15 @@ type scope struct {
 	modes   []string // flags and variables under which a failure may be the only one
 }
 
+// scope is worked out once, since a check is compared with many others.
 func (c *Command) scope(dir string) scope {
+	if c.scoped == nil || c.scoped.dir != dir {
+		c.scoped = new(c.readScope(dir))
+	}
+	return *c.scoped
+}
+
+func (c *Command) readScope(dir string) scope {
 	s := scope{dir: dir}
 	for _, variable := range c.env {
 		if name, _, _ := strings.Cut(variable, "="); name != "CI" && !containsAny(name, "COLOR", "DEBUG", "LOG", "TRACE", "CACHE", "PATH") {

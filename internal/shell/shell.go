@@ -34,7 +34,7 @@ import (
 	"github.com/agent-history/agent-history/model"
 )
 
-// A Script is a parsed command line.
+// A Script is a parsed command line. It is not safe for concurrent use.
 type Script struct {
 	commands []Command
 	// enders are the programs whose exit code can become the script's, filters
@@ -59,6 +59,7 @@ type Command struct {
 	task   bool     // verb is defined by the project, not by tool
 	dir    string   // where it runs; "" is where the script starts
 	env    []string // NAME=value
+	scoped *scope   // the last that was asked for
 	place
 }
 

@@ -45,6 +45,16 @@ func (s *Session) Requests() []Request {
 	return all
 }
 
+// LatestRequests yields the requests from the last one back.
+func (s *Session) LatestRequests(yield func(Request) bool) {
+	for end := len(s.Steps); end > 0; {
+		r := s.RequestOf(&s.Steps[end-1])
+		if end -= len(r.Steps); !yield(r) {
+			return
+		}
+	}
+}
+
 // RequestOf returns the request for which a step was taken.
 func (s *Session) RequestOf(st *Step) Request {
 	r := Request{Prompt: Last(s.Steps[:st.At+1], (*Step).Begins), Steps: s.Steps}
