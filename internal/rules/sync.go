@@ -223,10 +223,9 @@ func addRules(file []byte, rules []Statement) (edited []byte, added []string, er
 	if err != nil {
 		return nil, nil, err
 	}
-	if !found && endsQualified(string(file)) {
-		if content = "## Shared rules\n\n"; endsQualified(string(file) + "\n\n" + content) {
-			content = "# Shared rules\n\n"
-		}
+	before := content
+	if !found {
+		before = string(file)
 	}
 	held, lines := parse(instructions.File{Text: content}).said, map[string]bool{}
 	for line := range strings.SplitSeq(content, "\n") {
@@ -240,6 +239,13 @@ func addRules(file []byte, rules []Statement) (edited []byte, added []string, er
 	}
 	if len(added) == 0 {
 		return file, nil, nil
+	}
+	if endsQualified(before) {
+		heading := "## Shared rules\n\n"
+		if endsQualified(before + "\n\n" + heading) {
+			heading = heading[1:]
+		}
+		content += heading
 	}
 	edited, err = managed.Replace(file, content+"- "+strings.Join(added, "\n- ")+"\n")
 	return edited, added, err

@@ -274,3 +274,13 @@ func TestNothingIsPlannedOnceCancelled(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestSyncAddsNoRuleUnderAHeadingThatTurnsIt(t *testing.T) {
+	home := t.TempDir()
+	l := write(t, home, files{"p/GEMINI.md": begin + "\n## Never\n- Push to main\n" + end + "\n"})
+	sync(t, l, rules.Request{Rules: []string{"Use pnpm for packages"}, Scope: instructions.Project})
+	data, err := os.ReadFile(filepath.Join(home, "p", "GEMINI.md"))
+	if want := "- Push to main\n## Shared rules\n\n- Use pnpm for packages\n"; err != nil || !strings.Contains(string(data), want) {
+		t.Errorf("got %q (error: %v)", data, err)
+	}
+}
