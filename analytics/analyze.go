@@ -45,6 +45,7 @@ func Analyze(ctx context.Context, ix *index.Index, o Options, by Grouping, top i
 	if keyOf(nil, by) == nil {
 		return Analysis{}, fmt.Errorf("cannot group by %q", by)
 	}
+	o.Filter.NoFiles = true
 	r := newComparison(&o)
 	sessions, err := ix.Versions(ctx, o.reaching(r.reach))
 	if err != nil {

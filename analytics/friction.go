@@ -69,6 +69,7 @@ const (
 // FindFriction returns what went wrong in at least minSessions sessions. Those worth
 // acting on come first, by what that would save.
 func FindFriction(ctx context.Context, ix *index.Index, o Options, minSessions int) ([]Pattern, error) {
+	o.Filter.NoFiles = true
 	all, err := newReview(&o).entries(ctx, ix, &o, frictionSurvey())
 	return patterns(all, &o, minSessions, 0), err
 }
@@ -131,7 +132,11 @@ func gather(entries []entry) (all []*recurrence, totals map[string]int) {
 		kind             Kind
 		project, subject string
 	}
-	known := map[key]*recurrence{}
+	findings := 0
+	for _, e := range entries {
+		findings += len(e.findings)
+	}
+	known := make(map[key]*recurrence, findings)
 	totals = map[string]int{}
 	for _, e := range entries {
 		if len(e.cells) == 0 {

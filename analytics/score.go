@@ -53,6 +53,7 @@ type Scorecard struct {
 // Score returns the scorecards of the sessions that were active in the period. The
 // lowest scores come first, and those without confidence last.
 func Score(ctx context.Context, ix *index.Index, o Options) ([]Scorecard, error) {
+	o.Filter.NoFiles = true
 	wholeSessions := review{reach: o.period(), zone: o.zone()}
 	entries, err := wholeSessions.entries(ctx, ix, &o, scoreSurvey())
 	if err != nil {

@@ -45,6 +45,7 @@ type Compaction struct {
 // ReportTokens looks at the tokens of a period. Its rankings have top entries
 // each, or all for 0.
 func ReportTokens(ctx context.Context, ix *index.Index, o Options, top int) (TokenReport, error) {
+	o.Filter.NoFiles = true
 	all, err := newReview(&o).entries(ctx, ix, &o, survey{"tokens", index.Outline, func(_ context.Context, s *session, p Period, d *digest) {
 		for _, t := range s.threads {
 			d.losses = append(d.losses, slices.Concat(s.cacheLosses(t, p), s.outputLosses(t, p))...)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agent-history/agent-history/adapters"
 	"github.com/agent-history/agent-history/internal/base/project"
@@ -297,8 +298,15 @@ func (ix *Index) Versions(ctx context.Context, f Filter) (versions []Version, _ 
 		versions = slices.Grow(versions, count)
 		const more = ", s.revision, s.stamp, iif(f.sent IS 0, f.main, ''), coalesce(f.repository, ''), coalesce(f.former, ''), f.presumed IS 1"
 		dest := r.dest(&v.Revision, &v.Stamp, &v.Placement.Main, &v.Placement.Repository, &former, &v.Placement.Presumed)
-		return eachRow(ctx, q, "SELECT "+sessionColumns+more+fromSessions+where+newestSessionFirst, args, dest, func() error {
+		columns := sessionColumns
+		if f.NoFiles {
+			columns = strings.Replace(columns, "s.files", "''", 1)
+		}
+		return eachRow(ctx, q, "SELECT "+columns+more+fromSessions+where+newestSessionFirst, args, dest, func() error {
 			v.Session, v.Placement.Former = r.session(), splitKeys(former)
+			if f.NoFiles {
+				v.FilesEdited = nil
+			}
 			versions = append(versions, v)
 			return nil
 		})

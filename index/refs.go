@@ -18,6 +18,8 @@ import (
 type Referrer struct {
 	*model.Session
 	Refs []ref.Ref
+	// Files are the session's FilesEdited. If it came without, [RefReader.Sharing] adds them.
+	Files []string
 }
 
 // A RefReader reads references. It has one [Referrer] for each session, which it reads once.
@@ -33,7 +35,7 @@ func (ix *Index) RefReader() *RefReader { return &RefReader{ix, map[int64]*Refer
 func (r *RefReader) Of(ctx context.Context, sessions []*model.Session) ([]*Referrer, error) {
 	referrers, names := make([]*Referrer, len(sessions)), make([][3]string, len(sessions))
 	for i, s := range sessions {
-		referrers[i], names[i] = &Referrer{Session: s}, [3]string{s.ID, string(s.Source), s.Owner}
+		referrers[i], names[i] = &Referrer{Session: s, Files: s.FilesEdited}, [3]string{s.ID, string(s.Source), s.Owner}
 	}
 	const named = "sessions s ON s.name = j.value ->> 0 AND s.source = j.value ->> 1 AND s.owner = j.value ->> 2"
 	if err := r.read(ctx, r.ix.db, named, names, referrers); err != nil {
@@ -101,14 +103,16 @@ func (r *RefReader) Sharing(ctx context.Context, queries []TopicQuery, limit int
 		var (
 			rows    = make([][]int64, len(queries))
 			row     [2]int64 // a query's place, and a session that answers it
-			unknown []int64
+			lacking []int64
 		)
+		// Most topics have a single reference, which the last line finds out at less cost.
 		err := eachRow(ctx, q, `
 			SELECT j.key, found.id FROM json_each(?1) j CROSS JOIN sessions found ON found.id IN (
 				SELECT DISTINCT s.id FROM refs r CROSS JOIN threads t ON t.id = r.thread CROSS JOIN sessions s ON s.id = t.session
 					LEFT JOIN folders f ON f.path = s.folder
 				WHERE r.topic = j.value ->> 't' AND s.owner = j.value ->> 'o' AND (j.value ->> 'a' OR coalesce(f.key, '') = j.value ->> 'p')
-				LIMIT ?2)`,
+				LIMIT ?2)
+			WHERE EXISTS (SELECT 1 FROM refs WHERE topic = j.value ->> 't' LIMIT 1 OFFSET 1)`,
 			[]any{string(asked), limit}, []any{&row[0], &row[1]}, func() error {
 				rows[row[0]] = append(rows[row[0]], row[1])
 				return nil
@@ -118,13 +122,14 @@ func (r *RefReader) Sharing(ctx context.Context, queries []TopicQuery, limit int
 		}
 		for i, sharing := range rows {
 			for j := 0; j < len(sharing) && len(sharing) > 1; j++ {
-				if r.byRow[sharing[j]] == nil {
-					r.byRow[sharing[j]], unknown = new(Referrer), append(unknown, sharing[j])
+				referrer := cmp.Or(r.byRow[sharing[j]], new(Referrer))
+				if r.byRow[sharing[j]] = referrer; referrer.Files == nil {
+					referrer.Files, lacking = []string{}, append(lacking, sharing[j])
 				}
-				answers[i] = append(answers[i], r.byRow[sharing[j]])
+				answers[i] = append(answers[i], referrer)
 			}
 		}
-		return r.fill(ctx, q, unknown)
+		return r.fill(ctx, q, lacking)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("find the sessions that share a topic: %w", err)
@@ -132,7 +137,7 @@ func (r *RefReader) Sharing(ctx context.Context, queries []TopicQuery, limit int
 	return answers, nil
 }
 
-// fill reads the sessions in some rows, with their references.
+// fill reads what is not known yet of the sessions in some rows.
 func (r *RefReader) fill(ctx context.Context, q querier, rows []int64) error {
 	if len(rows) == 0 {
 		return nil
@@ -142,22 +147,23 @@ func (r *RefReader) fill(ctx context.Context, q querier, rows []int64) error {
 		return err
 	}
 	var (
-		stored sessionRow
-		row    int64
+		stored    sessionRow
+		row       int64
+		unknown   []int64
+		referrers []*Referrer
 	)
 	query := "SELECT " + sessionColumns + ", s.id" + fromSessions + "s.id IN (SELECT value FROM json_each(?))"
 	err = eachRow(ctx, q, query, []any{string(list)}, stored.dest(&row), func() error {
-		r.byRow[row].Session = new(stored.session())
+		referrer, s := r.byRow[row], stored.session()
+		if referrer.Files = s.FilesEdited; referrer.Session == nil {
+			referrer.Session, unknown, referrers = new(s), append(unknown, row), append(referrers, referrer)
+		}
 		return nil
 	})
-	if err != nil {
+	if err != nil || len(unknown) == 0 {
 		return err
 	}
-	referrers := make([]*Referrer, len(rows))
-	for i, row := range rows {
-		referrers[i] = r.byRow[row]
-	}
-	return r.read(ctx, q, "sessions s ON s.id = j.value", rows, referrers)
+	return r.read(ctx, q, "sessions s ON s.id = j.value", unknown, referrers)
 }
 
 // Branches returns, in order, the branches that the sessions which match ended or worked on.

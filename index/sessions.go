@@ -27,6 +27,8 @@ type Filter struct {
 	Topic        ref.Topic // only those that refer to it
 	IDs          []string  // if not nil, only these
 	Limit        int       // 0 for no limit
+	// NoFiles lets [Index.Versions] leave FilesEdited nil. They are most of what is stored of a session.
+	NoFiles bool
 }
 
 // isSession picks a session s by its id, source and owner. Without the owner,
@@ -174,8 +176,8 @@ const (
 	fromSessions   = " FROM sessions s LEFT JOIN folders f ON f.path = s.folder WHERE "
 	sessionColumns = `s.name, s.source, coalesce(f.name, ''), coalesce(f.key, ''), coalesce(f.root, ''), s.cwd, s.branch,
 		s.title, s.model, s.started, s.ended, s.archived, s.owner, s.machine,
-		s.events, s.prompts, s.tool_calls, s.compactions, s.subagents, s.files,
-		s.input, s.output, s.cache_read, s.cache_write`
+		s.events, s.prompts, s.tool_calls, s.compactions, s.subagents,
+		s.input, s.output, s.cache_read, s.cache_write, s.files`
 )
 
 // A sessionRow receives sessionColumns.
@@ -189,15 +191,20 @@ func (r *sessionRow) dest(more ...any) []any {
 	return append([]any{
 		&r.ID, (*string)(&r.Source), &r.Project, &r.ProjectKey, &r.Root, &r.CWD, &r.Branch,
 		&r.Title, &r.Model, &r.started, &r.ended, &r.Archived, &r.Owner, &r.Machine,
-		&r.Events, &r.Prompts, &r.ToolCalls, &r.Compactions, &r.Subagents, &r.files,
-		&r.Tokens.Input, &r.Tokens.Output, &r.Tokens.CacheRead, &r.Tokens.CacheWrite,
+		&r.Events, &r.Prompts, &r.ToolCalls, &r.Compactions, &r.Subagents,
+		&r.Tokens.Input, &r.Tokens.Output, &r.Tokens.CacheRead, &r.Tokens.CacheWrite, &r.files,
 	}, more...)
 }
 
 func (r *sessionRow) session() model.Session {
-	r.Started, r.Ended, r.FilesEdited = fromMillis(r.started), fromMillis(r.ended), []string{}
-	if r.files != "" {
-		r.FilesEdited = strings.Split(r.files, "\n")
-	}
+	r.Started, r.Ended, r.FilesEdited = fromMillis(r.started), fromMillis(r.ended), splitFiles(r.files)
 	return r.Session
+}
+
+// splitFiles never returns nil.
+func splitFiles(files string) []string {
+	if files == "" {
+		return []string{}
+	}
+	return strings.Split(files, "\n")
 }

@@ -1,8 +1,10 @@
 // Package pack encodes the digests that the index keeps for one build of the
 // program. All is made of varints; strings and lists follow their length.
+// A negative length says how far back a string stands already, and its length comes next.
 package pack
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"time"
@@ -14,6 +16,7 @@ import (
 // apart. Its zero value writes.
 type Codec struct {
 	data    []byte
+	at      int // where reading goes on
 	reading bool
 	failed  bool
 }
@@ -34,7 +37,7 @@ func (c *Codec) Failed() bool { return c.failed }
 // Require returns sound, and makes c fail without it.
 func (c *Codec) Require(sound bool) bool {
 	if !sound {
-		c.data, c.failed = nil, true
+		c.data, c.at, c.failed = nil, 0, true
 	}
 	return sound
 }
@@ -45,16 +48,16 @@ func (c *Codec) pass(n int64) int64 {
 		c.data = binary.AppendVarint(c.data, n)
 		return n
 	}
-	n, size := binary.Varint(c.data)
+	n, size := binary.Varint(c.data[c.at:])
 	if c.Require(size > 0) {
-		c.data = c.data[size:]
+		c.at += size
 	}
 	return n
 }
 
 // length passes a number of items, each of which takes a byte or more.
 func (c *Codec) length(n int) int {
-	if n = int(c.pass(int64(n))); c.reading && !c.Require(0 <= n && n <= len(c.data)) {
+	if n = int(c.pass(int64(n))); c.reading && !c.Require(0 <= n && n <= len(c.data)-c.at) {
 		return 0
 	}
 	return n
@@ -80,12 +83,39 @@ func List[T any](c *Codec, items *[]T, item func(*T)) {
 // Strings passes strings.
 func (c *Codec) Strings(fields ...*string) {
 	for _, s := range fields {
-		if n := c.length(len(*s)); c.reading {
-			*s, c.data = unsafe.String(unsafe.SliceData(c.data), n), c.data[n:]
+		if c.reading {
+			*s = c.readString()
 		} else {
-			c.data = append(c.data, *s...)
+			c.writeString(*s)
 		}
 	}
+}
+
+// writeString refers back to a text that was written shortly before, also as a part of another.
+func (c *Codec) writeString(s string) {
+	const shortest, window = 8, 1024
+	recent := c.data[max(len(c.data)-window, 0):]
+	if at := bytes.Index(recent, []byte(s)); at >= 0 && len(s) >= shortest {
+		c.pass(int64(at - len(recent)))
+		c.pass(int64(len(s)))
+		return
+	}
+	c.pass(int64(len(s)))
+	c.data = append(c.data, s...)
+}
+
+func (c *Codec) readString() string {
+	from := int64(c.at)
+	n := c.pass(0)
+	if n < 0 {
+		from, n = from+n, c.pass(0)
+	} else {
+		from, c.at = int64(c.at), c.at+int(min(n, int64(len(c.data)-c.at)))
+	}
+	if !c.Require(from >= 0 && n >= 0 && n <= int64(c.at)-from) || n == 0 {
+		return ""
+	}
+	return unsafe.String(&c.data[from], n)
 }
 
 // Floats passes numbers bit for bit.

@@ -32,7 +32,7 @@ func shareFile(a, b *node) bool {
 // files returns those of the files of n's work that keep accepts, relative to its worktree.
 func (n *node) files(keep func(string) bool) map[string]bool {
 	files := map[string]bool{}
-	for _, file := range n.FilesEdited {
+	for _, file := range n.Files {
 		if rel, ok := project.WorkFile(n.Root, file); ok && keep(rel) {
 			files[rel] = true
 		}

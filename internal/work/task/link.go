@@ -69,7 +69,7 @@ func (n *node) mainly(kind ref.Kind, weigh func(ref.Ref) int) (main ref.Ref) {
 		}
 	}
 	for _, r := range n.Refs {
-		if 3*weights[r.Topic] > 2*total && main.Scope == "" {
+		if total > 0 && main.Scope == "" && 3*weights[r.Topic] > 2*total {
 			main = r
 		}
 	}
