@@ -9,6 +9,7 @@ type arena struct {
 	calls    slab[model.Call]
 	strings  slab[string]
 	codes    slab[int]
+	room     []byte // for records; unlike the rest, it is never taken back
 	requests []model.Usage
 	places   map[uint64]int32 // of the current thread's requests, by key
 }
@@ -17,6 +18,15 @@ type arena struct {
 func (a *arena) reset() {
 	a.events.used, a.calls.used, a.strings.used, a.codes.used, a.requests = 0, 0, 0, 0, a.requests[:0]
 }
+
+// records returns a decoder for a block, whose records are in a.room while that lasts.
+func (a *arena) records(b *block) (decoder, error) {
+	raw, err := unpackInto(a.room, b.data)
+	a.room = raw[len(raw):]
+	return decoder{data: frozen(raw), encoding: b.encoding}, err
+}
+
+const hugePage = 2 << 20 // bytes, on the usual processors
 
 // A slab hands out parts of a larger allocation. They may hold old values.
 type slab[T any] struct {

@@ -29,6 +29,9 @@ func (t *storedThread) load(ctx context.Context, q querier, parts Parts, from, e
 	return l.load(ctx, q, []storedThread{*t})
 }
 
+// recordSize is about what the outline of an event takes, in bytes. More goes elsewhere.
+const recordSize = 128
+
 func (l *loader) makeRoom(threads []storedThread) {
 	room := func(t *storedThread) int {
 		n := max(min(l.end, t.tally.Events)-l.from, 0)
@@ -41,6 +44,11 @@ func (l *loader) makeRoom(threads []storedThread) {
 	}
 	l.events.reserve(events)
 	l.calls.reserve(calls)
+	if size := events * recordSize; size >= hugePage {
+		l.room = make([]byte, size)
+		preferHugePages(l.room)
+		l.room = l.room[:0]
+	}
 	for i := range threads {
 		threads[i].Events = l.events.take(room(&threads[i]))[:0]
 	}
@@ -77,7 +85,7 @@ func (l *loader) load(ctx context.Context, q querier, threads []storedThread) er
 }
 
 func (l *loader) apply(t *model.Thread, b *block) error {
-	d, err := b.records()
+	d, err := l.records(b)
 	if err != nil {
 		return err
 	}

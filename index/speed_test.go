@@ -226,7 +226,7 @@ func BenchmarkPendingText(b *testing.B) {
 	compare(b, func() { build(func(*writer, context.Context) {}) }, func() { build((*writer).flushText) })
 }
 
-func BenchmarkTextAfterOutline(b *testing.B) {
+func BenchmarkAfterOutline(b *testing.B) {
 	ix := madeUpIndex(b, 1, 500)
 	s, at := must(ix.Sessions(b.Context(), Filter{}))[0], model.Pointer{Message: 1001}
 	compare(b,

@@ -80,7 +80,11 @@ func Gather(ctx context.Context, ix *index.Index, saved *memory.Store, q Query) 
 	}
 	for i, t := range transcripts {
 		s := work.Of(t).ReadingFrom(ctx, ix)
-		b.Sessions = append(b.Sessions, Of(s))
+		if q.TextOnly {
+			b.Sessions = append(b.Sessions, briefFacts(s.Standing()))
+		} else {
+			b.Sessions = append(b.Sessions, Of(s))
+		}
 		if i == 0 {
 			b.Task, err = taskOf(ctx, ix, &q, &shared, s, &b.Sessions[0])
 		}

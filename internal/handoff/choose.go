@@ -29,6 +29,9 @@ type Query struct {
 	IDs         []string
 	PullRequest int
 
+	// TextOnly leaves out the facts that the text of a brief does not show.
+	TextOnly bool
+
 	// Fresh stand in for the sessions on which the index is behind, see [index.Live].
 	Fresh []*model.Transcript
 }

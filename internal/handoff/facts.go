@@ -74,6 +74,13 @@ type Quote struct {
 // Of works out the facts of a session.
 func Of(session *work.Session) Facts {
 	s := session.Standing()
+	f := briefFacts(s)
+	f.Earlier = earlierRequests(s, f.Request)
+	return f
+}
+
+// briefFacts works out those that a brief's text shows.
+func briefFacts(s *work.Session) Facts {
 	f := Facts{SessionID: s.ID, Source: s.Source, Project: s.Project, Root: s.Folder(), Branch: s.Branch, Ended: s.Ended}
 
 	stop := s.Stop()
@@ -83,7 +90,6 @@ func Of(session *work.Session) Facts {
 		f.beganEarlier = work.First(s.Steps[:goal.At], func(st *work.Step) bool { return st.Kind == model.Compaction }) != nil
 	}
 	f.Choices = choicesOf(s)
-	f.Earlier = earlierRequests(s, f.Request)
 	f.addConstraints(s)
 
 	todos, planned := s.Todos()

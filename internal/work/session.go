@@ -108,7 +108,6 @@ type delegatedStep struct {
 	// one, or where there are no times, the one after the call that started the subagent.
 	before int
 	clock  int64 // never runs backwards, so that the thread keeps its order
-	place  int   // among those of all threads, as they are listed
 }
 
 // delegatedSteps returns the subagents' steps in order.
@@ -127,7 +126,10 @@ func delegatedSteps(t *model.Transcript) []delegatedStep {
 		}
 	}
 	placed := make([]delegatedStep, 0, count)
-	for _, thread := range t.Threads[1:] {
+	// In the order of their calls, the steps are nearly sorted already.
+	threads := slices.Clone(t.Threads[1:])
+	slices.SortFunc(threads, func(a, b *model.Thread) int { return called[a.Subagent] - called[b.Subagent] })
+	for _, thread := range threads {
 		own, at := thread.Own(), called[thread.Subagent]
 		var clock time.Time
 		for i := range own {
@@ -142,14 +144,14 @@ func delegatedSteps(t *model.Transcript) []delegatedStep {
 					at += sort.Search(len(rest), func(j int) bool { return rest[j].Time.After(clock) })
 				}
 			}
-			placed = append(placed, delegatedStep{e, thread, at, clock.UnixMicro(), len(placed)})
+			placed = append(placed, delegatedStep{e, thread, at, clock.UnixMicro()})
 		}
 	}
-	slices.SortFunc(placed, func(a, b delegatedStep) int {
+	slices.SortStableFunc(placed, func(a, b delegatedStep) int {
 		if a.before != b.before {
 			return a.before - b.before
 		}
-		return cmp.Or(cmp.Compare(a.clock, b.clock), a.place-b.place)
+		return cmp.Or(cmp.Compare(a.clock, b.clock), cmp.Compare(a.thread.Subagent, b.thread.Subagent))
 	})
 	return placed
 }

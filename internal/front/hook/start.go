@@ -58,7 +58,7 @@ func (c *call) brief(ctx context.Context, since time.Time) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	b, err := h.Brief(ctx, handoff.Query{Exclude: c.excluded(), Skip: c.Session, Sessions: c.Sessions}, since)
+	b, err := h.Brief(ctx, handoff.Query{Exclude: c.excluded(), Skip: c.Session, Sessions: c.Sessions, TextOnly: true}, since)
 	if b == nil {
 		return "", err
 	}
