@@ -108,7 +108,7 @@ func (s *Session) noteAct(a *aftermath, failed, st *Step) {
 	if again && shell.SameAim(s.Script(st), s.Script(failed)) {
 		fixes := strings.Contains(c.Command, "fix") // "npm run lint:fix" is the change and the check in one
 		a.partPass = s.isOtherPart(st, failed)
-		a.rerun = !a.partPass && (a.changed || fixes) || blamesCommand(failed.Call, c)
+		a.rerun = !a.partPass && (a.changed || fixes) || blameOf(failed.Call).holds(c.Command)
 		a.likePass = a.likePass || c.Outcome == model.Passed
 	}
 	a.edited = a.edited || len(s.Edited(st)) > 0

@@ -141,9 +141,9 @@ func (s *Session) confirms(st, failed *Step) bool {
 // is about the command. It may have failed too, in the way that the first was meant to find out.
 func (s *Session) replacement(failed *Step, line string) *Step {
 	const within = 12 // runs: an agent looks around first
-	blamed := *failed.Call
-	blamed.Cause = line
-	runs := 0
+	call := *failed.Call
+	call.Cause = line
+	blamed, runs := blameOf(&call), 0
 	for i := failed.At + 1; i < len(s.Steps) && runs < within && s.Steps[i].Turn-failed.Turn <= 1; i++ {
 		run := &s.Steps[i]
 		if !run.IsRun() || run.Subagent != failed.Subagent {
@@ -151,13 +151,11 @@ func (s *Session) replacement(failed *Step, line string) *Step {
 		}
 		runs++
 		c := run.Call
-		foundFault := c.Outcome == model.Failed && c.Check != "" && (shell.IsSummary(c.Cause) || !blamesCommand(c, &model.Call{}))
-		ran := c.Outcome == model.Passed || c.Outcome == model.Unknown || foundFault
 		moved := setsFolder(run) && !setsFolder(failed)
 		switch {
 		case moved && i == failed.At+1 && c.Outcome == model.Passed && s.onlyMoves(run, failed):
 			return run
-		case !ran, s.sidesteps(run, failed), run.Acts() != failed.Acts(), !blamesCommand(&blamed, c):
+		case !blamed.holds(c.Command), run.Acts() != failed.Acts(), !wasAccepted(c), s.sidesteps(run, failed):
 		case s.sameWording(run, failed) && !moved:
 			return nil // something else has changed
 		case failed.Acts() && shell.SameAim(s.Script(run), s.Script(failed)), resembles(c.Command, failed.Call.Command):
@@ -165,6 +163,12 @@ func (s *Session) replacement(failed *Step, line string) *Step {
 		}
 	}
 	return nil
+}
+
+// wasAccepted reports whether a command line was accepted. A check that found a fault was.
+func wasAccepted(c *model.Call) bool {
+	foundFault := c.Outcome == model.Failed && c.Check != "" && (shell.IsSummary(c.Cause) || !blameOf(c).holds(""))
+	return c.Outcome == model.Passed || c.Outcome == model.Unknown || foundFault
 }
 
 // setsFolder reports whether a run names its folder. One that doesn't starts wherever an earlier one left the shell.
