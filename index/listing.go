@@ -33,7 +33,7 @@ func (ix *Index) list(ctx context.Context, opts *RefreshOptions) ([]*survey, err
 	var begun, ended atomic.Int64
 	lister := func() {
 		for i := begun.Add(1) - 1; i < int64(len(all)); i = begun.Add(1) - 1 {
-			listings[i].Store(new(listSafely(ctx, all[i], known[all[i].Source()])))
+			listings[i].Store(new(listSafely(ctx, all[i], adapters.Listing{Known: known[all[i].Source()], Want: opts.want})))
 			if ended.Add(1) == int64(len(all)) {
 				cancel()
 			}
@@ -57,13 +57,13 @@ func (ix *Index) list(ctx context.Context, opts *RefreshOptions) ([]*survey, err
 	return surveys, nil
 }
 
-func listSafely(ctx context.Context, a adapters.Adapter, known map[string]string) (l adapters.Listing) {
+func listSafely(ctx context.Context, a adapters.Adapter, asked adapters.Listing) (l adapters.Listing) {
 	defer func() {
 		if p := recover(); p != nil {
 			l = failedListing(a, fmt.Errorf("the %s reader failed, please report it: %v", a.Source(), p))
 		}
 	}()
-	l.Known = known
+	l = asked
 	a.List(ctx, &l)
 	return l
 }

@@ -68,3 +68,24 @@ func TestLiveIsWhatARefreshWouldStore(t *testing.T) {
 		})
 	}
 }
+
+func TestUnreadPassesOverTheSubagentsOfOtherProjects(t *testing.T) {
+	const script = "user Find the bug.\nsubagent look\n  user Look for it.\n  assistant It is in a.go."
+	m := newMachine(t)
+	m.tell(model.Claude, script)
+	m.refresh()
+	s := m.sessions()[0]
+	m.tell(model.Claude, script+"\n  assistant And in b.go.")
+	for p, want := range map[index.Project]bool{
+		{Key: s.ProjectKey, Root: "/a/worktree"}: true,
+		{Key: "its/new/remote", Root: s.CWD}:     true,
+		{Key: "another", Root: "/another"}:       false,
+	} {
+		units, err := m.Unread(t.Context(), index.RefreshOptions{Adapters: m.adapters()}, p)
+		check(t, err)
+		got := slices.ContainsFunc(units, func(u index.Unread) bool { return strings.Contains(u.Paths[0], "subagents") })
+		if got != want {
+			t.Errorf("for %s the subagent is listed: %v, want %v", p.Key, got, want)
+		}
+	}
+}

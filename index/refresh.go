@@ -39,6 +39,8 @@ type RefreshOptions struct {
 	Patience time.Duration
 	// Progress, if set, is told how many of the units' bytes have been read.
 	Progress func(done, total int64)
+
+	want func(path string, folder bool) bool // see [adapters.Listing.Want]
 }
 
 func (o *RefreshOptions) rules() rules { return rules{o.Checks, o.Unmasked} }

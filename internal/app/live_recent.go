@@ -50,7 +50,7 @@ func (l *Live) unread(ctx context.Context, skip []model.Source) []index.Unread {
 	})
 	ctx, cancel := context.WithTimeout(ctx, findBudget)
 	defer cancel()
-	units, err := l.Index.Unread(ctx, opts)
+	units, err := l.Index.Unread(ctx, opts, index.Project{Key: l.Project.Key, Root: l.Project.Root, Main: l.Project.Main})
 	l.note(err)
 	slices.SortStableFunc(units, func(a, b index.Unread) int { return b.Modified.Compare(a.Modified) })
 	return units
