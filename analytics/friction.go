@@ -81,7 +81,7 @@ func frictionSurvey() survey {
 		errors, unexplained := s.errors(ctx), func(f Finding) bool { return f.advice.ground == groundless }
 		// A cause with a remedy says more than that a command kept failing, and that more than a bare cause.
 		failures := chargedOnce(slices.Concat(slices.DeleteFunc(slices.Clone(errors), unexplained), find(ctx, s.stuck), errors))
-		found := append(failures, find(ctx, s.contextWaste, s.repeatedCorrections, s.unclearPrompt)...)
+		found := slices.Concat(failures, find(ctx, s.contextWaste, s.repeatedCorrections, s.unclearPrompt))
 		d.findings = slices.DeleteFunc(found, func(f Finding) bool { return !p.holds(f.Time) })
 	}}
 }
