@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // A class is a set of bytes.
 type class uint32
@@ -148,12 +151,16 @@ func startsWord(s string, i int) bool {
 		at(s, i-3) == '%' && is(s[i-2], digit) || s[i-1] == 'm' && is(at(s, i-2), digit) && oneOf(at(s, i-3), "[;349")
 }
 
+// differs reports whether c is surely not the byte that is wanted, in either case.
+func differs(c, want byte) bool { return c|0x20 != want|0x20 && want < utf8.RuneSelf }
+
 func hasPrefixFold(s, prefix string) bool {
 	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
 }
 
 func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+	at := len(s) - len(suffix)
+	return at >= 0 && !differs(s[at], suffix[0]) && strings.EqualFold(s[at:], suffix)
 }
 
 func containsFold(s, part string) bool {

@@ -54,7 +54,8 @@ func nameAround(s string, keyword span) (name, bool) {
 }
 
 func (n name) after(list string) bool {
-	return anyWord(strings.TrimRight(n.qualifier, "_-"), hasSuffixFold, list)
+	qualifier := strings.TrimRight(n.qualifier, "_-")
+	return qualifier != "" && anyWord(qualifier, hasSuffixFold, list)
 }
 
 // isVariable reports whether the name is written as those of the environment are.

@@ -162,9 +162,6 @@ func (k *keyword) locate(s string, i int) span {
 	return span{}
 }
 
-// differs reports whether c is surely not a keyword's byte, in either case.
-func differs(c, want byte) bool { return c|0x20 != want|0x20 && want < utf8.RuneSelf }
-
 // find returns the secrets in s, in order and apart.
 func find(s string) []span {
 	var secrets []span

@@ -59,12 +59,12 @@ func ticketsIn(text string) []Ref {
 	// Below this, "#2" and "issue 2" more often point to an item of a list.
 	const leastIssueDigits = 2
 	var found []Ref
-	var before, twoBefore string
-	for word := range words(strings.ToLower(text)) {
-		if !strings.ContainsFunc(word, unicode.IsDigit) {
-			before, twoBefore = word, before
+	var last [3]string // words, the latest first
+	for typed := range words(text) {
+		if last = [3]string{typed, last[0], last[1]}; !strings.ContainsFunc(typed, unicode.IsDigit) {
 			continue
 		}
+		word, before, twoBefore := strings.ToLower(typed), strings.ToLower(last[1]), strings.ToLower(last[2])
 		digits := strings.TrimPrefix(strings.TrimPrefix(word, "pr"), "#")
 		r, ok := atAddress(word)
 		switch {
@@ -78,7 +78,6 @@ func ticketsIn(text string) []Ref {
 		if ok && !slices.ContainsFunc(found, func(other Ref) bool { return other.Topic == r.Topic }) {
 			found = append(found, r)
 		}
-		before, twoBefore = word, before
 	}
 	return found
 }
