@@ -62,6 +62,9 @@ type openCall struct {
 // or a usage. rank says how good a record of it this unit is, in case another
 // unit holds it too: the higher one is kept. Most units are of rank 0.
 func (r *Recorder) Thread(id model.ThreadID, rank int) Thread {
+	if last := len(r.saved.Threads) - 1; last >= 0 && r.saved.Threads[last].ID == id { // as for most lines
+		return Thread{r, r.saved.Threads[last]}
+	}
 	id = model.ThreadID{Session: plain.Text(id.Session), Subagent: plain.Text(id.Subagent)}
 	for _, t := range slices.Backward(r.saved.Threads) {
 		if t.ID == id {
@@ -148,10 +151,11 @@ func (t Thread) add(e *model.Event) {
 // at brings a time to the form in which it is stored. A record without one
 // gets that of the event before it.
 func (t Thread) at(when time.Time) time.Time {
-	if when.Unix() <= 0 || when.Year() > 9999 {
+	const year10000 = 253402300800
+	if when.Unix() <= 0 || when.Unix() >= year10000 {
 		return t.Time
 	}
-	return when.Truncate(time.Millisecond).UTC()
+	return time.UnixMilli(when.UnixMilli()).UTC()
 }
 
 // Call reports a tool call, to be ended by a Finish with the same id. The

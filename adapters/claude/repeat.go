@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"hash/crc32"
 	"time"
 
 	"github.com/agent-history/agent-history/internal/base/jsonl"
@@ -14,6 +13,5 @@ func (r *reader) repeated(key uint64, at time.Time, content jsonl.Value) bool {
 		return false
 	}
 	const telling = 256 // bytes of the content; its length stands for the rest
-	head, size := content.Head(telling)
-	return r.Seen.Again(key^uint64(crc32.Update(uint32(size), crc32.IEEETable, []byte(head))), at)
+	return r.Seen.Again(key^uint64(content.HeadSum(telling)), at)
 }

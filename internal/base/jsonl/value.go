@@ -39,10 +39,10 @@ func (v Value) startsWith(c byte) bool { return v.p != nil && v.p.text[v.p.nodes
 // Raw returns the value as it was written.
 func (v Value) Raw() string { return strings.Clone(v.raw()) }
 
-// Head returns the first bytes of Raw, and the length of all of it.
-func (v Value) Head(limit int) (head string, size int) {
+// HeadSum returns a checksum of the length of Raw and of its first bytes.
+func (v Value) HeadSum(limit int) uint32 {
 	raw := v.raw()
-	return strings.Clone(raw[:min(len(raw), limit)]), len(raw)
+	return checksum(uint32(len(raw)), unsafe.Slice(unsafe.StringData(raw), min(len(raw), limit)))
 }
 
 // Sum returns a checksum of Raw.
