@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"time"
 
@@ -96,7 +97,7 @@ func (s *session) repeatedCorrections() []Finding {
 
 // patterns returns the top ones, or all for 0.
 func patterns(entries []entry, o *Options, minSessions, top int) []Pattern {
-	recurrences, totals := gather(entries)
+	recurrences, totals := gather(entries, minSessions)
 	var all []*candidate
 	names := map[string]string{}
 	for _, r := range recurrences {
@@ -126,17 +127,20 @@ func patterns(entries []entry, o *Options, minSessions, top int) []Pattern {
 	return listed
 }
 
-// gather groups the findings of sessions, and counts the sessions of each project.
-func gather(entries []entry) (all []*recurrence, totals map[string]int) {
+// gather groups the findings that may be in minSessions, and counts the sessions of each project.
+func gather(entries []entry, minSessions int) (all []*recurrence, totals map[string]int) {
 	type key struct {
 		kind             Kind
 		project, subject string
 	}
-	findings := 0
+	// Most subjects come up once, and counting their hashes takes far less room than grouping them.
+	seed, subjects := maphash.MakeSeed(), make(map[uint64]int, len(entries))
 	for _, e := range entries {
-		findings += len(e.findings)
+		for i := range e.findings {
+			subjects[maphash.String(seed, e.findings[i].Subject)]++
+		}
 	}
-	known := make(map[key]*recurrence, findings)
+	known := map[key]*recurrence{}
 	totals = map[string]int{}
 	for _, e := range entries {
 		if len(e.cells) == 0 {
@@ -146,6 +150,9 @@ func gather(entries []entry) (all []*recurrence, totals map[string]int) {
 		place := totals[s.ProjectKey]
 		for i := range e.findings {
 			f := &e.findings[i]
+			if subjects[maphash.String(seed, f.Subject)] < minSessions {
+				continue
+			}
 			r := known[key{f.Kind, s.ProjectKey, f.Subject}]
 			if r == nil {
 				r = &recurrence{newest: place}

@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -75,9 +76,12 @@ func digestKeys(name, basis string, sessions []Version) (keys []int64, seeds []u
 	fmt.Fprintf(h, "%q %q %q", build(), name, basis)
 	common, kind := h.Sum64(), int64(crc32.ChecksumIEEE([]byte(name))%(1<<nameBits))
 	keys, seeds = make([]int64, len(sessions)), make([]uint32, len(sessions))
+	var hashed []byte
 	for i := range sessions {
 		h.Reset()
-		fmt.Fprintln(h, common, sessions[i].Revision, sessions[i].Root)
+		hashed = binary.AppendVarint(binary.AppendUvarint(hashed[:0], common), sessions[i].Revision)
+		hashed = append(hashed, sessions[i].Root...)
+		h.Write(hashed)
 		hour := sessions[i].Ended.Unix() / 3600 & (1<<hourBits - 1)
 		keys[i], seeds[i] = (kind<<hourBits|hour)<<hashBits|int64(h.Sum64()%(1<<hashBits)), uint32(h.Sum64()>>32)
 	}

@@ -166,6 +166,16 @@ func (r *RefReader) fill(ctx context.Context, q querier, rows []int64) error {
 	return r.read(ctx, q, "sessions s ON s.id = j.value", unknown, referrers)
 }
 
+// NamedSessions returns the topics of the sessions that another one refers to.
+func (ix *Index) NamedSessions(ctx context.Context) ([]ref.Topic, error) {
+	topics, err := column[ref.Topic](ctx, ix.db, "SELECT DISTINCT topic FROM refs WHERE topic > ?1 AND topic < ?1"+afterPrefix+" AND role != ?2",
+		string(ref.Session.Topic("")), string(ref.Is))
+	if err != nil {
+		return nil, fmt.Errorf("list the sessions that others refer to: %w", err)
+	}
+	return topics, nil
+}
+
 // Branches returns, in order, the branches that the sessions which match ended or worked on.
 func (ix *Index) Branches(ctx context.Context, f Filter) ([]string, error) {
 	where, args := f.where()

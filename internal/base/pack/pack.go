@@ -48,6 +48,10 @@ func (c *Codec) pass(n int64) int64 {
 		c.data = binary.AppendVarint(c.data, n)
 		return n
 	}
+	if c.at < len(c.data) && c.data[c.at]&0x81 == 0 { // from 0 to 63, as most are
+		c.at++
+		return int64(c.data[c.at-1] >> 1)
+	}
 	n, size := binary.Varint(c.data[c.at:])
 	if c.Require(size > 0) {
 		c.at += size

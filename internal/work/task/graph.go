@@ -75,13 +75,14 @@ type graph struct {
 	edges   []edge
 	asked   map[index.TopicQuery]bool
 	lasting map[index.TopicQuery]bool // branches that are no topic branches
+	named   map[ref.Topic]bool        // the sessions that others refer to; nil if that is not known
 }
 
 // explore follows links outwards from sessions, step by step.
-func explore(ctx context.Context, ix *index.Index, sessions []*model.Session) (g *graph, given []*node, err error) {
+func explore(ctx context.Context, ix *index.Index, sessions []*model.Session, named map[ref.Topic]bool) (g *graph, given []*node, err error) {
 	g = &graph{
-		nodes: make(map[identity]*node, len(sessions)),
-		asked: make(map[index.TopicQuery]bool, len(sessions)), lasting: map[index.TopicQuery]bool{},
+		nodes: make(map[identity]*node, len(sessions)), named: named,
+		asked: map[index.TopicQuery]bool{}, lasting: map[index.TopicQuery]bool{},
 	}
 	refs := ix.RefReader()
 	referrers, err := refs.Of(ctx, sessions)
@@ -128,6 +129,9 @@ func (g *graph) queries(nodes []*node) (queries []index.TopicQuery) {
 		}
 		n.explored = true
 		for _, topic := range n.topics() {
+			if kind, _ := topic.Split(); kind == ref.Session && g.named != nil && !g.named[topic] {
+				continue
+			}
 			if q := n.query(topic); !g.asked[q] {
 				g.asked[q], queries = true, append(queries, q)
 			}

@@ -64,8 +64,9 @@ func (n *node) mainly(kind ref.Kind, weigh func(ref.Ref) int) (main ref.Ref) {
 	weights, total := map[ref.Topic]int{}, 0
 	for _, r := range n.Refs {
 		if k, _ := r.Topic.Split(); k == kind {
-			weight := weigh(r)
-			weights[r.Topic], total = weights[r.Topic]+weight, total+weight
+			if weight := weigh(r); weight != 0 {
+				weights[r.Topic], total = weights[r.Topic]+weight, total+weight
+			}
 		}
 	}
 	for _, r := range n.Refs {

@@ -22,6 +22,7 @@ import (
 	"slices"
 
 	"github.com/agent-history/agent-history/index"
+	"github.com/agent-history/agent-history/internal/work/task/ref"
 	"github.com/agent-history/agent-history/model"
 )
 
@@ -116,7 +117,7 @@ func Of(ctx context.Context, ix *index.Index, s model.Session) (Task, error) {
 // Group returns the tasks of sessions, each once, in the order in which sessions first
 // has one of theirs. A task is whole: it may hold sessions that were not given.
 func Group(ctx context.Context, ix *index.Index, sessions []model.Session) ([]Task, error) {
-	g, given, err := explore(ctx, ix, pointers(sessions))
+	g, given, err := explore(ctx, ix, pointers(sessions), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +150,16 @@ type Heading struct {
 
 // Headings is a lighter [Group], for a whole history. The sessions of one task get the same pointer.
 func Headings(ctx context.Context, ix *index.Index, sessions []*model.Session) (map[*model.Session]*Heading, error) {
-	g, _, err := explore(ctx, ix, sessions)
+	// Few sessions are named by another, and one query for those spares one for each of the rest.
+	topics, err := ix.NamedSessions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	named := map[ref.Topic]bool{}
+	for _, topic := range topics {
+		named[topic] = true
+	}
+	g, _, err := explore(ctx, ix, sessions, named)
 	if err != nil {
 		return nil, err
 	}
