@@ -2,6 +2,8 @@ package index
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,7 +54,7 @@ func (ix *Index) list(ctx context.Context, opts *RefreshOptions) ([]*survey, err
 		if listing == nil {
 			listing = new(failedListing(a, fmt.Errorf("no answer within %v", listTimeout)))
 		}
-		surveys[i] = &survey{adapter: a, listing: *listing}
+		surveys[i] = &survey{adapter: a, listing: *listing, stamp: stampOf(listing)}
 	}
 	return surveys, nil
 }
@@ -75,6 +77,33 @@ func failedListing(a adapters.Adapter, err error) adapters.Listing {
 	return l
 }
 
+// wholeListing is the path of the container that stands for all of a source's units.
+// Its stamp is that of a listing which the stored units matched in every way.
+const wholeListing = ""
+
+// stampOf sums up a listing. The containers stand for the units in them.
+func stampOf(l *adapters.Listing) string {
+	sum, contained := sha256.New(), make(map[string]bool, len(l.Containers))
+	var line []byte
+	add := func(fields ...string) {
+		line = line[:0]
+		for _, field := range fields {
+			line = append(append(line, field...), 0)
+		}
+		sum.Write(line)
+	}
+	for _, c := range l.Containers {
+		contained[c.Path] = true
+		add(c.Path, c.Stamp)
+	}
+	for i := range l.Units {
+		if u := &l.Units[i]; !contained[u.Paths[0]] {
+			add(u.Paths[0], u.Stamp, u.Key)
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
 // knownContainers returns the stamps of the containers that need not be listed
 // if they are unchanged. One with an excluded unit is not among them, since the
 // exclusion may have been lifted.
@@ -90,8 +119,9 @@ func (ix *Index) knownContainers(ctx context.Context, opts *RefreshOptions) (map
 	)
 	err := eachRow(ctx, ix.db, `
 		SELECT source, path, stamp, version FROM containers
-		WHERE path NOT IN (SELECT path FROM units WHERE excluded != '' AND NOT gone)`,
-		nil, []any{&source, &path, &stamp, &version}, func() error {
+		WHERE path NOT IN (SELECT path FROM units WHERE excluded != '' AND NOT gone)
+			AND (path != ? OR source NOT IN (SELECT source FROM units WHERE excluded != '' AND NOT gone))`,
+		[]any{wholeListing}, []any{&source, &path, &stamp, &version}, func() error {
 			if slices.ContainsFunc(opts.Adapters, func(a adapters.Adapter) bool { return a.Source() == source && a.Version() <= version }) {
 				if known[source] == nil {
 					known[source] = make(map[string]string)

@@ -41,7 +41,7 @@ func (r *refresh) readAll(ctx context.Context, w *writer) (read int, _ error) {
 		case c.ours:
 			w.check(c.err)
 		case c.err != nil:
-			r.noteFailure(ctx, c)
+			noteFailure(ctx, c)
 		default:
 			w.save(ctx, &c, r.opts.rules())
 			held += c.size()
@@ -100,18 +100,16 @@ func (r *refresh) chunks(ctx context.Context, jobs []*job) iter.Seq[chunk] {
 	}
 }
 
-func (r *refresh) noteFailure(ctx context.Context, c chunk) {
+func noteFailure(ctx context.Context, c chunk) {
+	s := c.job.survey
+	s.unmatched = true
 	if ctx.Err() != nil || errors.Is(c.err, fs.ErrNotExist) {
 		return // interrupted, or deleted since the listing
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](c.err); ok {
 		c.err = pathErr.Err
 	}
-	for _, s := range r.surveys {
-		if s.adapter.Source() == c.job.adapter.Source() {
-			s.failures = append(s.failures, fmt.Sprintf("cannot read %s: %v", c.job.Paths[0], c.err))
-		}
-	}
+	s.failures = append(s.failures, fmt.Sprintf("cannot read %s: %v", c.job.Paths[0], c.err))
 }
 
 // save writes a chunk together with the place that it reaches.

@@ -139,14 +139,15 @@ func (r *refresh) survey(ctx context.Context) (due bool, err error) {
 	if r.folders, err = newLocator(ctx, r.ix.db); err != nil {
 		return false, err
 	}
-	if err := r.ix.view(ctx, func(q querier) error { return loadUnits(ctx, q, r.surveys) }); err != nil {
+	unsettled := slices.DeleteFunc(slices.Clone(r.surveys), (*survey).isSettled)
+	if err := r.ix.view(ctx, func(q querier) error { return loadUnits(ctx, q, unsettled) }); err != nil {
 		return false, err
 	}
 	followed, err := followedUnits(ctx, r.ix.db, r.opts.Follow)
 	if err != nil {
 		return false, err
 	}
-	for _, s := range r.surveys {
+	for _, s := range unsettled {
 		s.compare(r.opts, followed, r.stillExcludes)
 		due = due || s.changed()
 	}
@@ -172,9 +173,13 @@ func (r *refresh) stillExcludes(dir string, written time.Time) bool {
 	return excluded
 }
 
-// recordPresence notes which units are gone, and which are back.
+// recordPresence notes which units are gone, and which are back. Until the refresh
+// has ended, the units of a source that changed match no listing.
 func (r *refresh) recordPresence(ctx context.Context, w *writer) {
 	for _, s := range r.surveys {
+		if s.changed() {
+			w.exec(ctx, "DELETE FROM containers WHERE source = ? AND path = ?", s.adapter.Source(), wholeListing)
+		}
 		for i, id := range slices.Concat(s.vanished, s.returned) {
 			w.exec(ctx, "UPDATE units SET gone = ? WHERE id = ?", i < len(s.vanished), id)
 			for _, session := range w.ids(ctx, "SELECT session FROM threads WHERE unit = ?", id) {
@@ -182,14 +187,18 @@ func (r *refresh) recordPresence(ctx context.Context, w *writer) {
 			}
 		}
 		if len(s.vanished) > 0 {
-			w.exec(ctx, "DELETE FROM containers WHERE path IN (SELECT path FROM units WHERE gone)")
+			w.exec(ctx, "DELETE FROM containers WHERE (source, path) IN (SELECT source, path FROM units WHERE gone)")
 		}
 	}
 }
 
 func (r *refresh) recordEnd(ctx context.Context, w *writer) {
 	for _, s := range r.surveys {
-		for _, c := range s.containersRead() {
+		read := s.containersRead()
+		if r.opts.Only == nil && !s.unmatched && !s.isSettled() {
+			read = append(read, adapters.Container{Path: wholeListing, Stamp: s.stamp})
+		}
+		for _, c := range read {
 			w.exec(ctx, "INSERT OR REPLACE INTO containers VALUES (?, ?, ?, ?)", s.adapter.Source(), c.Path, c.Stamp, s.adapter.Version())
 		}
 	}

@@ -142,6 +142,7 @@ func (w *writer) restore(ctx context.Context, c *draftCopy, judged rules) (added
 func (w *writer) disown(ctx context.Context, session, heir int64) {
 	const authors = "(SELECT unit FROM threads WHERE session = ?)"
 	w.exec(ctx, "DELETE FROM containers WHERE path IN (SELECT path FROM units WHERE id IN "+authors+")", session)
+	w.exec(ctx, "DELETE FROM containers WHERE path = ?", wholeListing)
 	w.exec(ctx, "DELETE FROM readings WHERE unit IN "+authors, session)
 	w.exec(ctx, "UPDATE units SET stamp = '' WHERE id IN "+authors, session)
 	w.exec(ctx, "UPDATE threads SET unit = ?, rank = ? WHERE session = ?", heir, math.MinInt32, session)

@@ -14,7 +14,7 @@ import (
 
 // A job is a unit that must be read.
 type job struct {
-	adapter adapters.Adapter
+	*survey // that found it
 	adapters.Unit
 	id     int64 // its row; 0 if it has none yet
 	resume bool  // its cursor is good
@@ -27,12 +27,22 @@ type job struct {
 type survey struct {
 	adapter adapters.Adapter
 	listing adapters.Listing
+	stamp   string                 // of the listing
 	stored  map[string]*storedUnit // by key
 
 	jobs     []*job
 	vanished []int64 // units that are no longer listed
 	returned []int64 // units that are listed again
 	failures []string
+	// unmatched says that the stored units will still differ from the listing after
+	// the refresh: one could not be read, or is not listed and yet not gone.
+	unmatched bool
+}
+
+// isSettled reports whether the listing is the one that the stored units are known to match.
+func (s *survey) isSettled() bool {
+	changed := func(c adapters.Container) bool { return !c.Unchanged }
+	return s.listing.Known[wholeListing] == s.stamp && !slices.ContainsFunc(s.listing.Containers, changed)
 }
 
 func (s *survey) changed() bool {
@@ -74,7 +84,7 @@ func (s *survey) compare(opts *RefreshOptions, followed map[int64][]sessionKey, 
 		if again || changed || readmitted {
 			newAdapter := old.version != s.adapter.Version()
 			s.jobs = append(s.jobs, &job{
-				adapter: s.adapter, Unit: u, id: old.id,
+				survey: s, Unit: u, id: old.id,
 				resume: !again && !newAdapter, newAdapter: newAdapter, followed: followed[old.id],
 			})
 		}
@@ -89,8 +99,11 @@ func (s *survey) compare(opts *RefreshOptions, followed map[int64][]sessionKey, 
 		unchanged[c.Path] = c.Unchanged
 	}
 	for _, old := range stored {
-		missing := !old.listed && !old.gone && !unchanged[old.path]
-		if missing && !s.failedToList(old.path) && !s.outOfSight(old.path) {
+		switch missing := !old.listed && !old.gone && !unchanged[old.path]; {
+		case !missing:
+		case s.failedToList(old.path), s.outOfSight(old.path):
+			s.unmatched = true
+		default:
 			s.vanished = append(s.vanished, old.id)
 		}
 	}

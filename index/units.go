@@ -2,6 +2,9 @@ package index
 
 import (
 	"context"
+	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/agent-history/agent-history/model"
@@ -28,13 +31,18 @@ func loadUnits(ctx context.Context, q querier, surveys []*survey) error {
 		s.stored = make(map[string]*storedUnit, len(s.listing.Units))
 		bySource[s.adapter.Source()] = append(bySource[s.adapter.Source()], s)
 	}
+	sources, err := json.Marshal(slices.Collect(maps.Keys(bySource)))
+	if err != nil || len(surveys) == 0 {
+		return err
+	}
 	for last, rows := int64(0), unitBatch; rows == unitBatch; {
 		// char(31) parts the values of a row and char(30) the rows, see fields.
 		var packed string
 		if err := queryRow(ctx, q, `
 			SELECT count(*), coalesce(max(id), 0), coalesce(group_concat(line, char(30)), '') FROM (
 				SELECT id, concat_ws(char(31), source, id, version, gone, stamp, excluded, key, path) AS line
-				FROM units WHERE id > ? ORDER BY id LIMIT +?)`, last, unitBatch).Scan(&rows, &last, &packed); err != nil {
+				FROM units WHERE id > ? AND +source IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT +?)`,
+			last, string(sources), unitBatch).Scan(&rows, &last, &packed); err != nil {
 			return err
 		}
 		batch := make([]storedUnit, 0, rows)
