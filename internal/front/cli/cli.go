@@ -15,6 +15,7 @@ import (
 	"github.com/agent-history/agent-history/internal/base/fail"
 	"github.com/agent-history/agent-history/internal/base/terminal"
 	"github.com/agent-history/agent-history/internal/front/hook"
+	"github.com/agent-history/agent-history/internal/ops/op"
 )
 
 const program = "agent-history"
@@ -76,8 +77,8 @@ func report(env config.Env, err error) int {
 	return exitFailure
 }
 
-// newRoot builds the tree of commands. Only those that args mention get their
-// flags, so that no run pays for all of them.
+// newRoot builds as much of the tree of commands as args can reach. Only those that
+// args mention get their flags, so that no run pays for all of them.
 func newRoot(env config.Env, args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:           program,
@@ -95,22 +96,42 @@ func newRoot(env config.Env, args []string) *cobra.Command {
 	place(root, []string{"serve"}) // cobra adds its command only beside another
 	root.InitDefaultCompletionCmd()
 
-	for _, area := range areas() {
-		for _, o := range area.Ops {
-			if !o.On(app.CLI) {
-				continue
-			}
-			words := strings.Fields(o.Command)
-			cmd := place(root, words)
-			cmd.Short = strings.TrimSuffix(o.Summary, ".")
-			if slices.Contains(args, words[0]) {
-				bind(env, cmd, o)
-			}
+	for _, o := range reachable(args) {
+		words := strings.Fields(o.Command)
+		cmd := place(root, words)
+		cmd.Short = strings.TrimSuffix(o.Summary, ".")
+		if slices.Contains(args, words[0]) {
+			bind(env, cmd, *o)
 		}
 	}
 	describeGroups(root)
 	addHelp(root)
 	return root
+}
+
+// reachable returns the operations under the word that args start with. If there are
+// none, it returns all: help, completions and the guesses for a typo need them.
+func reachable(args []string) []*op.Op {
+	if slices.Equal(args, []string{"--version"}) {
+		return nil
+	}
+	var all, named []*op.Op
+	for _, area := range areas() {
+		for i := range area.Ops {
+			o := &area.Ops[i]
+			if !o.On(app.CLI) {
+				continue
+			}
+			all = append(all, o)
+			if first, _, _ := strings.Cut(o.Command, " "); len(args) > 0 && first == args[0] {
+				named = append(named, o)
+			}
+		}
+	}
+	if named == nil {
+		return all
+	}
+	return named
 }
 
 // place returns the command at a path of words, adding what is missing. Until
