@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/agent-history/agent-history/internal/base/plain"
 	"github.com/agent-history/agent-history/internal/shell"
@@ -252,7 +253,11 @@ func (t Thread) Finish(id string, reply Reply) bool {
 
 // lastBytes returns a copy of the end of s, of at most n bytes.
 func lastBytes(s string, n int) string {
-	return strings.Clone(strings.ToValidUTF8(s[max(len(s)-n, 0):], ""))
+	start := max(len(s)-n, 0)
+	for start < len(s) && !utf8.RuneStart(s[start]) {
+		start++
+	}
+	return strings.Clone(s[start:])
 }
 
 func (c *openCall) judge(reply Reply, output string) model.Ending {

@@ -13,7 +13,24 @@ type pattern struct {
 	// needle is a text in every line that matches. Few lines have it, so few
 	// patterns are ever compiled.
 	needle   string
+	pairs    pairSet // the needle's
 	compiled func() *regexp.Regexp
+}
+
+// A pairSet has a bit for each pair of neighbouring bytes in a text. Many pairs share a
+// bit, and still a line's set rules out most needles more quickly than a search for each.
+type pairSet [4]uint64
+
+func pairsOf(text string) (set pairSet) {
+	for i := 1; i < len(text); i++ {
+		bit := 37*text[i-1] + text[i]
+		set[bit/64] |= 1 << (bit % 64)
+	}
+	return set
+}
+
+func (s *pairSet) holds(other *pairSet) bool {
+	return other[0]&^s[0]|other[1]&^s[1]|other[2]&^s[2]|other[3]&^s[3] == 0
 }
 
 // A runnerIndex finds the patterns of the table of runners. Only a reader of outputs pays for it.
@@ -43,7 +60,8 @@ func (x *runnerIndex) add(r *runner, m mark, expressions []string) {
 	for _, expression := range expressions {
 		p := &pattern{mark: m, compiled: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(?:" + expression + ")") })}
 		var leads bool
-		switch p.needle, leads = needleOf(expression); {
+		p.needle, leads = needleOf(expression)
+		switch p.pairs = pairsOf(p.needle); {
 		case leads:
 			x.byInitial[p.needle[0]] = append(x.byInitial[p.needle[0]], p)
 		case strings.HasPrefix(expression, `\d`):
@@ -97,9 +115,10 @@ func (x *runnerIndex) match(line string) (m mark, ok bool) {
 	if isData := len(line) >= maxLine || line[0] == '"' || line[0] == '{'; isData {
 		anywhere = nil
 	}
+	pairs := pairsOf(line)
 	for _, patterns := range [...][]*pattern{x.byInitial[line[0]], anywhere} {
 		for _, p := range patterns {
-			if !strings.Contains(line, p.needle) || !p.compiled().MatchString(line) {
+			if !pairs.holds(&p.pairs) || !strings.Contains(line, p.needle) || !p.compiled().MatchString(line) {
 				continue
 			}
 			if m = p.mark; m.weight == failedTest {

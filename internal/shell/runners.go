@@ -334,8 +334,11 @@ var runners = [...]runner{
 	{commands: "shellcheck", language: "shell", check: model.Lint, traits: silent, findings: []string{`\^[-^]* SC\d+`}},
 	{
 		commands: "invoke-pester", language: "powershell", check: model.Test,
-		errors: []string{`.*is not recognized as `, `\+ CategoryInfo +: (?:[^N]|N[^o]|No[^t])`, `[A-Z]\w+-[A-Z]\w+ ?: (Cannot|A parameter|Could not) `},
-		tests:  []string{`\[-\] (.+?)(?: [\d.]+m?s \(.*)?$`},
+		errors: []string{
+			`.*is not recognized as `, `\+ CategoryInfo +: (?:[^N]|N[^o]|No[^t])`,
+			`[A-Z]\w+-[A-Z]\w+ ?: Cannot `, `[A-Z]\w+-[A-Z]\w+ ?: A parameter `, `[A-Z]\w+-[A-Z]\w+ ?: Could not `,
+		},
+		tests: []string{`\[-\] (.+?)(?: [\d.]+m?s \(.*)?$`},
 	},
 	{commands: "invoke-scriptanalyzer", language: "powershell", check: model.Lint, traits: silent},
 
