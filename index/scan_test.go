@@ -31,7 +31,7 @@ func TestScanLoadsWhatTranscriptDoes(t *testing.T) {
 	}
 }
 
-func TestTextAfterOutlineCompletesEveryEvent(t *testing.T) {
+func TestTextsCompleteEveryEvent(t *testing.T) {
 	m := newMachine(t)
 	long := strings.Repeat("a long line ", 30_000) // more than two blocks
 	m.tell(model.Claude, story(t, "everything"))

@@ -35,11 +35,7 @@ func (l *Live) Share(ctx context.Context, session handoff.Facts) error {
 	if formats, err := w.Formats(ctx); !slices.Contains(formats, files.SharedContext) {
 		return err
 	}
-	// As in [App.WriteFiles], the state is read under the lock. An agent cannot wait long for that.
-	const patience = 500 * time.Millisecond
-	waiting, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	return safefile.Exclusively(waiting, a.Env.DataDir(), func() error {
+	write := func() error {
 		brief, err := a.gather(ctx, l.Index, &handoff.Query{Project: l.Project, Sessions: 1, Fresh: l.fresh})
 		if err != nil {
 			return err
@@ -51,7 +47,16 @@ func (l *Live) Share(ctx context.Context, session handoff.Facts) error {
 			_, err = w.Write(context.WithoutCancel(ctx), Tidy(s, a.Scrub), []files.Format{files.SharedContext})
 		}
 		return err
-	})
+	}
+	// As in [App.WriteFiles], the state is read under the lock. An agent cannot wait long for
+	// that, and its handover may not come again, so then it is written without.
+	const patience = 500 * time.Millisecond
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if err := safefile.Exclusively(waiting, a.Env.DataDir(), write); fail.KindOf(err) != fail.Busy {
+		return err
+	}
+	return write()
 }
 
 // Checkup says whether the project that arg names is ready to be handed over.

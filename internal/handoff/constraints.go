@@ -99,7 +99,14 @@ func statedIn(messages []*model.Event, last *Request) (found []*constraint, perm
 	var reader speech.Reader
 	for _, m := range messages {
 		at, long := model.Pointer{Message: m.N}, len(m.Text) >= longMessage
-		for s := range reader.Statements(work.Spoken(m)) {
+		note := func(s *speech.Statement) {
+			if p, ok := s.Permission(); ok {
+				permissions = append(permissions, permission{p, at})
+			}
+		}
+		text := work.Spoken(m)
+		shortDocument := !long && speech.IsDocument(text)
+		for s := range reader.Statements(text) {
 			if c, ok := s.Constraint(); ok && (!c.OneTurn || last == nil || m.N >= last.Message) {
 				q := Quote{Pointer: at, Text: c.Text}
 				if m.Via == model.Declining {
@@ -107,11 +114,13 @@ func statedIn(messages []*model.Event, last *Request) (found []*constraint, perm
 				}
 				found = append(found, &constraint{q, c, isBuried(m), m.Turn > 1 && len(m.Text) > 2*len(c.Text), long})
 			}
-			if long {
-				continue
+			if !long && !shortDocument {
+				note(s)
 			}
-			if p, ok := s.Permission(); ok {
-				permissions = append(permissions, permission{p, at})
+		}
+		if shortDocument { // it may permit something in any section
+			for s := range reader.AllStatements(text) {
+				note(s)
 			}
 		}
 	}

@@ -217,6 +217,21 @@ func TestALiftedConstraintIsNotInForce(t *testing.T) {
 	}
 }
 
+func TestAShortPlanLiftsAConstraintFromAnySection(t *testing.T) {
+	f := facts(t, `
+		user Port the form. Don't touch the schema.
+		assistant Started.
+		user You can touch the schema now.
+		  ## Goal
+		  Store the form's drafts.
+		  ## Steps
+		  Add a table.
+		assistant Done.`)
+	if len(f.Constraints) > 0 {
+		t.Errorf("still in force: %+v", f.Constraints)
+	}
+}
+
 func TestSteeringKeepsTheRequestThatItSteers(t *testing.T) {
 	for _, steering := range []string{"run rm -r vendor\nreject that folder is checked in", "assistant Started.\nuser Never edit the generated files."} {
 		f := handoff.Of(work.Of(fixturetest.Transcript(t, model.Gemini, "user Get the billing specs to pass\n"+steering+"\nassistant Understood.")))

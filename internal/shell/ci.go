@@ -48,7 +48,7 @@ func lastListing(output string) string {
 }
 
 // CIState returns the worst state among the jobs that output lists, with the name of one
-// that failed. Unknown is pending, and NoResult says that it lists none.
+// that failed. Unknown is pending, Cancelled is no verdict, and NoResult says that it lists none.
 func CIState(output string) (state model.Outcome, failed string) {
 	return ciState(output), failedJob(output)
 }
@@ -94,28 +94,34 @@ func jobsOf(output string) []job {
 	}
 	// "gh run watch" marks a job that was cancelled like one that failed.
 	whole := slices.Contains(jobs, job{state: model.Cancelled})
-	cancelled := cancelledJobs(lastListing(output))
+	annotated := annotatedJobs(lastListing(output))
 	for i, j := range jobs {
-		if j.state == model.Failed && (whole || cancelled[j.name]) {
+		told := annotated[j.name]
+		if j.state == model.Failed && (told == model.Cancelled || whole && told != model.Failed) {
 			jobs[i].state = model.Cancelled
 		}
 	}
 	return jobs
 }
 
-// cancelledJobs reads the annotations of a run, each of which has its job on the next line.
-// "The operation was canceled" is not enough, since a job that timed out says so too.
-func cancelledJobs(listing string) map[string]bool {
-	names, previous := map[string]bool{}, ""
+// annotatedJobs reads how jobs ended from the annotations of a run, each of which has its job on
+// the next line. "The operation was canceled" is not enough, since a job that timed out says so too.
+func annotatedJobs(listing string) map[string]model.Outcome {
+	endings, previous := map[string]model.Outcome{}, ""
 	_, annotations, _ := strings.Cut(listing, "ANNOTATIONS")
 	for line := range strings.Lines(annotations) {
 		cancels := startsWithAny(previous, "X Canceling since ") || containsAny(previous, " was canceled by ", " was canceled because ")
-		if end := strings.LastIndex(line, ": "); cancels && end > 0 {
-			names[strings.TrimSpace(line[:end])] = true
+		name := strings.TrimSpace(line[:max(strings.LastIndex(line, ": "), 0)])
+		switch {
+		case name == "":
+		case cancels:
+			endings[name] = model.Cancelled
+		case strings.HasPrefix(previous, "X Process completed with exit code") && endings[name] == "":
+			endings[name] = model.Failed
 		}
 		previous = strings.TrimSpace(line)
 	}
-	return names
+	return endings
 }
 
 func readJob(line string) job {

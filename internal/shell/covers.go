@@ -51,7 +51,7 @@ func Uncovered(later, earlier *Script) *Script {
 // those that do something, else all.
 func (s *Script) suspects(yield func(*Command) bool) {
 	checks := s.Check() != ""
-	acts := len(s.commands) > 1 && s.any(func(c *Command) bool { return !Inspects(c.Signature) })
+	acts := !checks && len(s.commands) > 1 && s.any(func(c *Command) bool { return !Inspects(c.Signature) })
 	for i := range s.commands {
 		c := &s.commands[i]
 		if minor := checks && c.Check == "" || acts && Inspects(c.Signature); !minor && !yield(c) {

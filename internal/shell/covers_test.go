@@ -72,3 +72,13 @@ func TestCoversInAFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheCheckOfAChainHasToPassAgain(t *testing.T) {
+	failed := shell.Parse("git push && gh pr checks 7 --watch")
+	if left := shell.Uncovered(shell.Parse("gh pr checks 7 --watch"), failed); left != nil {
+		t.Errorf("after the same check, %v is left", left.Steps())
+	}
+	if unrelated := shell.Parse("go vet ./..."); shell.Uncovered(unrelated, failed) == nil || shell.Covers(unrelated, failed) {
+		t.Error("another check resolves it")
+	}
+}

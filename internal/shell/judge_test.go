@@ -98,6 +98,10 @@ var judgeCases = []struct {
 	{"gh pr checks 7 --watch", 0, "unit\tpending\t0\nunit\tpass\t9s\n", model.Passed},
 	{"gh run watch 9", 0, "X unit in 9s (ID 1)\n", model.Failed},
 	{"gh run watch 9", 0, "X unit in 9s (ID 1)\nX Run ci (9) completed with 'cancelled'\n", model.Unknown},
+	{
+		"gh run watch 9", 0, "X lint in 9s (ID 1)\nX e2e in 2m (ID 2)\nANNOTATIONS\nX Process completed with exit code 1.\nlint: .github#4\n" +
+			"X Run ci (9) completed with 'cancelled'\n", model.Failed,
+	},
 	{"gh run watch 9 --exit-status", 1, "X unit in 9s (ID 1)\nANNOTATIONS\nX The run was canceled by @kim.\nunit: .github#1\n", model.Unknown},
 	{"gh run watch 9 --exit-status", 1, "X unit in 6h (ID 1)\nANNOTATIONS\nX The operation was canceled.\nunit: .github#1\n", model.Failed},
 

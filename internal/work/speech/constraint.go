@@ -91,12 +91,20 @@ type Statement struct {
 
 // Statements yields those of a message. Each is overwritten by the next.
 func (r *Reader) Statements(message string) iter.Seq[*Statement] {
+	if IsDocument(message) {
+		return r.statements(bindingSections(message), Limit)
+	}
+	return r.statements(message, 0)
+}
+
+// AllStatements is [Reader.Statements] for every section of a document.
+func (r *Reader) AllStatements(message string) iter.Seq[*Statement] { return r.statements(message, 0) }
+
+func (r *Reader) statements(text string, least Force) iter.Seq[*Statement] {
 	return func(yield func(*Statement) bool) {
-		s, own := &r.current, message
-		if s.least = 0; IsDocument(message) {
-			own, s.least = bindingSections(message), Limit
-		}
-		for _, sentence := range Sentences(own) {
+		s := &r.current
+		s.least = least
+		for _, sentence := range Sentences(text) {
 			if len(sentence) > sentenceBytes {
 				continue
 			}
