@@ -51,8 +51,12 @@ func (m *Matcher) loadBulks(ctx context.Context, ids []int) error {
 	if err != nil {
 		return err
 	}
-	f, err := m.concat(ctx, "concat_ws(char(31), b.id, b.thread, b.lane, b.last)",
-		"json_each(?) j CROSS JOIN blocks b INDEXED BY bulk_blocks ON b.id = j.value WHERE b.lane >= "+strconv.Itoa(int(inputLane)), string(list))
+	from, args := "json_each(?) j CROSS JOIN blocks b INDEXED BY bulk_blocks ON b.id = j.value WHERE", []any{string(list)}
+	// Where an eighth of all blocks are wanted, the next term will want most of the others.
+	if first, last := missing[0], missing[len(missing)-1]; 8*len(missing) > last-first {
+		from, args = "blocks b INDEXED BY bulk_blocks WHERE b.id BETWEEN ? AND ? AND", []any{first, last}
+	}
+	f, err := m.concat(ctx, "concat_ws(char(31), b.id, b.thread, b.lane, b.last)", from+" b.lane >= "+strconv.Itoa(int(inputLane)), args...)
 	for f.rest != "" {
 		b, last := Bulk{ID: f.int(), Strand: m.threads[f.int()], Input: lane(f.int()) == inputLane}, f.int()
 		if b.Strand != nil && last < b.inherited {

@@ -58,7 +58,7 @@ func (w *writer) settle(ctx context.Context, family []int64) {
 			return
 		}
 		for _, t := range threads {
-			w.check(t.load(ctx, w.conn, Outline, 0, noLimit))
+			w.check(t.load(ctx, w.conn, Outline))
 			members = append(members, &member{storedThread: t})
 		}
 	}

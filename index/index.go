@@ -28,8 +28,9 @@ import (
 
 // An Index is an open store. It is safe for concurrent use.
 type Index struct {
-	db   *sqlitefile.Own
-	path string
+	db     *sqlitefile.Own
+	path   string
+	recent recentBlocks
 }
 
 // Open opens the index at path, creating or migrating it as needed. If another

@@ -17,15 +17,21 @@ type loader struct {
 	parts     Parts
 	from, end int
 	texts     textLoader
+	recent    *recentBlocks // if set, it unpacks the blocks in place of the arena
 }
 
 func wholeThreads(a *arena, parts Parts) *loader {
 	return &loader{arena: a, parts: parts, end: noLimit}
 }
 
-// load reads the parts of a stretch of the thread.
-func (t *storedThread) load(ctx context.Context, q querier, parts Parts, from, end int) error {
-	l := loader{arena: new(arena), parts: parts, from: from, end: end}
+// load reads the parts of the whole thread.
+func (t *storedThread) load(ctx context.Context, q querier, parts Parts) error {
+	return wholeThreads(new(arena), parts).load(ctx, q, []storedThread{*t})
+}
+
+// loadPage reads the parts of a stretch of the thread.
+func (t *storedThread) loadPage(ctx context.Context, q querier, recent *recentBlocks, parts Parts, from, end int) error {
+	l := loader{arena: new(arena), parts: parts, from: from, end: end, recent: recent}
 	return l.load(ctx, q, []storedThread{*t})
 }
 
@@ -44,7 +50,7 @@ func (l *loader) makeRoom(threads []storedThread) {
 	}
 	l.events.reserve(events)
 	l.calls.reserve(calls)
-	if size := events * recordSize; size >= hugePage {
+	if size := events * recordSize; size >= hugePage && l.recent == nil {
 		l.room = make([]byte, size)
 		preferHugePages(l.room)
 		l.room = l.room[:0]
@@ -85,7 +91,11 @@ func (l *loader) load(ctx context.Context, q querier, threads []storedThread) er
 }
 
 func (l *loader) apply(t *model.Thread, b *block) error {
-	d, err := l.records(b)
+	records := l.records
+	if l.recent != nil {
+		records = l.recent.records
+	}
+	d, err := records(b)
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,7 @@ type Matcher struct {
 	Strands int
 
 	q        querier
+	recent   *recentBlocks
 	sessions map[int]int // the place in Docs of each row
 	threads  map[int]*Strand
 	bulks    map[int]Bulk
@@ -62,7 +63,7 @@ func (s *span) end() int { return s.first + s.count }
 // Match calls search with a Matcher, which is good until search returns.
 func (ix *Index) Match(ctx context.Context, f Filter, search func(*Matcher) error) error {
 	return ix.view(ctx, func(q querier) error {
-		m := &Matcher{q: q}
+		m := &Matcher{q: q, recent: &ix.recent}
 		if err := m.loadDocs(ctx, &f); err != nil {
 			return fmt.Errorf("search the index: %w", err)
 		}
@@ -123,7 +124,7 @@ func (m *Matcher) loadDocs(ctx context.Context, filter *Filter) error {
 // Events loads a strand's events from from up to, but not including, end.
 func (m *Matcher) Events(ctx context.Context, s *Strand, from, end int, parts Parts) (*model.Thread, error) {
 	t := storedThread{Thread: &model.Thread{Inherited: s.inherited}, row: int64(s.row), tally: tally{Events: end}}
-	if err := t.load(ctx, m.q, parts, max(from, s.inherited), end); err != nil {
+	if err := t.loadPage(ctx, m.q, m.recent, parts, max(from, s.inherited), end); err != nil {
 		return nil, fmt.Errorf("read session %s: %w", m.Docs[s.Doc].ID, err)
 	}
 	return t.Thread, nil

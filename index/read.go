@@ -147,7 +147,7 @@ func (ix *Index) Page(ctx context.Context, s model.Session, p Page, parts Parts)
 		if p.Count > 0 && p.Count < noLimit-p.From {
 			end = p.From + p.Count
 		}
-		return found.load(ctx, q, parts, p.From, end)
+		return found.loadPage(ctx, q, &ix.recent, parts, p.From, end)
 	})
 	if err != nil {
 		return nil, 0, fmt.Errorf("read session %s: %w", s.ID, err)

@@ -143,7 +143,7 @@ func (r *refresh) rejudgeThreads(ctx context.Context, threads []int64, report *R
 
 // rejudge replaces a thread by what the rules make of it, and returns its size.
 func (w *writer) rejudge(ctx context.Context, by rules, t *storedThread) int {
-	if !w.check(t.load(ctx, w.conn, Everything, 0, noLimit)) {
+	if !w.check(t.load(ctx, w.conn, Everything)) {
 		return 0
 	}
 	masked := by.apply(t.Thread)

@@ -11,7 +11,7 @@ import (
 // and whatever only the stored thread has (reconcile.go).
 func (w *writer) withStored(ctx context.Context, by author, held heldThread, g *growth) *growth {
 	stored, err := findThreads(ctx, w.conn, "t.id = ?", held.id)
-	if !w.check(err) || len(stored) == 0 || !w.check(stored[0].load(ctx, w.conn, Everything, 0, noLimit)) {
+	if !w.check(err) || len(stored) == 0 || !w.check(stored[0].load(ctx, w.conn, Everything)) {
 		return g
 	}
 	read, err := g.thread()

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/agent-history/agent-history/index"
 )
@@ -15,6 +16,9 @@ const (
 	// commonFrom is the number of passages from which the others are left out.
 	// Reading that many takes about 5 ms.
 	commonFrom = 10_000
+	// commonest are terms that are each in 6 to 44% of real passages. In a large history
+	// they are left out uncounted, since that would take longer than counting all others.
+	commonest = "the a to and in is for with"
 )
 
 // dropCommon returns the words that are worth looking for.
@@ -31,6 +35,10 @@ func dropCommon(ctx context.Context, m *index.Matcher, words []word) ([]word, er
 	}
 	if len(list) <= keptWords || passages < commonFrom {
 		return words, nil
+	}
+	isCommonest := func(term string) bool { return slices.Contains(strings.Fields(commonest), term) }
+	if others := slices.DeleteFunc(slices.Clone(list), isCommonest); passages >= 10*commonFrom && len(others) >= keptWords {
+		list, words = others, slices.DeleteFunc(words, func(w word) bool { return isCommonest(w.term) })
 	}
 	known, err := m.Known(ctx, list)
 	if err != nil {
