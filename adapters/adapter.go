@@ -105,7 +105,7 @@ type Container struct {
 // Add lists a unit. Of two with the same key, the first one stands.
 func (l *Listing) Add(u Unit) {
 	if len(l.Units) == cap(l.Units) {
-		l.Units = slices.Grow(l.Units, 3*len(l.Units)) // append would copy a long list five times over
+		l.Units = slices.Grow(l.Units, len(l.Units)) // append would copy a long list five times over
 	}
 	l.Units = append(l.Units, u)
 }

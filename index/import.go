@@ -302,7 +302,7 @@ func (ix *Index) Versions(ctx context.Context, f Filter) (versions []Version, _ 
 		if f.NoFiles {
 			columns = strings.Replace(columns, "s.files", "''", 1)
 		}
-		return eachRow(ctx, q, "SELECT "+columns+more+fromSessions+where+newestSessionFirst, args, dest, func() error {
+		return eachRow(ctx, q, "SELECT "+columns+more+fromSessions+where, args, dest, func() error {
 			v.Session, v.Placement.Former = r.session(), splitKeys(former)
 			if f.NoFiles {
 				v.FilesEdited = nil
@@ -314,6 +314,7 @@ func (ix *Index) Versions(ctx context.Context, f Filter) (versions []Version, _ 
 	if err != nil {
 		return nil, fmt.Errorf("list sessions: %w", err)
 	}
+	slices.SortFunc(versions, func(a, b Version) int { return byRecency(&a.Session, &b.Session) })
 	return versions, nil
 }
 

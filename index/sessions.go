@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -153,22 +154,31 @@ func narrow(sessions []model.Session, meets func(model.Session) bool) []model.Se
 	return slices.DeleteFunc(sessions, func(s model.Session) bool { return !meets(s) })
 }
 
-const newestSessionFirst = " ORDER BY s.ended DESC, s.name, s.source, s.owner"
+// byRecency puts the newest session first. SQLite would sort a long list in temporary files.
+func byRecency(a, b *model.Session) int {
+	if order := b.Ended.Compare(a.Ended); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Owner, b.Owner))
+}
 
 func findSessions(ctx context.Context, q querier, where string, limit int, args ...any) ([]model.Session, error) {
-	where += newestSessionFirst
-	if limit > 0 { // with any LIMIT, SQLite sorts in a way that is slow for many rows
-		where += fmt.Sprint(" LIMIT ", limit)
+	if limit > 0 {
+		where += fmt.Sprint(" ORDER BY s.ended DESC, s.name, s.source, s.owner LIMIT ", limit)
 	}
 	var r sessionRow
 	sessions := []model.Session{}
 	err := eachRow(ctx, q, "SELECT "+sessionColumns+fromSessions+where, args, r.dest(), func() error {
+		if len(sessions) == cap(sessions) {
+			sessions = slices.Grow(sessions, len(sessions)) // append would copy a long list five times over
+		}
 		sessions = append(sessions, r.session())
 		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("list sessions: %w", err)
 	}
+	slices.SortFunc(sessions, func(a, b model.Session) int { return byRecency(&a, &b) })
 	return sessions, nil
 }
 
