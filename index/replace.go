@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 // and whatever only the stored thread has (reconcile.go).
 func (w *writer) withStored(ctx context.Context, by author, held heldThread, g *growth) *growth {
 	stored, err := findThreads(ctx, w.conn, "t.id = ?", held.id)
-	if !w.check(err) || len(stored) == 0 || !w.check(stored[0].load(ctx, w.conn, Everything)) {
+	if !w.check(err) || len(stored) == 0 || w.isRepeated(ctx, &stored[0], g) || !w.check(stored[0].load(ctx, w.conn, Everything)) {
 		return g
 	}
 	read, err := g.thread()
@@ -33,12 +34,30 @@ func (w *writer) withStored(ctx context.Context, by author, held heldThread, g *
 	return &merged
 }
 
+// isRepeated reports whether g is the stored thread byte for byte, as for most in a rebuild.
+// Then neither has to be decoded, which takes many times their size.
+func (w *writer) isRepeated(ctx context.Context, stored *storedThread, g *growth) bool {
+	rest, same := g.blocksByLane(), stored.Info == g.info
+	var b block
+	err := eachRow(ctx, w.conn, "SELECT lane, data FROM blocks WHERE thread = ? ORDER BY lane, id",
+		[]any{stored.row}, []any{&b.lane, &b.data}, func() error {
+			if same = same && len(rest) > 0 && rest[0].lane == b.lane && bytes.Equal(rest[0].data, b.data); same {
+				rest = rest[1:]
+			}
+			return nil
+		})
+	return w.check(err) && same && len(rest) == 0
+}
+
+func (g *growth) blocksByLane() []block {
+	return slices.SortedStableFunc(slices.Values(g.blocks), func(a, b block) int { return int(a.lane - b.lane) })
+}
+
 // thread decodes a growth that starts its thread.
 func (g *growth) thread() (*model.Thread, error) {
 	t := &model.Thread{ThreadID: g.id, Info: g.info}
 	l := wholeThreads(new(arena), Everything)
-	blocks := slices.Clone(g.blocks)
-	slices.SortStableFunc(blocks, func(a, b block) int { return int(a.lane - b.lane) })
+	blocks := g.blocksByLane()
 	for i := range blocks {
 		if err := l.apply(t, &blocks[i]); err != nil {
 			return nil, err
