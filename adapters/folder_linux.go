@@ -74,7 +74,8 @@ func (f openFolder) entries() (entries []entry, err error) {
 // none or if, as on ext4, the last one points to the greatest offset there is.
 func (f openFolder) appendEntries(entries []entry, records []byte) (_ []entry, ended bool, _ error) {
 	const nextAt, lengthAt, typeAt, nameAt = 8, 16, 18, 19
-	ended = len(records) == 0
+	const usualRecord = 64 // bytes, for a file that is named by a UUID
+	entries, ended = slices.Grow(entries, len(records)/usualRecord), len(records) == 0
 	for len(records) > 0 {
 		record := records[:binary.NativeEndian.Uint16(records[lengthAt:])]
 		records = records[len(record):]

@@ -136,20 +136,11 @@ func (r *refresh) survey(ctx context.Context) (due bool, err error) {
 	if r.surveys, err = r.ix.list(ctx, r.opts); err != nil {
 		return false, err
 	}
-	if r.folders, err = newLocator(ctx, r.ix.db); err != nil {
-		return false, err
-	}
-	unsettled := slices.DeleteFunc(slices.Clone(r.surveys), (*survey).isSettled)
-	if err := r.ix.view(ctx, func(q querier) error { return loadUnits(ctx, q, unsettled) }); err != nil {
-		return false, err
-	}
-	followed, err := followedUnits(ctx, r.ix.db, r.opts.Follow)
-	if err != nil {
-		return false, err
-	}
-	for _, s := range unsettled {
-		s.compare(r.opts, followed, r.stillExcludes)
-		due = due || s.changed()
+	if unsettled := slices.DeleteFunc(slices.Clone(r.surveys), (*survey).isSettled); len(unsettled) > 0 {
+		if err := r.compare(ctx, unsettled); err != nil {
+			return false, err
+		}
+		due = slices.ContainsFunc(unsettled, (*survey).changed)
 	}
 	if due || r.opts.Only != nil {
 		return due, nil
@@ -157,6 +148,23 @@ func (r *refresh) survey(ctx context.Context) (due bool, err error) {
 	marks, err := column[string](ctx, r.ix.db, "SELECT name FROM marks")
 	owed := func(mark string) bool { return mark == markUnlinked || mark == markUnmerged || mark == markResidue }
 	return !slices.Contains(marks, markBuilt) || slices.ContainsFunc(marks, owed), err
+}
+
+// compare has each survey work out what its listing calls for.
+func (r *refresh) compare(ctx context.Context, surveys []*survey) error {
+	return r.ix.view(ctx, func(q querier) (err error) {
+		if r.folders, err = newLocator(ctx, q); err != nil {
+			return err
+		}
+		followed, err := followedUnits(ctx, q, r.opts.Follow)
+		if err == nil {
+			err = loadUnits(ctx, q, surveys)
+		}
+		for i := 0; err == nil && i < len(surveys); i++ {
+			surveys[i].compare(r.opts, followed, r.stillExcludes)
+		}
+		return err
+	})
 }
 
 // excludes reports whether a transcript's project is to be left unread.

@@ -32,7 +32,7 @@ func loadUnits(ctx context.Context, q querier, surveys []*survey) error {
 		bySource[s.adapter.Source()] = append(bySource[s.adapter.Source()], s)
 	}
 	sources, err := json.Marshal(slices.Collect(maps.Keys(bySource)))
-	if err != nil || len(surveys) == 0 {
+	if err != nil {
 		return err
 	}
 	for last, rows := int64(0), unitBatch; rows == unitBatch; {
