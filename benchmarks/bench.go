@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -40,22 +39,8 @@ func newBench(ctx context.Context, opts options) (_ *bench, err error) {
 			}
 		}
 	}
-	if b.dir, err = os.MkdirTemp(b.scratch, "agent-history-bench-"); err != nil {
-		return nil, err
-	}
-	// How a program's file was written decides how it lies in the page cache, and that
-	// changes its start by a fifth. So both are measured as copies that are made alike.
-	for i, program := range []*string{&b.binary, &b.baseline} {
-		if *program == "" {
-			continue
-		}
-		copied := filepath.Join(b.dir, fmt.Sprint("program", i), filepath.Base(*program))
-		if err := cmp.Or(copyFile(*program, copied), os.Chmod(copied, 0o700)); err != nil {
-			return nil, errors.Join(err, os.RemoveAll(b.dir))
-		}
-		*program = copied
-	}
-	return b, nil
+	b.dir, err = os.MkdirTemp(b.scratch, "agent-history-bench-")
+	return b, err
 }
 
 // with returns a bench like b on a history, with an empty index of the given name.

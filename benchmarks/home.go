@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -43,19 +45,31 @@ func measureHome(b *bench, t table) error {
 func inTurns(c benchCase, measured, baseline *bench) (r result, before sample, err error) {
 	var ours, theirs []sample
 	for range measured.rounds {
-		if r, err = c.run(measured); err != nil || r.cpu == 0 {
+		if r, err = measured.turn(c); err != nil || r.cpu == 0 {
 			return r, before, err
 		}
 		ours = append(ours, r.sample)
 		if baseline.binary == "" {
 			continue
 		}
-		if r, err := c.run(baseline); err == nil {
+		if r, err := baseline.turn(c); err == nil {
 			theirs = append(theirs, r.sample)
 		}
 	}
 	r.sample = medianOf(ours)
 	return r, medianOf(theirs), nil
+}
+
+// turn runs a case on a new copy of the program. How a file happens to lie in the page
+// cache changes its start by up to a fifth, and many copies even that out.
+func (b *bench) turn(c benchCase) (result, error) {
+	original := b.binary
+	b.binary = filepath.Join(b.dir, "program", filepath.Base(original))
+	defer func() { b.binary = original }()
+	if err := cmp.Or(os.RemoveAll(b.binary), copyFile(original, b.binary), os.Chmod(b.binary, 0o700)); err != nil {
+		return result{}, err
+	}
+	return c.run(b)
 }
 
 func comparison(label string, r result, before sample) []string {
